@@ -12,9 +12,12 @@ import (
 	"github.com/throngdb/throng/grammar/internal/parser"
 )
 
-// firstError is the error strategy. Where ANTLR's own would skip or invent
-// tokens and carry on, it stops and says in plain words what is wrong.
-type firstError struct{ *antlr.DefaultErrorStrategy }
+// firstError is the error strategy and the error listener. Where ANTLR would
+// skip or invent tokens and carry on, it stops and says in plain words what is wrong.
+type firstError struct {
+	*antlr.DefaultErrorStrategy
+	antlr.DefaultErrorListener
+}
 
 func (*firstError) Sync(antlr.Parser) {}
 
@@ -22,8 +25,10 @@ func (*firstError) RecoverInline(p antlr.Parser) antlr.Token {
 	panic(diagnose(p, p.GetCurrentToken()))
 }
 
-func (*firstError) ReportError(p antlr.Parser, e antlr.RecognitionException) {
-	panic(diagnose(p, e.GetOffendingToken()))
+// SyntaxError is the only way to learn where a prediction failed: the
+// exception's own GetOffendingToken returns nil.
+func (*firstError) SyntaxError(p antlr.Recognizer, found any, _, _ int, _ string, _ antlr.RecognitionException) {
+	panic(diagnose(p.(antlr.Parser), found.(antlr.Token)))
 }
 
 const (

@@ -48,7 +48,10 @@ func Parse(text string) (expr Expr, err error) {
 	lexer := parser.NewThrongLexer(&source{text: text})
 	p := parser.NewThrongParser(antlr.NewCommonTokenStream(lexer, antlr.TokenDefaultChannel))
 	p.GetInterpreter().SetPredictionMode(antlr.PredictionModeSLL)
-	p.SetErrorHandler(&firstError{antlr.NewDefaultErrorStrategy()})
+	stop := &firstError{DefaultErrorStrategy: antlr.NewDefaultErrorStrategy()}
+	p.SetErrorHandler(stop)
+	p.RemoveErrorListeners()
+	p.AddErrorListener(stop)
 	p.AddParseListener(&limiter{})
 	return buildDisjunction(p.Expression().Disjunction()), nil
 }
