@@ -11,7 +11,8 @@ expression  : disjunction EOF ;
 disjunction : terms+=parity (OR terms+=parity)* ;
 parity      : terms+=conjunction (XOR terms+=conjunction)* ;
 conjunction : terms+=negation (AND terms+=negation)* ;
-negation    : NOT negation | group | threshold | condition ;
+negation locals [any built]
+            : NOT negation | group | threshold | condition ;
 group       : LPAREN disjunction RPAREN ;
 
 threshold : (ATLEAST | EXACTLY) LPAREN NUMBER (COMMA terms+=vote)+ RPAREN ;

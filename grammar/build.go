@@ -43,10 +43,19 @@ func buildParity(c parser.IParityContext) Expr {
 func buildConjunction(c parser.IConjunctionContext) Expr {
 	terms := c.GetTerms()
 	if len(terms) == 1 {
-		return buildNegation(terms[0])
+		return built(terms[0])
 	}
-	return &And{start(c), buildEach(terms, buildNegation)}
+	return &And{start(c), buildEach(terms, built)}
 }
+
+// collapse replaces the parse tree under a finished negation with its node. A
+// parse tree is many times larger, so that of a whole expression is never held.
+func collapse(c *parser.NegationContext) {
+	c.SetBuilt(buildNegation(c))
+	c.CopyFrom(&c.BaseParserRuleContext) // keeps all but the children
+}
+
+func built(c parser.INegationContext) Expr { return c.GetBuilt().(Expr) }
 
 func buildNegation(c parser.INegationContext) Expr {
 	switch first := c.GetChild(0).(type) {
@@ -58,7 +67,7 @@ func buildNegation(c parser.INegationContext) Expr {
 		k := wholeNumber(first.NUMBER().GetSymbol(), first.NUMBER().GetText(), 0, MaxTerms)
 		return &Threshold{start(c), first.EXACTLY() != nil, k, buildEach(first.GetTerms(), buildVote)}
 	}
-	return &Not{start(c), buildNegation(c.Negation())}
+	return &Not{start(c), built(c.Negation())}
 }
 
 func buildVote(c parser.IVoteContext) Expr {

@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -114,9 +115,14 @@ func (g trees) expr(depth int) Expr {
 }
 
 func TestRandomTreesRoundTrip(t *testing.T) {
-	g := trees{rand.New(rand.NewPCG(1, 2))}
-	for range 2000 {
-		checkRoundTrip(t, g.expr(g.IntN(5)))
+	for seed := range uint64(4) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel() // parsers share ANTLR's prediction cache
+			g := trees{rand.New(rand.NewPCG(seed, 0))}
+			for range 500 {
+				checkRoundTrip(t, g.expr(g.IntN(5)))
+			}
+		})
 	}
 }
 

@@ -52,7 +52,7 @@ func Parse(text string) (expr Expr, err error) {
 	p.SetErrorHandler(stop)
 	p.RemoveErrorListeners()
 	p.AddErrorListener(stop)
-	p.AddParseListener(&limiter{})
+	p.AddParseListener(&listener{})
 	return buildDisjunction(p.Expression().Disjunction()), nil
 }
 
@@ -80,14 +80,14 @@ func invalidUTF8(text string) int {
 	return -1
 }
 
-// limiter stops the parser at the token that passes a limit, before the rest
-// is even lexed.
-type limiter struct {
+// listener follows the parser. It builds each term as it ends, and stops at the
+// token that passes a limit, before the rest is even lexed.
+type listener struct {
 	antlr.BaseParseTreeListener
 	depth, terms int
 }
 
-func (l *limiter) EnterEveryRule(rule antlr.ParserRuleContext) {
+func (l *listener) EnterEveryRule(rule antlr.ParserRuleContext) {
 	switch rule.GetRuleIndex() {
 	case parser.ThrongParserRULE_negation:
 		if l.depth > MaxDepth {
@@ -103,13 +103,14 @@ func (l *limiter) EnterEveryRule(rule antlr.ParserRuleContext) {
 	}
 }
 
-func (l *limiter) ExitEveryRule(rule antlr.ParserRuleContext) {
-	if rule.GetRuleIndex() == parser.ThrongParserRULE_negation {
+func (l *listener) ExitEveryRule(rule antlr.ParserRuleContext) {
+	if negation, ok := rule.(*parser.NegationContext); ok {
 		l.depth--
+		collapse(negation)
 	}
 }
 
-func (l *limiter) countTerm(rule antlr.ParserRuleContext) {
+func (l *listener) countTerm(rule antlr.ParserRuleContext) {
 	if l.terms++; l.terms > MaxTerms {
 		panic(refuse(rule.GetStart(), "the expression has more than %d terms", MaxTerms))
 	}

@@ -1013,6 +1013,12 @@ type INegationContext interface {
 	// GetParser returns the parser.
 	GetParser() antlr.Parser
 
+	// GetBuilt returns the built attribute.
+	GetBuilt() any
+
+	// SetBuilt sets the built attribute.
+	SetBuilt(any)
+
 	// Getter signatures
 	NOT() antlr.TerminalNode
 	Negation() INegationContext
@@ -1027,6 +1033,7 @@ type INegationContext interface {
 type NegationContext struct {
 	antlr.BaseParserRuleContext
 	parser antlr.Parser
+	built  any
 }
 
 func NewEmptyNegationContext() *NegationContext {
@@ -1055,6 +1062,10 @@ func NewNegationContext(parser antlr.Parser, parent antlr.ParserRuleContext, inv
 }
 
 func (s *NegationContext) GetParser() antlr.Parser { return s.parser }
+
+func (s *NegationContext) GetBuilt() any { return s.built }
+
+func (s *NegationContext) SetBuilt(v any) { s.built = v }
 
 func (s *NegationContext) NOT() antlr.TerminalNode {
 	return s.GetToken(ThrongParserNOT, 0)
@@ -2417,11 +2428,11 @@ type IUsersContext interface {
 	// Get_TEXT returns the _TEXT token.
 	Get_TEXT() antlr.Token
 
-	// Get_tset264 returns the _tset264 token.
-	Get_tset264() antlr.Token
+	// Get_tset268 returns the _tset268 token.
+	Get_tset268() antlr.Token
 
-	// Get_tset277 returns the _tset277 token.
-	Get_tset277() antlr.Token
+	// Get_tset281 returns the _tset281 token.
+	Get_tset281() antlr.Token
 
 	// Set_NUMBER sets the _NUMBER token.
 	Set_NUMBER(antlr.Token)
@@ -2429,11 +2440,11 @@ type IUsersContext interface {
 	// Set_TEXT sets the _TEXT token.
 	Set_TEXT(antlr.Token)
 
-	// Set_tset264 sets the _tset264 token.
-	Set_tset264(antlr.Token)
+	// Set_tset268 sets the _tset268 token.
+	Set_tset268(antlr.Token)
 
-	// Set_tset277 sets the _tset277 token.
-	Set_tset277(antlr.Token)
+	// Set_tset281 sets the _tset281 token.
+	Set_tset281(antlr.Token)
 
 	// GetIds returns the ids token list.
 	GetIds() []antlr.Token
@@ -2462,8 +2473,8 @@ type UsersContext struct {
 	_NUMBER  antlr.Token
 	ids      []antlr.Token
 	_TEXT    antlr.Token
-	_tset264 antlr.Token
-	_tset277 antlr.Token
+	_tset268 antlr.Token
+	_tset281 antlr.Token
 }
 
 func NewEmptyUsersContext() *UsersContext {
@@ -2497,17 +2508,17 @@ func (s *UsersContext) Get_NUMBER() antlr.Token { return s._NUMBER }
 
 func (s *UsersContext) Get_TEXT() antlr.Token { return s._TEXT }
 
-func (s *UsersContext) Get_tset264() antlr.Token { return s._tset264 }
+func (s *UsersContext) Get_tset268() antlr.Token { return s._tset268 }
 
-func (s *UsersContext) Get_tset277() antlr.Token { return s._tset277 }
+func (s *UsersContext) Get_tset281() antlr.Token { return s._tset281 }
 
 func (s *UsersContext) Set_NUMBER(v antlr.Token) { s._NUMBER = v }
 
 func (s *UsersContext) Set_TEXT(v antlr.Token) { s._TEXT = v }
 
-func (s *UsersContext) Set_tset264(v antlr.Token) { s._tset264 = v }
+func (s *UsersContext) Set_tset268(v antlr.Token) { s._tset268 = v }
 
-func (s *UsersContext) Set_tset277(v antlr.Token) { s._tset277 = v }
+func (s *UsersContext) Set_tset281(v antlr.Token) { s._tset281 = v }
 
 func (s *UsersContext) GetIds() []antlr.Token { return s.ids }
 
@@ -2584,20 +2595,20 @@ func (p *ThrongParser) Users() (localctx IUsersContext) {
 
 		var _lt = p.GetTokenStream().LT(1)
 
-		localctx.(*UsersContext)._tset264 = _lt
+		localctx.(*UsersContext)._tset268 = _lt
 
 		_la = p.GetTokenStream().LA(1)
 
 		if !(_la == ThrongParserNUMBER || _la == ThrongParserTEXT) {
 			var _ri = p.GetErrorHandler().RecoverInline(p)
 
-			localctx.(*UsersContext)._tset264 = _ri
+			localctx.(*UsersContext)._tset268 = _ri
 		} else {
 			p.GetErrorHandler().ReportMatch(p)
 			p.Consume()
 		}
 	}
-	localctx.(*UsersContext).ids = append(localctx.(*UsersContext).ids, localctx.(*UsersContext)._tset264)
+	localctx.(*UsersContext).ids = append(localctx.(*UsersContext).ids, localctx.(*UsersContext)._tset268)
 	p.SetState(158)
 	p.GetErrorHandler().Sync(p)
 	if p.HasError() {
@@ -2619,20 +2630,20 @@ func (p *ThrongParser) Users() (localctx IUsersContext) {
 
 			var _lt = p.GetTokenStream().LT(1)
 
-			localctx.(*UsersContext)._tset277 = _lt
+			localctx.(*UsersContext)._tset281 = _lt
 
 			_la = p.GetTokenStream().LA(1)
 
 			if !(_la == ThrongParserNUMBER || _la == ThrongParserTEXT) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
-				localctx.(*UsersContext)._tset277 = _ri
+				localctx.(*UsersContext)._tset281 = _ri
 			} else {
 				p.GetErrorHandler().ReportMatch(p)
 				p.Consume()
 			}
 		}
-		localctx.(*UsersContext).ids = append(localctx.(*UsersContext).ids, localctx.(*UsersContext)._tset277)
+		localctx.(*UsersContext).ids = append(localctx.(*UsersContext).ids, localctx.(*UsersContext)._tset281)
 
 		p.SetState(160)
 		p.GetErrorHandler().Sync(p)
