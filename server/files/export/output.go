@@ -1,0 +1,132 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/throngdb/throng/server/files"
+)
+
+// output is one file being written, or a stream.
+type output struct {
+	*spooler
+	path       string
+	compressor io.WriteCloser
+	// At most one of these is set: a file that will be renamed, or a device or
+	// pipe that is written in place.
+	pending *renameio.PendingFile
+	stream  *os.File
+}
+
+func createOutput(path string, stdout io.Writer) (*output, error) {
+	o := &output{path: path}
+	w, err := o.open(stdout)
+	if err == nil {
+		o.compressor, err = files.SplitName(path).Compression().NewWriter(w)
+	}
+	if err != nil {
+		o.discard()
+		return nil, o.failure(err)
+	}
+	o.spooler = newSpooler(o.compressor, o.failure)
+	return o, nil
+}
+
+func (o *output) open(stdout io.Writer) (w io.Writer, err error) {
+	switch {
+	case o.path == "-":
+		return stdout, nil
+	case isStream(o.path):
+		o.stream, err = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0)
+		return o.stream, err
+	}
+	target := o.path
+	if resolved, err := filepath.EvalSymlinks(target); err == nil {
+		target = resolved // A link keeps pointing at the export.
+	}
+	o.pending, err = renameio.NewPendingFile(target,
+		renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err != nil {
+		return nil, err
+	}
+	return &eagerFile{file: o.pending.File}, nil
+}
+
+// isStream reports whether a path must be written in place: it is no regular
+// file, or it names an open descriptor, whatever that leads to.
+func isStream(path string) bool {
+	path = filepath.Clean(path)
+	if path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
+		return true
+	}
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
+
+// finish writes out and syncs everything, short of giving the file its name.
+func (o *output) finish() error {
+	if err := o.spooler.close(); err != nil {
+		return err
+	}
+	err := o.compressor.Close()
+	o.spooler, o.compressor = nil, nil // Of many parts, only one holds buffers.
+	if err == nil && o.pending != nil {
+		err = o.pending.Sync()
+	}
+	return o.failure(err)
+}
+
+func (o *output) publish() error {
+	switch {
+	case o.pending != nil:
+		return o.failure(o.pending.CloseAtomicallyReplace())
+	case o.stream != nil:
+		return o.failure(o.stream.Close())
+	}
+	return nil
+}
+
+// syncDirectory makes the new name survive a power cut.
+func (o *output) syncDirectory() error {
+	if o.pending == nil {
+		return nil
+	}
+	directory, err := os.Open(filepath.Dir(o.pending.Name()))
+	if err != nil {
+		return nil //nolint:nilerr // A drop box can be written but not opened, and the file is in place.
+	}
+	return o.failure(errors.Join(directory.Sync(), directory.Close()))
+}
+
+// discard does nothing to an output that was published.
+func (o *output) discard() {
+	if o.spooler != nil {
+		o.abandon()
+	}
+	if o.pending != nil {
+		_ = o.pending.Cleanup() // The export's own error is the one to report.
+	}
+	if o.stream != nil {
+		_ = o.stream.Close()
+	}
+}
+
+// failure names the file that was asked for, and not the temporary one.
+func (o *output) failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause, ok := errors.AsType[*os.PathError](err); ok {
+		err = cause.Err
+	}
+	if o.path == "-" {
+		return fmt.Errorf("cannot write to standard output: %w", err)
+	}
+	return fmt.Errorf("cannot write %s: %w", o.path, err)
+}

@@ -1,0 +1,188 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/throngdb/throng/server/files"
+)
+
+const (
+	// The library holds a workbook's compressed bytes in memory.
+	maxWorkbookBytes = 1 << 30
+	maxUnzippedBytes = 8 << 30
+	// excelDigits is how many digits of a number a spreadsheet keeps.
+	excelDigits = 15
+)
+
+// sheetRows reads one sheet of a workbook.
+type sheetRows struct {
+	book   *excelize.File
+	sheet  string
+	rows   *excelize.Rows
+	line   int
+	values []byte
+}
+
+func (r *Reader) openWorkbook(in *files.Input) (err error) {
+	defer recoverDamage(files.XLSX, &err)
+	data, err := in.Seekable()
+	if err != nil {
+		return err
+	}
+	if data.Size() > maxWorkbookBytes {
+		return fmt.Errorf("the workbook is larger than %d GiB", maxWorkbookBytes>>30)
+	}
+	book, err := excelize.OpenReader(data, excelize.Options{UnzipSizeLimit: maxUnzippedBytes})
+	if err != nil {
+		return damage(files.XLSX, err)
+	}
+	s := &sheetRows{book: book}
+	r.source, r.Unit, r.ragged, r.close = s, "row", true, s.close
+	if len(book.GetSheetList()) == 0 {
+		return errors.New("this is a zip archive with no workbook in it; unpack it first")
+	}
+	if err := showCanonically(book); err != nil {
+		return damage(files.XLSX, err)
+	}
+	rows, err := s.chooseSheet(r.options.Sheet)
+	if err != nil {
+		return err
+	}
+	return r.findHeader(rows)
+}
+
+// chooseSheet opens the named sheet, or the only visible one that has rows,
+// and returns a sample of it.
+func (s *sheetRows) chooseSheet(name string) ([]sampleRow, error) {
+	var filled []string
+	var sample []sampleRow
+	all, chosen := s.book.GetSheetList(), ""
+	for _, sheet := range all {
+		visible, _ := s.book.GetSheetVisible(sheet)
+		if name == "" && !visible || name != "" && !strings.EqualFold(name, sheet) {
+			continue
+		}
+		if err := s.start(sheet); err != nil {
+			return nil, err
+		}
+		if rows := takeSample(s.read); len(rows) > 0 {
+			chosen, sample, filled = sheet, rows, append(filled, sheet)
+		} else if chosen == "" {
+			chosen = sheet
+		}
+	}
+	if chosen == "" || len(filled) > 1 {
+		return nil, fmt.Errorf("choose a sheet with --sheet: %s", QuoteAll(all))
+	}
+	return sample, s.start(chosen)
+}
+
+func (s *sheetRows) start(sheet string) (err error) {
+	if s.rows != nil {
+		_ = s.rows.Close() // It was only sampled.
+	}
+	s.sheet, s.line = sheet, 0
+	if s.rows, err = s.book.Rows(sheet); err != nil {
+		return damage(files.XLSX, err)
+	}
+	return nil
+}
+
+func (s *sheetRows) close() error {
+	if s.rows != nil {
+		_ = s.rows.Close() // The book's own Close removes the temporary files.
+	}
+	return s.book.Close()
+}
+
+func (s *sheetRows) read(r *record) (err error) {
+	defer recoverDamage(files.XLSX, &err)
+	if !s.rows.Next() {
+		if err := s.rows.Error(); err != nil {
+			return damage(files.XLSX, err)
+		}
+		return io.EOF
+	}
+	texts, err := s.rows.Columns()
+	if err != nil {
+		return damage(files.XLSX, err)
+	}
+	s.line++
+	r.cells, r.line, s.values = r.cells[:0], s.line, s.values[:0]
+	for column, text := range texts {
+		start := len(s.values)
+		s.values = append(s.values, s.canonical(column, text)...)
+		r.cells = append(r.cells, Trim(s.values[start:]))
+	}
+	return nil
+}
+
+var midnight = regexp.MustCompile(`^\d{4}-\d\d-\d\dT00:00:00$`)
+
+// canonical drops the time from a plain date, and gives an exponent to a number
+// whose last digits the spreadsheet has replaced with zeros.
+func (s *sheetRows) canonical(column int, text string) string {
+	if len(text) <= excelDigits {
+		return text
+	}
+	if midnight.MatchString(text) {
+		return strings.TrimSuffix(text, "T00:00:00")
+	}
+	if files.Digits(text) && strings.Trim(text[excelDigits:], "0") == "" {
+		cell, _ := excelize.CoordinatesToCellName(column+1, s.line)
+		if kind, _ := s.book.GetCellType(s.sheet, cell); kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber {
+			number, _ := strconv.ParseFloat(text, 64)
+			return strconv.FormatFloat(number, 'E', -1, 64)
+		}
+	}
+	return text
+}
+
+// formatLiterals matches the parts of a number format that stand for themselves.
+var formatLiterals = regexp.MustCompile(`(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general`)
+
+// showCanonically rewrites the number formats in memory, so that dates read as
+// ISO 8601 and numbers are neither rounded nor grouped. A format that pads with
+// zeros stays, because 00042 is the ID that its author sees.
+func showCanonically(book *excelize.File) error {
+	formatID := func(code string) (*int, error) {
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &code})
+		if err != nil {
+			return nil, err
+		}
+		return book.Styles.CellXfs.Xf[style].NumFmtID, nil
+	}
+	date, dateErr := formatID(`yyyy-mm-dd"T"hh:mm:ss`)
+	clock, clockErr := formatID("hh:mm:ss")
+	if err := errors.Join(dateErr, clockErr); err != nil {
+		return err
+	}
+	codes := map[int]string{}
+	for _, custom := range book.Styles.NumFmts.NumFmt {
+		codes[custom.NumFmtID] = strings.ToLower(formatLiterals.ReplaceAllString(custom.FormatCode, ""))
+	}
+	for i, style := range book.Styles.CellXfs.Xf {
+		if style.NumFmtID == nil {
+			continue
+		}
+		// With a format that it does not know, the library gives the bare value.
+		id, replacement := *style.NumFmtID, new(-1)
+		switch code := codes[id]; {
+		case files.Digits(code):
+			continue
+		case strings.ContainsAny(code, "yd"), id >= 14 && id <= 17, id == 22, id >= 27 && id <= 31, id == 36, id >= 50 && id <= 58:
+			replacement = date
+		case strings.ContainsAny(code, "hs"), id >= 18 && id <= 21, id >= 32 && id <= 35, id >= 45 && id <= 47:
+			replacement = clock
+		}
+		book.Styles.CellXfs.Xf[i].NumFmtID = replacement
+	}
+	return nil
+}
