@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -122,8 +123,8 @@ func chooseDelimiter(s *scanner, options Options) Delimiter {
 		case cells < 2 || options.Header != nil && cells < len(options.Header):
 		case d == Spaces && (bestRows > 0 || 2*agreeing <= len(rows) || len(options.Header) == 1):
 			// Spaces also stand inside cells, so they are the last resort.
-		case d == Spaces && len(rows) == 1 && !files.Digits(rows[0].cells[0]):
-			// "1 2 3" is a list, and "Ann Lee" is not.
+		case d == Spaces && len(rows) == 1 && !files.Digits(rows[0].cells[0]) && !strings.Contains(rows[0].cells[0], "@"):
+			// "1 2 3" and "a@x b@y" are lists, and "Ann Lee" is not.
 		case d != ',' && len(rows[0].cells) == 1 && isIDHeading(rows[0].cells[0]):
 			// Below a lone "id", an ID may hold any other delimiter.
 		case agreeing > bestRows:

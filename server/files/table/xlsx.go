@@ -41,12 +41,12 @@ func (r *Reader) openWorkbook(in *files.Input) (err error) {
 	}
 	book, err := excelize.OpenReader(data, excelize.Options{UnzipSizeLimit: maxUnzippedBytes})
 	if err != nil {
-		return damage(files.XLSX, err)
+		return fmt.Errorf("%w; a zip archive of other files must be unpacked first", damage(files.XLSX, err))
 	}
 	s := &sheetRows{book: book}
 	r.source, r.Unit, r.ragged, r.close = s, "row", true, s.close
 	if len(book.GetSheetList()) == 0 {
-		return errors.New("this is a zip archive with no workbook in it; unpack it first")
+		return errors.New("this zip archive is no xlsx workbook; unpack it, or save it as xlsx or CSV")
 	}
 	if err := showCanonically(book); err != nil {
 		return damage(files.XLSX, err)
