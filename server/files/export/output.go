@@ -71,7 +71,7 @@ func isStream(path string) bool {
 
 // finish writes out and syncs everything, short of giving the file its name.
 func (o *output) finish() error {
-	if err := o.spooler.close(); err != nil {
+	if err := o.close(); err != nil {
 		return err
 	}
 	err := o.compressor.Close()

@@ -11,7 +11,7 @@ import (
 const groupRows = 1 << 20
 
 type parquetWriter struct {
-	writer *parquet.Writer
+	writer *parquet.GenericWriter[any]
 	// These are reused from batch to batch.
 	text   []byte
 	values []parquet.Value
@@ -21,7 +21,7 @@ type parquetWriter struct {
 func newParquetWriter(w io.Writer) *parquetWriter {
 	// Plain encoding and Snappy are what every reader knows.
 	schema := parquet.NewSchema("segment", parquet.Group{"id": parquet.Encoded(parquet.String(), &parquet.Plain)})
-	return &parquetWriter{writer: parquet.NewWriter(w, schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows))}
+	return &parquetWriter{writer: parquet.NewGenericWriter[any](w, schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows))}
 }
 
 func (w *parquetWriter) write(integers []uint32, texts []string) error {

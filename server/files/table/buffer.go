@@ -51,5 +51,19 @@ func (b *buffer) fill() error {
 	return nil
 }
 
+func (b *buffer) endsLine(i int) bool { return b.data[i] == '\n' || b.data[i] == '\r' }
+
+// skipSeparator consumes everything up to and including the delimiter or line
+// ending at i. Unless the input has ended, the byte after it must be at hand.
+func (b *buffer) skipSeparator(i int) {
+	if b.endsLine(i) {
+		b.line++
+		if b.data[i] == '\r' && b.data[i+1] == '\n' {
+			i++
+		}
+	}
+	b.pos = i + 1
+}
+
 // unread returns the bytes at hand.
 func (b *buffer) unread() []byte { return b.data[b.pos:b.end] }

@@ -34,7 +34,7 @@ func ParseDelimiter(text string) (Delimiter, error) {
 		return 0, nil
 	case text == `\t`:
 		return '\t', nil
-	case len(text) == 1 && text[0] < 0x80 && !strings.Contains("\"\r\n", text):
+	case len(text) == 1 && text[0] < 0x80 && !strings.ContainsAny(text, "\"\r\n"):
 		return Delimiter(text[0]), nil
 	}
 	return 0, fmt.Errorf("the delimiter %s is not one ASCII character, or comma, tab, semicolon, pipe, space or none", Quote(text))

@@ -78,18 +78,15 @@ func (j *jsonLines) scan(r *record) error {
 		return io.EOF
 	}
 	stop := j.pos
-	for j.data[stop] != '\n' && j.data[stop] != '\r' {
+	for !j.endsLine(stop) {
 		stop++
 	}
 	if stop+1 >= j.end && !j.eof {
 		return errPartial
 	}
 	text := Trim(j.data[j.pos:stop])
-	if j.data[stop] == '\r' && j.data[stop+1] == '\n' {
-		stop++
-	}
 	r.cells, r.line = r.cells[:0], j.line
-	j.pos, j.line = stop+1, j.line+1
+	j.skipSeparator(stop)
 	switch {
 	case len(text) == 0:
 		return nil

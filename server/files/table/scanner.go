@@ -44,10 +44,41 @@ var ordinary = func() (set [256]bool) {
 	return set
 }()
 
+// read is the hot path of every import. It takes rows of plain ASCII cells a
+// word at a time, and leaves a row to scan at its first sign of anything else.
 func (s *scanner) read(r *record) error {
+	data, delimiter, cells := s.data, byte(s.delimiter), r.cells[:0]
+	delimiters := lowBits * uint64(delimiter)
+	for start, i := s.pos, s.pos; i < s.end && delimiter != ' ' && len(cells) < MaxColumns; {
+		// The lowest mark is exactly at the first delimiter, byte up to the
+		// apostrophe (line endings, blanks, quotes) or byte beyond ASCII.
+		word := binary.LittleEndian.Uint64(data[i:])
+		x := word ^ delimiters
+		marks := ((x-lowBits)&^x | (word - lowBits*('\''+1)) | word) & highBits
+		if marks == 0 {
+			i += wordBytes
+			continue
+		}
+		i += bits.TrailingZeros64(marks) / 8
+		c := data[i]
+		if c == ' ' && i > start && ordinary[data[i+1]] && data[i+1] != delimiter {
+			i++ // A space within the cell.
+			continue
+		}
+		if c != delimiter && c != '\n' && c != '\r' || i+1 >= s.end {
+			break
+		}
+		cells = append(cells, data[start:i])
+		if c == '\n' || c == '\r' || s.list {
+			r.cells, r.line = cells, s.line
+			s.skipSeparator(i)
+			return nil
+		}
+		i++
+		start = i
+	}
 	for {
-		err := s.scan(r)
-		if err == nil || !errors.Is(err, errPartial) {
+		if err := s.scan(r); !errors.Is(err, errPartial) {
 			return err
 		}
 		if err := s.fill(); err != nil {
@@ -56,106 +87,68 @@ func (s *scanner) read(r *record) error {
 	}
 }
 
-// scan reads a record from the bytes at hand. On errPartial it consumes none.
+// scan reads any record from the bytes at hand. On errPartial it consumes none.
 func (s *scanner) scan(r *record) error {
-	data, i, delimiter := s.data, s.pos, byte(s.delimiter)
-	if i >= s.end && s.eof {
+	if s.pos >= s.end && s.eof {
 		return io.EOF
 	}
-	delimiters := lowBits * uint64(delimiter)
-	cells := r.cells[:0]
-	var seen uint64 // every word, ORed, to tell whether all of it was ASCII
-	s.breaks = 0
-	for {
-		start := i
-		for {
-			word := binary.LittleEndian.Uint64(data[i:])
-			seen |= word
-			// The lowest mark is exactly at the first delimiter or byte up to CR.
-			x := word ^ delimiters
-			marks := ((x-lowBits)&^x | (word-lowBits*('\r'+1))&^word) & highBits
-			if marks == 0 {
-				i += wordBytes
-				continue
-			}
-			i += bits.TrailingZeros64(marks) / 8
-			if c := data[i]; c == delimiter || c == '\n' || c == '\r' || c == '\t' && delimiter == ' ' {
-				break
-			}
-			i++
+	s.unquoted, s.breaks, s.stray = s.unquoted[:0], 0, nil
+	r.cells, r.line = r.cells[:0], s.line
+	i := s.pos
+	for ; ; i++ {
+		cell, next, err := s.cell(i, len(r.cells))
+		if err != nil {
+			return err
 		}
-		cell := data[start:i]
-		if i == start || !ordinary[data[start]] || !ordinary[data[i-1]] || delimiter == ' ' {
-			var err error
-			if cell, i, err = s.carefulCell(start, i, len(cells)); err != nil {
-				return err
-			}
-			seen = highBits
-		}
-		cells = append(cells, cell)
-		if c := data[i]; c == '\n' || c == '\r' || s.list {
+		r.cells, i = append(r.cells, cell), next
+		if s.endsLine(i) || s.list {
 			break
 		}
-		if len(cells) >= MaxColumns {
+		if len(r.cells) >= MaxColumns {
 			return fmt.Errorf("line %d: %w", s.line, errTooWide)
 		}
-		i++
 	}
 	if i+1 >= s.end && !s.eof {
-		s.stray = nil
 		return errPartial
 	}
-	r.cells, r.line = cells, s.line
-	text := data[s.pos:i]
-	if data[i] == '\r' && data[i+1] == '\n' {
-		i++
-	}
-	if data[i] == '\n' || data[i] == '\r' {
-		s.line++
-	}
-	s.pos, s.line = i+1, s.line+s.breaks
-	if seen&highBits != 0 {
-		return s.check(text, r.line)
-	}
-	return nil
-}
-
-// check reports the faults of a record that was not plain ASCII cells.
-func (s *scanner) check(text []byte, line int) error {
-	stray := s.stray
-	s.stray, s.unquoted = nil, s.unquoted[:0]
+	text := s.data[s.pos:i]
+	s.line += s.breaks
+	s.skipSeparator(i)
 	if !utf8.Valid(text) {
-		return notUTF8(line, text)
+		return notUTF8(r.line, text)
 	}
-	if stray != nil {
-		return stray
+	if s.stray != nil {
+		return s.stray
 	}
 	return nil
 }
 
-// carefulCell reads the cell at start, given that the next separator is at
-// stop. It returns where the separator after the cell really is.
-func (s *scanner) carefulCell(start, stop, column int) (cell []byte, next int, err error) {
+// cell reads the cell at start, and returns where the separator after it is.
+func (s *scanner) cell(start, column int) (cell []byte, next int, err error) {
 	if s.delimiter == Spaces {
 		start = s.skipBlanks(start)
-		stop = s.separator(start)
 	}
-	cell = s.data[start:stop]
-	if padded := bytes.TrimLeftFunc(cell, isPadding); len(padded) > 0 && padded[0] == '"' && s.delimiter != None {
-		if cell, stop, err = s.quotedCell(stop-len(padded), column); err != nil {
+	open := start
+	if s.data[start] != '"' || s.delimiter == None {
+		next = s.separator(start)
+		cell = s.data[start:next]
+		if len(cell) > 0 && !ordinary[cell[0]] {
+			open = next - len(bytes.TrimLeftFunc(cell, isPadding))
+		}
+	}
+	if s.data[open] == '"' && s.delimiter != None {
+		if cell, next, err = s.quotedCell(open, column); err != nil {
 			return nil, 0, err
 		}
 	}
-	if s.delimiter == Spaces {
-		// Blanks at the end of a line do not start another cell.
-		if after := s.skipBlanks(stop); s.data[after] == '\n' || s.data[after] == '\r' {
-			stop = after
-		}
+	// Blanks at the end of a line do not start another cell.
+	if s.delimiter == Spaces && s.endsLine(s.skipBlanks(next)) {
+		next = s.skipBlanks(next)
 	}
 	if cell = Trim(cell); !s.raw {
 		cell = files.Unguard(cell)
 	}
-	return cell, stop, nil
+	return cell, next, nil
 }
 
 // quotedCell reads the cell whose opening quote is at open.
@@ -164,7 +157,6 @@ func (s *scanner) quotedCell(open, column int) (cell []byte, next int, err error
 	for {
 		n := bytes.IndexByte(s.data[i:s.end], '"')
 		if n < 0 && !s.eof {
-			s.stray = nil
 			return nil, 0, errPartial
 		}
 		if n < 0 {
