@@ -1,0 +1,183 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/table"
+)
+
+const noColumn = -1
+
+// tableLoader turns the rows of one file into users and tags.
+type tableLoader struct {
+	*loader
+	reader  *table.Reader
+	file    *FileSummary
+	id, tag int // columns
+	arena   arena
+	doubts  doubts
+	// These are reused from row to row.
+	digits []byte
+	tags   [][]byte
+}
+
+func (l *loader) readTable(in *files.Input, file *FileSummary) error {
+	reader, err := table.NewReader(in, l.Table)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	t := &tableLoader{loader: l, reader: reader, file: file}
+	if len(reader.Columns) > 0 {
+		if err := t.readRows(); err != nil {
+			return err
+		}
+	}
+	file.describe(reader)
+	t.dismissDoubts()
+	return nil
+}
+
+func (t *tableLoader) readRows() error {
+	if err := t.findColumns(); err != nil {
+		return err
+	}
+	t.doubtLead()
+	for {
+		cells, err := t.reader.Next()
+		if err == nil {
+			err = t.addRow(cells)
+		}
+		if err == nil {
+			continue
+		}
+		if errors.Is(err, io.EOF) {
+			return t.findColumns() // JSON Lines may have gained some.
+		}
+		bad, ok := errors.AsType[*table.RowError](err)
+		if !ok || !t.SkipBad {
+			return err
+		}
+		t.file.skipBad(bad)
+	}
+}
+
+func (t *tableLoader) findColumns() (err error) {
+	t.id, t.tag = noColumn, noColumn
+	switch columns := t.reader.Columns; {
+	case t.IDColumn != "":
+		if t.id, err = t.reader.Column(t.IDColumn); err != nil {
+			return err
+		}
+	case t.RowIDs:
+	case len(columns) == 1:
+		t.id = 0
+	default:
+		hint := ""
+		if t.reader.Delimiter != 0 {
+			hint = " (or, if each whole line is one ID, use --delimiter none)"
+		}
+		return fmt.Errorf("there are %d columns: %s; name the one with the IDs with --id%s", len(columns), table.QuoteAll(columns), hint)
+	}
+	if t.TagColumn != "" {
+		t.tag, err = t.reader.Column(t.TagColumn)
+	}
+	return err
+}
+
+func (t *tableLoader) addRow(cells [][]byte) error {
+	var id, tags []byte
+	if t.id == noColumn {
+		t.rowID++
+		t.digits = strconv.AppendUint(t.digits[:0], t.rowID, 10)
+		id = t.digits
+	} else {
+		id = cells[t.id]
+	}
+	if t.tag != noColumn {
+		tags = cells[t.tag]
+	}
+	if n, ok := shortInteger(id); ok {
+		return t.addUser(user{integer: n}, tags)
+	}
+	if n, ok := engine.IntegerID(id); ok {
+		return t.addUser(user{integer: n}, tags)
+	}
+	return t.addTextRow(id, tags)
+}
+
+func (t *tableLoader) addTextRow(id, tags []byte) (err error) {
+	if len(id) == 0 {
+		t.file.WithoutID++
+		return nil
+	}
+	if !t.Table.Raw {
+		if id, err = cleanID(id); err != nil {
+			return t.reader.Fault(t.id, err)
+		}
+	}
+	u, err := t.arena.user(id)
+	if err != nil {
+		return t.reader.Fault(t.id, err)
+	}
+	if held, err := t.weighDoubts(id, tags); held || err != nil {
+		return err
+	}
+	return t.addUser(u, tags)
+}
+
+// addUser adds a whole row, or nothing of it.
+func (t *tableLoader) addUser(u user, tags []byte) error {
+	if len(tags) > 0 && tags[0] != '[' && t.Split == "" {
+		index, err := t.tagIndex(tags)
+		if err != nil {
+			return t.reader.Fault(t.tag, err)
+		}
+		t.pairs.addPair(u, index)
+	} else if err := t.addToMany(u, tags); err != nil {
+		return err
+	}
+	t.file.Rows++
+	if u.text != "" {
+		t.file.noteTextID(u.text)
+	}
+	if t.pairs.bytes >= messageBytes {
+		return t.flushPairs()
+	}
+	return nil
+}
+
+// addToMany is for a row with any number of tags of its own, also none.
+func (t *tableLoader) addToMany(u user, cell []byte) error {
+	if t.tag == noColumn {
+		return t.addPlain(u)
+	}
+	if t.tags = t.splitTags(t.tags[:0], cell); len(t.tags) == 0 {
+		t.file.WithoutTag++
+		return t.addPlain(u)
+	}
+	if t.SkipBad {
+		for _, tag := range t.tags {
+			if _, err := t.fullName(string(tag)); err != nil {
+				return t.reader.Fault(t.tag, err)
+			}
+		}
+	}
+	for _, tag := range t.tags {
+		index, err := t.tagIndex(tag)
+		if err != nil {
+			return t.reader.Fault(t.tag, err)
+		}
+		if t.pairs.addPair(u, index); t.pairs.bytes >= messageBytes {
+			if err := t.flushPairs(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package load
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/table"
+)
+
+// badRowsShown is how many skipped rows of a file are described one by one.
+const badRowsShown = 5
+
+// Summary says what an import read, what it skipped, and what it changed.
+type Summary struct {
+	Files  []*FileSummary `json:"files"`
+	DryRun bool           `json:"dry_run"`
+	Rows   uint64         `json:"rows"`
+	Tags   uint64         `json:"tags"`
+	// SimilarTags lists the tags whose names may be spellings of one another.
+	SimilarTags []string `json:"similar_tags,omitempty"`
+	// The rest is zero after a dry run.
+	NewUsers uint64 `json:"new_users"`
+	Added    uint64 `json:"added"`
+	Removed  uint64 `json:"removed"`
+	Version  uint64 `json:"version"`
+}
+
+// FileSummary says how one file was read.
+type FileSummary struct {
+	Name        string            `json:"name"`
+	Format      files.Format      `json:"format"`
+	Compression files.Compression `json:"compression,omitempty"`
+	Delimiter   string            `json:"delimiter,omitempty"`
+	Columns     []string          `json:"columns,omitempty"`
+	// HeaderLine is the line that was taken as the header, or 0.
+	HeaderLine int `json:"header_line,omitempty"`
+
+	// Rows counts the rows that were imported, or the values of a bitmap.
+	Rows uint64 `json:"rows"`
+	// TextIDs and WithoutTag count some of those rows.
+	TextIDs     uint64 `json:"text_ids"`
+	WithoutTag  uint64 `json:"without_tag"`
+	Skipped     `json:"skipped"`
+	FirstTextID string `json:"first_text_id,omitempty"`
+	// FirstBadRows describes the first few bad rows.
+	FirstBadRows []string `json:"first_bad_rows,omitempty"`
+}
+
+// Skipped counts the rows that were left out, by reason.
+type Skipped struct {
+	TitleRows       uint64 `json:"title_rows"`
+	RepeatedHeaders uint64 `json:"repeated_headers"`
+	EmptyRows       uint64 `json:"empty_rows"`
+	WithoutID       uint64 `json:"without_id"`
+	BadRows         uint64 `json:"bad_rows"`
+}
+
+func (s *Summary) rows() (n uint64) {
+	for _, file := range s.Files {
+		n += file.Rows
+	}
+	return n
+}
+
+func (s *Summary) finish(tags map[string]struct{}, reply *throngv1.ImportResponse) {
+	s.Rows, s.Tags, s.SimilarTags = s.rows(), uint64(len(tags)), similarNames(tags)
+	s.NewUsers, s.Added, s.Removed, s.Version = reply.GetNewUsers(), reply.GetAdded(), reply.GetRemoved(), reply.GetVersion()
+}
+
+// similarNames returns the names that differ from another only in case, in the
+// width of their letters or by a final period, with each beside its like.
+func similarNames(names map[string]struct{}) (similar []string) {
+	spellings := map[string][]string{}
+	for name := range names {
+		key := strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".")
+		spellings[key] = append(spellings[key], name)
+	}
+	maps.DeleteFunc(spellings, func(_ string, group []string) bool { return len(group) == 1 })
+	for _, key := range slices.Sorted(maps.Keys(spellings)) {
+		slices.Sort(spellings[key])
+		similar = append(similar, spellings[key]...)
+	}
+	return similar
+}
+
+func (f *FileSummary) describe(r *table.Reader) {
+	f.Format, f.HeaderLine = r.Format, r.HeaderLine
+	if len(r.Columns) > 1 {
+		f.Delimiter = r.Delimiter.String()
+	}
+	if len(r.Columns) != 1 || r.Columns[0] != "" {
+		f.Columns = r.Columns
+	}
+	f.TitleRows, f.RepeatedHeaders, f.EmptyRows = uint64(r.TitleRows), r.RepeatedHeaders, r.EmptyRows
+}
+
+func (f *FileSummary) skipBad(row *table.RowError) {
+	if f.BadRows++; f.BadRows <= badRowsShown {
+		f.FirstBadRows = append(f.FirstBadRows, row.Error())
+	}
+}
+
+func (f *FileSummary) noteTextID(id string) {
+	if f.TextIDs++; f.TextIDs == 1 {
+		f.FirstTextID = strings.Clone(id)
+	}
+}
