@@ -1,0 +1,188 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/object"
+)
+
+// applier is the one goroutine that makes new versions.
+//
+// It takes every waiting job as a group and applies each to a fork of the
+// catalog, so that one which is refused rolls back alone. It then makes the
+// group durable with a single sync, publishes it, and only then replies: nobody
+// can read a write that a crash could take back.
+//
+// A small write is durable as an entry in the log. An import is too large for
+// that, so a group that holds one is made durable by a checkpoint instead.
+type applier struct {
+	db   *DB
+	jobs chan *job
+	done sync.WaitGroup
+
+	closing sync.RWMutex
+	closed  bool // guarded by closing
+
+	// Only the goroutine uses the rest.
+	head     *catalog.Catalog // the published catalog, plus any unlogged changes
+	number   uint64
+	unlogged bool  // head has changes that a replay of the log would not make
+	logBytes int   // written since a checkpoint was last asked for
+	failure  error // why writes have stopped
+}
+
+// job is one write.
+type job struct {
+	apply func(*catalog.Catalog) error
+	// entry is what to log, or nil if the job needs a checkpoint.
+	entry []byte
+	// hidden marks a job that changes no answer, such as giving IDs positions.
+	// It makes no version, and becomes durable with the next one.
+	hidden bool
+
+	version uint64
+	err     error
+	done    chan struct{}
+}
+
+const (
+	maxGroup      = 4096
+	maxGroupBytes = 64 << 20
+
+	// A checkpoint is due after this much log, counting each entry as at least
+	// entryCost. That bounds the time to recover and the data only in memory.
+	checkpointBytes = 16 << 20
+	entryCost       = 256
+)
+
+// startApplier replays the log over the last checkpoint and publishes the result.
+func startApplier(db *DB) (*applier, error) {
+	a := &applier{db: db, jobs: make(chan *job, maxGroup), head: db.checkpoints.catalog.Fork(), number: db.checkpoints.position}
+	err := db.store.Replay(func(position uint64, entry []byte) error {
+		changes, err := decodeChanges(entry)
+		if a.number++; err == nil && position != a.number {
+			err = fmt.Errorf("%w: the log skips a write", ErrDamaged)
+		}
+		if err == nil {
+			err = a.try(func(c *catalog.Catalog) error { return applyAll(c, changes) })
+		}
+		if err != nil {
+			return fmt.Errorf("replaying write %d: %w", position, err)
+		}
+		a.logBytes += len(entry) + entryCost
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	db.current.Store(a.version())
+	a.done.Go(a.run)
+	return a, nil
+}
+
+func (a *applier) version() *Version { return &Version{db: a.db, number: a.number, catalog: a.head} }
+
+// submit waits for a job's outcome. Once queued, the job is not withdrawn.
+func (a *applier) submit(ctx context.Context, j *job) (uint64, error) {
+	j.done = make(chan struct{})
+	if err := a.enqueue(ctx, j); err != nil {
+		return 0, err
+	}
+	<-j.done
+	return j.version, j.err
+}
+
+func (a *applier) enqueue(ctx context.Context, j *job) error {
+	a.closing.RLock()
+	defer a.closing.RUnlock()
+	if a.closed {
+		return ErrClosed
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case a.jobs <- j:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// stop finishes the queued jobs. It returns false if it was called before.
+func (a *applier) stop() bool {
+	a.closing.Lock()
+	first := !a.closed
+	if a.closed = true; first {
+		close(a.jobs)
+	}
+	a.closing.Unlock()
+	a.done.Wait()
+	return first
+}
+
+func (a *applier) run() {
+	for first := range a.jobs {
+		group, bytes := []*job{first}, len(first.entry)
+		for len(a.jobs) > 0 && len(group) < maxGroup && bytes < maxGroupBytes {
+			j := <-a.jobs
+			group, bytes = append(group, j), bytes+len(j.entry)
+		}
+		if a.failure == nil {
+			a.failure = a.commit(group)
+		}
+		for _, j := range group {
+			if a.failure != nil {
+				j.version, j.err = 0, a.failure
+			}
+			close(j.done)
+		}
+	}
+}
+
+// try keeps the changes that apply makes only if it succeeds.
+func (a *applier) try(apply func(*catalog.Catalog) error) (err error) {
+	defer object.Catch(&err)
+	fork := a.head.Fork()
+	if err = apply(fork); err == nil {
+		a.head = fork
+	}
+	return err
+}
+
+func (a *applier) commit(group []*job) (err error) {
+	first := a.number + 1
+	var entries [][]byte
+	for _, j := range group {
+		if j.err = a.try(j.apply); j.err != nil {
+			continue
+		}
+		if a.unlogged = a.unlogged || j.entry == nil; !j.hidden {
+			a.number++
+			j.version, entries = a.number, append(entries, j.entry)
+			a.logBytes += len(j.entry) + entryCost
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	v := a.version()
+	if a.unlogged {
+		a.unlogged, a.logBytes = false, 0
+		err = a.db.checkpoints.save(v)
+	} else {
+		err = a.db.store.Append(first, entries)
+	}
+	if err != nil {
+		return err
+	}
+	a.db.current.Store(v)
+	if a.logBytes >= checkpointBytes {
+		a.logBytes = 0
+		a.db.checkpoints.saveInBackground(v)
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/store"
+)
+
+// Kinds of error, to match with errors.Is. A mistake in an expression, an
+// unknown name included, is a *grammar.Error instead.
+var (
+	ErrNoDatabase = store.ErrNoDatabase
+	ErrLocked     = store.ErrLocked
+	ErrClosed     = store.ErrClosed
+	ErrDamaged    = store.ErrDamaged
+	ErrFailed     = store.ErrFailed
+
+	// ErrInvalid is a bad argument.
+	ErrInvalid = errors.New("invalid argument")
+	// ErrUnknownName is a write to a name that does not exist.
+	ErrUnknownName = errors.New("unknown name")
+	// ErrShrink is a replacement that looks like a cut-off file.
+	ErrShrink = errors.New("the replacement removes too many users")
+	// ErrExpired is a page token whose version is gone.
+	ErrExpired = errors.New("the page token has expired")
+	// ErrTextIDs is a result with a text ID where only integers can go.
+	ErrTextIDs = errors.New("the result holds text IDs")
+)
+
+// kindError has a message of its own and matches one of the kinds.
+type kindError struct {
+	kind    error
+	message string
+}
+
+func (e *kindError) Error() string { return e.message }
+func (e *kindError) Unwrap() error { return e.kind }
+
+func errorf(kind error, format string, args ...any) error {
+	return &kindError{kind, fmt.Sprintf(format, args...)}
+}
+
+// nameError gives a kind to a failure to resolve a name.
+func nameError(err error) error {
+	if _, unknown := errors.AsType[*catalog.UnknownNameError](err); unknown {
+		return errorf(ErrUnknownName, "%v", err)
+	}
+	return errorf(ErrInvalid, "%v", err)
+}

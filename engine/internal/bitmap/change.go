@@ -1,0 +1,184 @@
+package bitmap
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/throngdb/throng/engine/internal/kernel"
+)
+
+// With returns b plus the ascending positions.
+func (b *Bitmap) With(positions []uint64) *Bitmap { return b.edit(positions, true) }
+
+// Without returns b less the ascending positions.
+func (b *Bitmap) Without(positions []uint64) *Bitmap { return b.edit(positions, false) }
+
+// Union returns the positions in either bitmap, in b's layout.
+func (b *Bitmap) Union(other *Bitmap) *Bitmap {
+	if b.count == 0 {
+		return other.InLayout(b.layout)
+	}
+	return b.merge(kernel.Or, other)
+}
+
+// Difference returns b less the positions in other.
+func (b *Bitmap) Difference(other *Bitmap) *Bitmap { return b.merge(kernel.AndNot, other) }
+
+// InLayout returns the same positions under another layout.
+func (b *Bitmap) InLayout(layout Layout) *Bitmap {
+	if layout == b.layout {
+		return b
+	}
+	out := NewBuilder(layout)
+	for key, block := range b.Blocks() {
+		out.Add(key, block)
+	}
+	return out.Bitmap()
+}
+
+// territoryEnd returns the first key that belongs to an extent after the i-th.
+// The gap between two extents belongs to the earlier one.
+func (b *Bitmap) territoryEnd(i int) uint32 {
+	if i+1 >= len(b.extents) {
+		return noKey
+	}
+	return b.extents[i+1].first / ChunkBlocks * ChunkBlocks
+}
+
+// editLimit keeps the cost of folding an overlay near 256 bytes for each edit.
+func (e *extent) editLimit() int { return min(512, e.base.Size()/256) }
+
+func (b *Bitmap) edit(positions []uint64, adds bool) *Bitmap {
+	if len(b.extents) == 0 || uint64(len(positions)) > b.size/256+1 {
+		if adds {
+			return b.Union(FromSorted(b.layout, positions))
+		}
+		return b.Difference(FromSorted(RoaringLayout, positions))
+	}
+	var extents []*extent
+	copied := 0
+	for len(positions) > 0 {
+		i := sort.Search(len(b.extents), func(i int) bool { return b.territoryEnd(i) > Key(positions[0]) })
+		n := sort.Search(len(positions), func(n int) bool { return Key(positions[n]) >= b.territoryEnd(i) })
+		if e := b.extents[i].edited(positions[:n], adds); e != b.extents[i] {
+			extents = append(slices.Grow(extents, len(b.extents)-copied), b.extents[copied:i]...)
+			if copied = i + 1; len(e.edits) <= e.editLimit() {
+				extents = append(extents, e)
+			} else {
+				extents = append(extents, e.rebuilt(b.layout, kernel.Or, &walker{key: noKey}, noKey)...)
+			}
+		}
+		positions = positions[n:]
+	}
+	if copied == 0 {
+		return b
+	}
+	return newBitmap(b.layout, append(extents, b.extents[copied:]...))
+}
+
+// edited returns e with a new overlay, or e itself if nothing changes.
+func (e *extent) edited(positions []uint64, adds bool) *extent {
+	var y body
+	e.load(&y)
+	next, old := *e, e.edits
+	next.edits = nil
+	for i, position := range positions {
+		if i > 0 && position == positions[i-1] {
+			continue
+		}
+		wanted := newEdit(position, adds)
+		at, _ := slices.BinarySearch(old, wanted&^1)
+		undoes := at < len(old) && old[at] == wanted^1
+		if !undoes && (at < len(old) && old[at] == wanted || y.has(position) == adds) {
+			continue
+		}
+		next.edits = append(slices.Grow(next.edits, len(old)+1), old[:at]...)
+		if old = old[at:]; undoes {
+			old = old[1:]
+		} else {
+			next.edits = append(next.edits, wanted)
+		}
+		next.first, next.last = min(next.first, wanted.key()), max(next.last, wanted.key())
+		next.count += uint64(wanted.sign())
+	}
+	if next.count == e.count {
+		return e
+	}
+	next.edits = append(next.edits, old...)
+	return &next
+}
+
+func (y *body) has(position uint64) bool {
+	i, found := slices.BinarySearch(y.keys, Key(position))
+	if !found {
+		return false
+	}
+	var block Block
+	y.block(i, &block)
+	return block.Has(uint16(position))
+}
+
+// merge rebuilds the extents in whose territory other has a block.
+func (b *Bitmap) merge(op kernel.Op, other *Bitmap) *Bitmap {
+	if other.count == 0 || b.count == 0 {
+		return b
+	}
+	var theirs walker
+	theirs.start(other)
+	var extents []*extent
+	for i, e := range b.extents {
+		if end := b.territoryEnd(i); theirs.key < end {
+			rebuilt := e.rebuilt(b.layout, op, &theirs, end)
+			// Both ops change the count if they change anything.
+			if newBitmap(b.layout, rebuilt).count != e.count {
+				extents = append(extents, rebuilt...)
+				continue
+			}
+		}
+		extents = append(extents, e)
+	}
+	return newBitmap(b.layout, extents)
+}
+
+// rebuilt folds in e's overlay and applies the blocks of theirs before end.
+func (e *extent) rebuilt(layout Layout, op kernel.Op, theirs *walker, end uint32) []*extent {
+	out := NewBuilder(layout)
+	if e.base.Size() < 2*extentTarget {
+		// Cutting at the usual size would shed a sliver on every rebuild.
+		out.target = 4 * extentTarget
+	}
+	var ours walker
+	ours.start(&Bitmap{extents: []*extent{e}})
+	var c *combiner
+	for ours.key != noKey || theirs.key < end {
+		switch {
+		case ours.key < theirs.key:
+			out.keep(ours.key, &ours.block)
+			ours.advance()
+			continue
+		case ours.key == theirs.key:
+			if c == nil {
+				c = new(combiner)
+			}
+			block := c.combine(op, &ours.block, &theirs.block)
+			out.Add(ours.key, &block)
+			ours.advance()
+		case op == kernel.Or:
+			out.Add(theirs.key, &theirs.block)
+		}
+		theirs.advance()
+	}
+	return out.Bitmap().extents
+}
+
+// combiner is the scratch space for combining two blocks.
+type combiner struct{ x, y kernel.Dense }
+
+func (c *combiner) combine(op kernel.Op, a, b *Block) Block {
+	a.CopyTo(&c.x)
+	b.CopyTo(&c.y)
+	steps := [...]kernel.Step{
+		kernel.DenseStep(kernel.Load, &c.x), kernel.DenseStep(op, &c.y), kernel.DenseStep(kernel.Store, &c.x),
+	}
+	return DenseBlock(&c.x, kernel.Run(steps[:], kernel.BlockTiles))
+}

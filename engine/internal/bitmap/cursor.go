@@ -1,0 +1,156 @@
+package bitmap
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+)
+
+// Cursor visits a bitmap's chunks in ascending order. It loads only the
+// extents that it stops in.
+type Cursor struct {
+	// Mask has bit i set if block i of the current chunk may hold a position.
+	Mask uint16
+	// Count is how many positions the current chunk holds.
+	Count int
+	// Next is a later chunk, before which the bitmap holds nothing more.
+	Next uint32
+
+	extents    []*extent // from the current one on
+	loaded     bool
+	body       body
+	start, end int    // the current chunk's blocks in body
+	stored     uint16 // the part of Mask that is in body
+	firstKey   uint32
+	edits      []edit // of the current chunk
+}
+
+// Reset puts the cursor before the first chunk of b.
+func (c *Cursor) Reset(b *Bitmap) { *c = Cursor{extents: b.extents} }
+
+// Seek moves to a chunk after the one that the cursor is on.
+func (c *Cursor) Seek(chunk uint32) {
+	c.Mask, c.stored, c.Count, c.edits = 0, 0, 0, nil
+	if chunk < c.Next {
+		return
+	}
+	key := chunk * ChunkBlocks
+	if len(c.extents) > 0 && c.extents[0].last < key {
+		skip := 1
+		if len(c.extents) > 1 && c.extents[1].last < key {
+			skip = sort.Search(len(c.extents), func(i int) bool { return c.extents[i].last >= key })
+		}
+		c.extents, c.loaded = c.extents[skip:], false
+	}
+	switch {
+	case len(c.extents) == 0:
+		c.Next = NoChunk
+	case c.extents[0].first >= key+ChunkBlocks:
+		c.Next = c.extents[0].first / ChunkBlocks
+	default:
+		c.enter(c.extents[0], key)
+	}
+}
+
+func (c *Cursor) enter(e *extent, key uint32) {
+	if !c.loaded {
+		e.load(&c.body)
+		c.loaded, c.end = true, 0
+	}
+	keys, at := c.body.keys, c.end
+	if at < len(keys) && keys[at] < key {
+		skip, _ := slices.BinarySearch(keys[at:], key)
+		at += skip
+	}
+	c.start, c.firstKey = at, key
+	var mask uint16
+	count := 0
+	for ; at < len(keys) && keys[at] < key+ChunkBlocks; at++ {
+		mask |= 1 << (keys[at] % ChunkBlocks)
+		count += int(c.body.counts[at]) + 1
+	}
+	c.end, c.stored, c.Mask, c.Count = at, mask, mask, count
+
+	switch {
+	case at < len(keys):
+		c.Next = keys[at] / ChunkBlocks
+	case len(c.extents) > 1:
+		c.Next = c.extents[1].first / ChunkBlocks
+	default:
+		c.Next = NoChunk
+	}
+	if len(e.edits) > 0 {
+		c.overlay(e.edits[editsBefore(e.edits, key):])
+	}
+}
+
+func (c *Cursor) overlay(edits []edit) {
+	n := editsBefore(edits, c.firstKey+ChunkBlocks)
+	if n < len(edits) {
+		c.Next = min(c.Next, edits[n].key()/ChunkBlocks)
+	}
+	c.edits = edits[:n]
+	c.Count += net(c.edits)
+	for _, e := range c.edits {
+		c.Mask |= 1 << (e.key() % ChunkBlocks)
+	}
+}
+
+// Block points b at block i of the current chunk.
+func (c *Cursor) Block(i int, b *Block) {
+	if bit := uint16(1) << i; c.stored&bit != 0 {
+		c.body.block(c.start+bits.OnesCount16(c.stored&(bit-1)), b)
+	} else {
+		*b = Block{}
+	}
+	if len(c.edits) > 0 {
+		key := c.firstKey + uint32(i)
+		b.edits = c.edits[editsBefore(c.edits, key):editsBefore(c.edits, key+1)]
+	}
+}
+
+const noKey = math.MaxUint32
+
+// walker steps through a bitmap's blocks that are not empty.
+type walker struct {
+	cursor Cursor
+	left   uint16 // of the cursor's mask
+	key    uint32 // noKey at the end
+	block  Block
+}
+
+func (w *walker) start(b *Bitmap) {
+	w.cursor.Reset(b)
+	w.left = 0
+	w.advance()
+}
+
+func (w *walker) advance() {
+	for c := &w.cursor; ; {
+		for w.left == 0 {
+			if c.Next == NoChunk {
+				w.key = noKey
+				return
+			}
+			c.Seek(c.Next)
+			w.left = c.Mask
+		}
+		i := bits.TrailingZeros16(w.left)
+		w.left &= w.left - 1
+		if c.Block(i, &w.block); w.block.Count() > 0 {
+			w.key = c.firstKey + uint32(i)
+			return
+		}
+	}
+}
+
+// Chunks returns how many chunks may hold a position.
+func (b *Bitmap) Chunks() (n int) {
+	var c Cursor
+	for c.Reset(b); c.Next != NoChunk; {
+		c.Seek(c.Next)
+		n += int(oneIf(c.Mask != 0))
+	}
+	return n
+}

@@ -1,0 +1,150 @@
+package bitmap
+
+import (
+	"sync"
+
+	"github.com/throngdb/throng/engine/internal/kernel"
+)
+
+// IntersectionCount returns how many positions two bitmaps share. It goes
+// container by container and plans nothing, which suits small bitmaps.
+func IntersectionCount(a, b *Bitmap) (count uint64) {
+	for x, y := a.extents, b.extents; len(x) > 0 && len(y) > 0; {
+		if x[0].first <= y[0].last && y[0].first <= x[0].last {
+			count += x[0].intersectionCount(y[0])
+		}
+		if x[0].last <= y[0].last {
+			x = x[1:]
+		} else {
+			y = y[1:]
+		}
+	}
+	return count
+}
+
+func (e *extent) intersectionCount(other *extent) uint64 {
+	var x, y body
+	e.load(&x)
+	other.load(&y)
+	count := 0
+	var a, b Block
+	for i, j := 0, 0; i < len(x.keys) && j < len(y.keys); {
+		switch {
+		case x.keys[i] < y.keys[j]:
+			i++
+		case x.keys[i] > y.keys[j]:
+			j++
+		default:
+			x.block(i, &a)
+			y.block(j, &b)
+			count += intersectBlocks(&a, &b)
+			i, j = i+1, j+1
+		}
+	}
+	// An edit matters where the other side has the position: the edits of e
+	// against the other's base, then the other's edits against the edited e.
+	for _, edit := range e.edits {
+		if y.has(edit.position()) {
+			count += edit.sign()
+		}
+	}
+	for _, edit := range other.edits {
+		if x.has(edit.position()) != e.flips(edit.position()) {
+			count += edit.sign()
+		}
+	}
+	return uint64(count)
+}
+
+var scratchBlocks = sync.Pool{New: func() any { return new(kernel.Dense) }}
+
+// intersectBlocks counts the offsets that two blocks without edits share.
+func intersectBlocks(a, b *Block) (count int) {
+	if a.form > b.form || a.form == b.form && a.count > b.count {
+		a, b = b, a
+	}
+	switch {
+	case b.form == Array:
+		return intersectArrays(a.array(), b.array())
+	case b.form == Runs && a.form == Array:
+		return intersectArrayRuns(a.array(), b.runs())
+	case b.form == Runs:
+		return intersectRuns(a.runs(), b.runs())
+	case a.form == Array && (b.form != Packed || a.count < 32):
+		return b.countOffsets(a.array())
+	case a.form >= Packed:
+		load, _ := a.Step(kernel.Load)
+		and, _ := b.Step(kernel.And)
+		steps := [...]kernel.Step{load, and}
+		return kernel.Run(steps[:], kernel.BlockTiles)
+	case b.form == Packed:
+		d := scratchBlocks.Get().(*kernel.Dense)
+		defer scratchBlocks.Put(d)
+		b.CopyTo(d)
+		unpacked := DenseBlock(d, int(b.count))
+		return intersectBlocks(a, &unpacked)
+	}
+	for runs := a.runs(); len(runs) >= 2; runs = runs[2:] {
+		count += b.dense().CountRange(runs[0], runs[1])
+	}
+	return count
+}
+
+// countOffsets returns how many of the offsets a packed or dense block holds.
+func (b *Block) countOffsets(offsets []uint16) (count int) {
+	for _, offset := range offsets {
+		if b.form == Packed {
+			count += int(oneIf(kernel.Packed(b.data).Has(offset)))
+		} else {
+			count += int(oneIf(b.dense().Has(offset)))
+		}
+	}
+	return count
+}
+
+func intersectArrays(a, b []uint16) (count int) {
+	for len(a) > 0 && len(b) > 0 {
+		switch {
+		case a[0] < b[0]:
+			a = a[kernel.Seek(a, b[0]):]
+		case a[0] > b[0]:
+			b = b[kernel.Seek(b, a[0]):]
+		default:
+			a, b, count = a[1:], b[1:], count+1
+		}
+	}
+	return count
+}
+
+func intersectArrayRuns(array, runs []uint16) (count int) {
+	for len(array) > 0 {
+		if runs = runs[kernel.Seek(runs, array[0])&^1:]; len(runs) < 2 {
+			break
+		}
+		array = array[kernel.Seek(array, runs[0]):]
+		inside := len(array)
+		if runs[1] < kernel.BlockBits-1 {
+			inside = kernel.Seek(array, runs[1]+1)
+		}
+		array, runs, count = array[inside:], runs[2:], count+inside
+	}
+	return count
+}
+
+func intersectRuns(a, b []uint16) (count int) {
+	for i, j := 1, 1; i < len(a) && j < len(b); {
+		switch {
+		case a[i] < b[j-1]:
+			i += 2
+		case b[j] < a[i-1]:
+			j += 2
+		case a[i] < b[j]:
+			count += int(a[i]-max(a[i-1], b[j-1])) + 1
+			i += 2
+		default:
+			count += int(b[j]-max(a[i-1], b[j-1])) + 1
+			j += 2
+		}
+	}
+	return count
+}

@@ -1,0 +1,74 @@
+package bitmap
+
+import (
+	"slices"
+
+	"github.com/throngdb/throng/engine/internal/kernel"
+)
+
+// Prefetch starts loading what Probe will read.
+func (b *Block) Prefetch(offsets []uint16) {
+	switch b.form {
+	case Packed:
+		kernel.Prefetch(b.data, offsets, 6)
+	case Dense, DenseArray:
+		kernel.Prefetch(b.data, offsets, 3)
+	default:
+		kernel.Prefetch(b.data, firstLines[:min(len(firstLines), int(b.count)/32+1)], 0)
+	}
+}
+
+var firstLines = []uint16{0, 64, 128, 192, 256, 320, 384, 448}
+
+// Probe sets hits[i] to 1 if the block holds the i-th of the sorted offsets,
+// and to 0 if not.
+func (b *Block) Probe(offsets []uint16, hits []byte) {
+	hits = hits[:len(offsets)]
+	switch b.form {
+	case Dense, DenseArray:
+		d := b.dense()
+		for i, offset := range offsets {
+			hits[i] = d[offset>>3] >> (7 - offset&7) & 1
+		}
+	case Packed:
+		for i, offset := range offsets {
+			hits[i] = oneIf(kernel.Packed(b.data).Has(offset))
+		}
+	case Array:
+		probeArray(b.array(), offsets, hits)
+	default:
+		runs := b.runs()
+		for i, offset := range offsets {
+			// Firsts and lasts alternate, so an odd place is inside a run.
+			at := kernel.Seek(runs, offset)
+			hits[i] = oneIf(at < len(runs) && (at&1 == 1 || runs[at] == offset))
+			runs = runs[at&^1:]
+		}
+	}
+	for _, e := range b.edits {
+		if at, found := slices.BinarySearch(offsets, e.offset()); found {
+			hits[at] ^= 1
+		}
+	}
+}
+
+func probeArray(array, offsets []uint16, hits []byte) {
+	for i, offset := range offsets {
+		array = array[kernel.Seek(array, offset):]
+		hits[i] = oneIf(len(array) > 0 && array[0] == offset)
+	}
+}
+
+// Has reports whether the block holds an offset.
+func (b *Block) Has(offset uint16) bool {
+	offsets, hits := [1]uint16{offset}, [1]byte{}
+	b.Probe(offsets[:], hits[:])
+	return hits[0] == 1
+}
+
+func oneIf(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}

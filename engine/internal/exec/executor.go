@@ -1,0 +1,54 @@
+package exec
+
+// Strategy can overrule the choice between scanning and probing, for tests and
+// measurements. The answer must be the same.
+type Strategy uint8
+
+// The strategies.
+const (
+	Planned Strategy = iota
+	AlwaysScan
+	AlwaysProbe // wherever the candidates fit one pass
+)
+
+// Kernel is a way to run a part of a plan on a chunk.
+type Kernel uint8
+
+// The kernels.
+const (
+	SkipKernel    Kernel = iota // nothing to read
+	DenseKernel                 // a fused scan of dense and packed blocks
+	ScatterKernel               // arrays and runs into a scratch block
+	ProbeKernel                 // candidates tested in dense and packed blocks
+	RoaringKernel               // container against container
+	kernelCount
+)
+
+func (k Kernel) String() string {
+	return [...]string{"skip", "dense", "scatter", "probe", "roaring"}[k]
+}
+
+func (w *worker) use(k Kernel) { w.kernels |= 1 << k }
+
+// Stats says how a count was run.
+type Stats struct {
+	// Chunks is in how many chunks each Kernel was used.
+	Chunks  [kernelCount]uint64
+	Workers int
+}
+
+// Executor runs plans on a bounded number of goroutines.
+type Executor struct {
+	strategy Strategy
+	// spare has a token for each goroutine that may help the callers' own.
+	spare chan struct{}
+}
+
+// New returns an executor that uses up to that many goroutines for one count.
+func New(workers int, strategy Strategy) *Executor {
+	x := &Executor{strategy: strategy, spare: make(chan struct{}, workers-1)}
+	for range workers - 1 {
+		x.spare <- struct{}{}
+	}
+	return x
+}

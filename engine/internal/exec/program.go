@@ -1,0 +1,65 @@
+package exec
+
+import "github.com/throngdb/throng/engine/internal/kernel"
+
+// A program is run in parts when it reaches either limit, which bounds its
+// scratch memory and keeps that in the cache.
+const (
+	maxSteps   = 128
+	maxScratch = 8
+)
+
+// program collects steps for the kernel, and lends out the scratch blocks that
+// they read and write.
+type program struct {
+	steps   []kernel.Step
+	tiles   int
+	free    []*kernel.Dense
+	waiting []*kernel.Dense // given back, but still used by steps that have not run
+	carry   *kernel.Dense   // the accumulator between two parts
+}
+
+func (p *program) borrow() *kernel.Dense {
+	if len(p.free) == 0 {
+		return new(kernel.Dense)
+	}
+	d := p.free[len(p.free)-1]
+	p.free = p.free[:len(p.free)-1]
+	return d
+}
+
+func (p *program) add(step kernel.Step) {
+	p.steps = append(p.steps, step)
+	if len(p.steps) >= maxSteps || len(p.waiting) >= maxScratch {
+		if p.carry == nil {
+			p.carry = new(kernel.Dense)
+		}
+		p.run(p.carry)
+		p.steps = append(p.steps, kernel.DenseStep(kernel.Load, p.carry))
+	}
+}
+
+// consume applies a borrowed block and gives it back.
+func (p *program) consume(op kernel.Op, d *kernel.Dense) {
+	p.waiting = append(p.waiting, d)
+	p.add(kernel.DenseStep(op, d))
+}
+
+// save stores the accumulator in a borrowed block.
+func (p *program) save() *kernel.Dense {
+	d := p.borrow()
+	p.add(kernel.DenseStep(kernel.Store, d))
+	return d
+}
+
+// run executes the steps, stores the result in dst unless that is nil, and
+// returns how many bits it has.
+func (p *program) run(dst *kernel.Dense) int {
+	if dst != nil {
+		p.steps = append(p.steps, kernel.DenseStep(kernel.Store, dst))
+	}
+	count := kernel.Run(p.steps, p.tiles)
+	clear(p.steps)
+	p.steps, p.free, p.waiting = p.steps[:0], append(p.free, p.waiting...), p.waiting[:0]
+	return count
+}

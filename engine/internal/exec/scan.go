@@ -1,0 +1,172 @@
+package exec
+
+import (
+	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/kernel"
+	"github.com/throngdb/throng/engine/internal/plan"
+)
+
+// pass says what the program being written runs over: one block, or a list of
+// candidates. For candidates, each operand is a block whose byte i is 1 if the
+// node holds candidate i, so the same steps serve both.
+type pass struct {
+	mask       uint16
+	block      int
+	candidates *list
+}
+
+// maxHeld bounds the memory for values that several nodes share. Past it they
+// are computed again.
+const maxHeld = 64
+
+func (w *worker) beginScan(block int) {
+	w.pass, w.program.tiles = pass{mask: 1 << block, block: block}, kernel.BlockTiles
+}
+
+// finish runs the pass's program.
+func (w *worker) finish(dst *kernel.Dense) int {
+	for _, s := range w.held {
+		w.program.waiting, s.value = append(w.program.waiting, s.value), nil
+	}
+	w.held = w.held[:0]
+	return w.program.run(dst)
+}
+
+func (w *worker) present(n *plan.Node) bool { return w.states[n.Index].mask&w.pass.mask != 0 }
+
+// direct reports whether a node is a single operand.
+func (w *worker) direct(n *plan.Node) bool { return w.ready(n) || w.states[n.Index].value != nil }
+
+// sole looks through ORs and XORs that have just one term in this pass, and
+// through ANDs with nothing to exclude.
+func (w *worker) sole(n *plan.Node) *plan.Node {
+	for !w.direct(n) {
+		var only *plan.Node
+		for _, t := range w.states[n.Index].live {
+			if w.present(t.Node) {
+				if only != nil {
+					return n
+				}
+				only = t.Node
+			}
+		}
+		n = only
+	}
+	return n
+}
+
+// apply adds the steps for "accumulator = accumulator op n". The node must be
+// present.
+func (w *worker) apply(op kernel.Op, n *plan.Node) {
+	s := &w.states[n.Index]
+	switch {
+	case s.value != nil:
+		w.program.add(kernel.DenseStep(op, s.value))
+	case w.ready(n):
+		w.applyReady(op, n)
+	case op == kernel.Load:
+		w.combine(n.Op, s.live)
+		if n.Shared && len(w.held) < maxHeld {
+			s.value, w.held = w.program.save(), append(w.held, s)
+		}
+	default:
+		before := w.program.save()
+		w.apply(kernel.Load, n)
+		if op == kernel.AndNot {
+			op = kernel.NotAnd
+		}
+		w.program.consume(op, before)
+	}
+}
+
+func (w *worker) applyReady(op kernel.Op, n *plan.Node) {
+	if w.pass.candidates != nil {
+		d := w.program.borrow()
+		w.probe(n, w.pass.candidates, d[:])
+		w.program.consume(op, d)
+		return
+	}
+	var b bitmap.Block
+	w.block(n, w.pass.block, &b)
+	w.applyBlock(op, &b)
+}
+
+func (w *worker) applyBlock(op kernel.Op, b *bitmap.Block) {
+	if step, ok := b.Step(op); ok {
+		w.use(DenseKernel)
+		w.program.add(step)
+		return
+	}
+	if b.Scatters() {
+		w.use(ScatterKernel)
+	} else {
+		w.use(DenseKernel)
+	}
+	d := w.program.borrow()
+	b.CopyTo(d)
+	w.program.consume(op, d)
+}
+
+// combine adds the steps that leave the terms, joined by op, in the accumulator.
+func (w *worker) combine(op plan.Op, terms []plan.Term) {
+	// Starting with a compound term spares saving the accumulator around it.
+	first := -1
+	for i, t := range terms {
+		if !t.Excluded && w.present(t.Node) && !w.direct(t.Node) {
+			first = i
+			w.apply(kernel.Load, t.Node)
+			break
+		}
+	}
+	loaded := first >= 0
+	next := func(t plan.Term) kernel.Op {
+		switch {
+		case !loaded:
+			loaded = true
+			return kernel.Load
+		case t.Excluded:
+			return kernel.AndNot
+		}
+		return [...]kernel.Op{plan.And: kernel.And, plan.Or: kernel.Or, plan.Xor: kernel.Xor}[op]
+	}
+	// The sparse terms of an OR, or those that an AND excludes, share one block.
+	var sparse *kernel.Dense
+	var b bitmap.Block
+	for i, t := range terms {
+		switch {
+		case i == first || !w.present(t.Node):
+		case w.pass.candidates != nil || !w.ready(t.Node):
+			w.apply(next(t), t.Node)
+		default:
+			if w.block(t.Node, w.pass.block, &b); !b.Scatters() || op != plan.Or && !t.Excluded {
+				w.applyBlock(next(t), &b)
+				continue
+			}
+			if sparse == nil {
+				w.use(ScatterKernel)
+				sparse = w.program.borrow()
+				clear(sparse[:])
+			}
+			b.OrInto(sparse)
+		}
+	}
+	if sparse != nil {
+		w.program.consume(next(plan.Term{Excluded: op == plan.And}), sparse)
+	}
+}
+
+// evaluate points b at block i of a surveyed node, which must be in its mask.
+// Unless keep is set, only the block's count may be used.
+func (w *worker) evaluate(n *plan.Node, i int, keep bool, b *bitmap.Block) {
+	w.beginScan(i)
+	if n = w.sole(n); w.ready(n) {
+		w.block(n, i, b)
+		return
+	}
+	w.apply(kernel.Load, n)
+	dst := &w.result
+	if !keep {
+		dst = nil
+	}
+	*b = bitmap.DenseBlock(&w.result, w.finish(dst))
+}

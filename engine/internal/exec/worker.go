@@ -1,0 +1,184 @@
+// Package exec runs a plan, chunk by chunk, into a count, a stream of blocks or
+// a membership test.
+//
+// Each chunk takes three passes over the plan. The survey finds which blocks of
+// each node can hold anyone, and about how many; a chunk where the root has none
+// is skipped. Next, every AND with few candidates is settled by probing, which
+// leaves a short list. What remains is written out, block by block, as one
+// program for the kernel, so each input is read once and nothing is written.
+package exec
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/kernel"
+	"github.com/throngdb/throng/engine/internal/plan"
+)
+
+// worker is one goroutine's state for running one plan over ascending chunks.
+type worker struct {
+	strategy Strategy
+	states   []state // by node index
+	chunk    uint32
+	stats    Stats
+	kernels  uint8 // bit k says that the current chunk used Kernel k
+
+	live    []plan.Term // backs each state's live
+	lists   []uint16    // backs each state's list
+	program program
+	pass    pass
+	held    []*state // those with a value kept for the rest of the pass
+	result  kernel.Dense
+	hits    [maxCandidates]byte
+}
+
+// state is what a worker knows of one node.
+type state struct {
+	cursor  bitmap.Cursor // of a leaf
+	started bool
+	// misjudged is set once probing has met far more candidates than estimated.
+	misjudged bool
+
+	// The rest describes the chunk that surveyed names, plus one.
+	surveyed uint32
+	next     uint32      // a later chunk, before which the node is empty
+	mask     uint16      // the blocks that may hold anyone
+	users    float64     // an estimate, exact for a leaf
+	live     []plan.Term // the terms with a mask
+	settled  bool
+	listed   bool
+	list     list
+	value    *kernel.Dense
+}
+
+// list is a sorted set of positions in the current chunk: block i's offsets are
+// lists[list[i]:list[i+1]].
+type list [bitmap.ChunkBlocks + 1]int32
+
+func (l *list) len() int { return int(l[bitmap.ChunkBlocks] - l[0]) }
+
+var workers = sync.Pool{New: func() any { return new(worker) }}
+
+func newWorker(p *plan.Plan, strategy Strategy) *worker {
+	w := workers.Get().(*worker)
+	if w.strategy, w.stats = strategy, (Stats{}); cap(w.states) < p.Nodes {
+		w.states = make([]state, p.Nodes)
+	}
+	w.states = w.states[:p.Nodes]
+	return w
+}
+
+// release returns a worker that finished in good order to the pool.
+func (w *worker) release() {
+	clear(w.states)
+	clear(w.live[:cap(w.live)])
+	workers.Put(w)
+}
+
+// enter prepares a chunk and returns the root's state in it.
+func (w *worker) enter(root *plan.Node, chunk uint32) *state {
+	w.begin(chunk)
+	s := w.survey(root)
+	if s.mask != 0 {
+		w.settle(root)
+	}
+	return s
+}
+
+func (w *worker) begin(chunk uint32) {
+	w.chunk, w.kernels, w.live, w.lists = chunk, 0, w.live[:0], w.lists[:0]
+}
+
+func (w *worker) survey(n *plan.Node) *state {
+	s := &w.states[n.Index]
+	if s.surveyed == w.chunk+1 {
+		return s
+	}
+	s.surveyed, s.mask, s.users, s.settled, s.listed = w.chunk+1, 0, 0, false, false
+	switch {
+	case w.chunk < s.next:
+	case n.Op == plan.Leaf:
+		if !s.started {
+			s.started = true
+			s.cursor.Reset(n.Bitmap)
+		}
+		s.cursor.Seek(w.chunk)
+		s.mask, s.users, s.next = s.cursor.Mask, float64(s.cursor.Count), s.cursor.Next
+	case n.Op == plan.And:
+		w.surveyAnd(n, s)
+	default:
+		s.next = bitmap.NoChunk
+		for _, t := range n.Terms {
+			term := w.survey(t.Node)
+			s.mask, s.users, s.next = s.mask|term.mask, s.users+term.users, min(s.next, term.next)
+		}
+		w.gatherLive(n, s)
+	}
+	return s
+}
+
+// surveyAnd stops at the first empty term, so the others are not even loaded.
+func (w *worker) surveyAnd(n *plan.Node, s *state) {
+	s.mask = 0xffff
+	var driver plan.Term
+	for _, t := range n.Terms {
+		if t.Excluded {
+			continue
+		}
+		term := w.survey(t.Node)
+		if s.mask, s.next = s.mask&term.mask, max(s.next, term.next); s.mask == 0 {
+			s.users = 0
+			return
+		}
+		if driver.Node == nil || term.users < s.users {
+			driver, s.users = t, term.users
+		}
+	}
+	for _, t := range n.Terms {
+		if w.survey(t.Node).mask != 0 && t != driver {
+			s.users *= t.Passes()
+		}
+	}
+	// The term with the fewest users here goes first.
+	w.gatherLive(n, s)
+	for i, t := range s.live {
+		if t == driver {
+			copy(s.live[1:], s.live[:i])
+			s.live[0] = t
+			break
+		}
+	}
+}
+
+func (w *worker) gatherLive(n *plan.Node, s *state) {
+	start := len(w.live)
+	for _, t := range n.Terms {
+		if w.states[t.Index].mask&s.mask != 0 {
+			w.live = append(w.live, t)
+		}
+	}
+	s.live = w.live[start:]
+}
+
+// ready reports whether a node's blocks can be read without running anything.
+func (w *worker) ready(n *plan.Node) bool { return n.Op == plan.Leaf || w.states[n.Index].listed }
+
+// block points b at block i of a node that is ready.
+func (w *worker) block(n *plan.Node, i int, b *bitmap.Block) {
+	if s := &w.states[n.Index]; s.listed {
+		*b = bitmap.ArrayBlock(w.lists[s.list[i]:s.list[i+1]])
+	} else {
+		s.cursor.Block(i, b)
+	}
+}
+
+// blocksOf yields the numbers of the blocks in a mask.
+func blocksOf(mask uint16) func(func(int) bool) {
+	return func(yield func(int) bool) {
+		for left := mask; left != 0 && yield(bits.TrailingZeros16(left)); {
+			left &= left - 1
+		}
+	}
+}

@@ -1,0 +1,68 @@
+// Command gen writes the kernel package's amd64 assembly.
+package main
+
+import (
+	"encoding/binary"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// These mirror the kernel package, whose tests fail if they drift.
+const (
+	blockBytes   = 8192
+	packedHeader = 1056
+	lineBytes    = 64
+)
+
+func main() {
+	run("runAVX512", &avx512{})
+	run("runAVX2", &avx2{})
+	pack()
+	extract()
+	scatter()
+	prefetch()
+	build.Generate()
+}
+
+// function starts a routine that keeps none of the pointers it is given.
+func function(name, signature string) {
+	build.TEXT(name, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+}
+
+func param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+func sliceParam(name string) (base, length reg.Register) {
+	return build.Load(build.Param(name).Base(), build.GP64()), build.Load(build.Param(name).Len(), build.GP64())
+}
+
+func zeroed() reg.GPVirtual {
+	r := build.GP64()
+	build.XORQ(r, r)
+	return r
+}
+
+func at(base reg.Register, displacement int) operand.Mem {
+	return operand.Mem{Base: base, Disp: displacement}
+}
+
+func indexed(base, index reg.Register, scale uint8) operand.Mem {
+	return operand.Mem{Base: base, Index: index, Scale: scale}
+}
+
+func to(label string) operand.LabelRef { return operand.LabelRef(label) }
+
+// table declares 64 constant bytes.
+func table(name string, value func(i int) int) operand.Mem {
+	global := build.GLOBL(name, build.RODATA|build.NOPTR)
+	for start := 0; start < lineBytes; start += 8 {
+		var word [8]byte
+		for i := range word {
+			word[i] = byte(value(start + i))
+		}
+		build.DATA(start, operand.U64(binary.LittleEndian.Uint64(word[:])))
+	}
+	return global
+}

@@ -1,0 +1,189 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The kernel package's ops and the layout of its Step.
+const (
+	opLoad = iota
+	opAnd
+	opOr
+	opXor
+	opAndNot
+	opNotAnd
+	opStore
+
+	stepOperand  = 8
+	stepConsumed = 16
+	stepSize     = 24
+)
+
+// How far ahead of its loads each stream is prefetched, in bytes. Blocks lie
+// end to end, so this reaches into the next block.
+const (
+	denseAhead = 2048
+	masksAhead = 256
+	bytesAhead = 1024
+)
+
+// vectors is what the interpreter needs from an instruction set.
+type vectors interface {
+	// start sets up constants and returns the accumulator's registers.
+	start() (acc []reg.VecVirtual, width int)
+	move(from, to operand.Op)
+	// combine applies and, or, xor or notAnd.
+	combine(op int, x operand.Op, y, dst reg.VecVirtual)
+	// expand unpacks one register's worth, and moves bytes past what it read.
+	expand(masks operand.Mem, bytes reg.Register, dst reg.VecVirtual)
+	temporary() reg.VecVirtual
+	// tally adds the accumulator's bits to the total, which total returns.
+	tally(acc []reg.VecVirtual)
+	total() reg.VecVirtual
+}
+
+// interpreter generates the loop that runs every step on one tile after another.
+type interpreter struct {
+	vectors
+	acc        []reg.VecVirtual
+	width      int
+	step, tile reg.Register // the current Step, and the tile's byte offset
+	end        reg.Register // just past the last Step
+}
+
+func run(name string, v vectors) {
+	function(name, "func(steps *uint64, n, size int) int")
+	steps, size := param("steps"), param("size")
+	in := interpreter{vectors: v, step: build.GP64(), tile: zeroed(), end: param("n")}
+	build.IMUL3Q(operand.U8(stepSize), in.end, in.end)
+	build.ADDQ(steps, in.end)
+	in.acc, in.width = v.start()
+	for _, acc := range in.acc {
+		v.combine(opXor, v.total(), v.total(), acc)
+	}
+
+	build.Label("tile")
+	build.MOVQ(steps, in.step)
+	build.Label("step")
+	code, src := build.GP64(), build.GP64()
+	build.MOVQ(at(in.step, 0), code)
+	build.MOVQ(at(in.step, stepOperand), src)
+	in.dispatch(code, src, 0, opStore*2+1)
+
+	build.Label("tally")
+	v.tally(in.acc)
+	build.ADDQ(operand.U32(len(in.acc)*in.width), in.tile)
+	build.CMPQ(in.tile, size)
+	build.JB(to("tile"))
+
+	build.Store(sumLanes(v.total(), in.width), build.ReturnIndex(0))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// dispatch branches to the body for each code from low up to high.
+func (in interpreter) dispatch(code, src reg.Register, low, high int) {
+	if high-low > 1 {
+		middle := (low + high) / 2
+		label := fmt.Sprintf("from%d", middle)
+		build.CMPQ(code, operand.U8(middle))
+		build.JAE(to(label))
+		in.dispatch(code, src, low, middle)
+		build.Label(label)
+		in.dispatch(code, src, middle, high)
+		return
+	}
+	if low%2 == 0 {
+		in.dense(low/2, src)
+	} else {
+		in.packed(low/2, src)
+	}
+	build.ADDQ(operand.U8(stepSize), in.step)
+	build.CMPQ(in.step, in.end)
+	build.JB(to("step"))
+	build.JMP(to("tally"))
+}
+
+func (in interpreter) dense(op int, src reg.Register) {
+	build.ADDQ(in.tile, src)
+	for i, acc := range in.acc {
+		x := at(src, i*in.width)
+		if op != opStore && x.Disp%lineBytes == 0 {
+			build.PREFETCHT0(x.Offset(denseAhead))
+		}
+		switch op {
+		case opLoad:
+			in.move(x, acc)
+		case opStore:
+			in.move(acc, x)
+		case opAndNot:
+			loaded := in.temporary()
+			in.move(x, loaded)
+			in.combine(opNotAnd, acc, loaded, acc)
+		default:
+			in.combine(op, x, acc, acc)
+		}
+	}
+}
+
+func (in interpreter) packed(op int, src reg.Register) {
+	masks, bytes := build.GP64(), build.GP64()
+	build.MOVQ(in.tile, masks)
+	build.SHRQ(operand.U8(3), masks)
+	build.ADDQ(src, masks)
+	build.ADDQ(operand.U32(packedHeader), src)
+	build.MOVQ(at(in.step, stepConsumed), bytes)
+	build.ADDQ(src, bytes)
+	for i, acc := range in.acc {
+		offset := i * in.width
+		if offset%(8*lineBytes) == 0 {
+			build.PREFETCHT0(at(masks, offset/8+masksAhead))
+		}
+		if offset%(2*lineBytes) == 0 {
+			build.PREFETCHT0(at(bytes, bytesAhead))
+		}
+		x := acc
+		if op != opLoad {
+			x = in.temporary()
+		}
+		in.expand(at(masks, offset/8), bytes, x)
+		switch op {
+		case opLoad:
+		case opAndNot:
+			in.combine(opNotAnd, acc, x, acc)
+		default:
+			in.combine(op, x, acc, acc)
+		}
+	}
+	build.SUBQ(src, bytes)
+	build.MOVQ(bytes, at(in.step, stepConsumed))
+}
+
+// sumLanes adds up the 64-bit lanes of a register.
+func sumLanes(v reg.VecVirtual, width int) reg.Register {
+	upper, sum := build.YMM(), build.GP64()
+	if width == 64 {
+		build.VEXTRACTI64X4(operand.U8(1), v, upper)
+		build.VPADDQ(upper, v.AsY(), v.AsY())
+		build.VEXTRACTI64X2(operand.U8(1), v.AsY(), upper.AsX())
+	} else {
+		build.VEXTRACTI128(operand.U8(1), v, upper.AsX())
+	}
+	build.VPADDQ(upper.AsX(), v.AsX(), v.AsX())
+	build.VPSRLDQ(operand.U8(8), v.AsX(), upper.AsX())
+	build.VPADDQ(upper.AsX(), v.AsX(), v.AsX())
+	build.VMOVQ(v.AsX(), sum)
+	return sum
+}
+
+func registers(n int, allocate func() reg.VecVirtual) []reg.VecVirtual {
+	all := make([]reg.VecVirtual, n)
+	for i := range all {
+		all[i] = allocate()
+	}
+	return all
+}

@@ -1,0 +1,106 @@
+package kernel
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// onEverySet runs a seeded test on each instruction set of this processor.
+func onEverySet(t *testing.T, test func(*testing.T, *rand.Rand)) {
+	defer active.Store(active.Load())
+	for _, name := range Supported() {
+		if err := Use(name); err != nil {
+			t.Fatal(err)
+		}
+		t.Run(name, func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
+	}
+}
+
+func randomBlock(rng *rand.Rand) (*Dense, []uint16) {
+	share := []float64{0, 0.00003, 0.001, 0.05, 0.5, 0.97, 1}[rng.IntN(7)]
+	var d Dense
+	var offsets []uint16
+	for i := range BlockBits {
+		if rng.Float64() < share {
+			d[i/8] |= 0x80 >> (i % 8)
+			offsets = append(offsets, uint16(i))
+		}
+	}
+	return &d, offsets
+}
+
+func TestProgramsMatchBytewiseEvaluation(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		for range 40 {
+			var steps []Step
+			var want, got Dense
+			for i := range 1 + rng.IntN(6) {
+				op := Op(rng.IntN(int(Store)))
+				if i == 0 {
+					op = Load
+				}
+				x, _ := randomBlock(rng)
+				if rng.IntN(2) == 0 {
+					steps = append(steps, DenseStep(op, x))
+				} else {
+					steps = append(steps, PackedStep(op, AppendPacked(nil, x)))
+				}
+				for j, a := range want {
+					want[j] = [...]byte{x[j], a & x[j], a | x[j], a ^ x[j], a &^ x[j], x[j] &^ a}[op]
+				}
+			}
+			tiles := 1 + rng.IntN(8)
+			clear(want[tiles*TileBytes:])
+			count := Run(append(steps, DenseStep(Store, &got)), tiles)
+			if got != want || count != onesIn(want[:]) {
+				t.Fatalf("counted %d, want %d; same bytes: %v", count, onesIn(want[:]), got == want)
+			}
+		}
+	})
+}
+
+func TestFormsHoldTheSameOffsets(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		for range 30 {
+			d, offsets := randomBlock(rng)
+			if got := d.AppendOffsets([]uint16{9}, len(offsets)); !slices.Equal(got[1:], offsets) {
+				t.Fatalf("extracted %d offsets, want %d", len(got)-1, len(offsets))
+			}
+			var scattered Dense
+			scattered.Scatter(offsets)
+			if scattered != *d {
+				t.Fatalf("scattering %d offsets gave another block", len(offsets))
+			}
+			p := Packed(AppendPacked(nil, d))
+			want := Shape{Count: len(offsets), UsedBytes: len(p) - PackedSize(0)}
+			for i, offset := range offsets {
+				if i == 0 || offsets[i-1]+1 != offset {
+					want.Runs++
+				}
+			}
+			if d.Shape() != want || d.Count() != want.Count || p.Size() != len(p) || !p.Valid() || p[:len(p)-1].Valid() {
+				t.Fatalf("shape %+v, want %+v; packed size %d of %d", d.Shape(), want, p.Size(), len(p))
+			}
+			for i := range BlockBits {
+				if p.Has(uint16(i)) != d.Has(uint16(i)) {
+					t.Fatalf("the packed form disagrees at %d", i)
+				}
+			}
+		}
+	})
+}
+
+func TestRanges(t *testing.T) {
+	edges := []uint16{0, 1, 7, 8, 9, 63, 64, 65, 1000, 65527, 65528, 65535}
+	for i, first := range edges {
+		for _, last := range edges[i:] {
+			var d Dense
+			d.Fill(first, last)
+			want := int(last-first) + 1
+			if !d.Has(first) || !d.Has(last) || d.Shape().Runs != 1 || d.Count() != want || Full.CountRange(first, last) != want {
+				t.Errorf("%d to %d: filled %+v, counted %d", first, last, d.Shape(), Full.CountRange(first, last))
+			}
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package kernel
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+)
+
+// Scatter sets the given offsets.
+func (d *Dense) Scatter(offsets []uint16) { scatter(d, offsets) }
+
+func scatterPortable(d *Dense, offsets []uint16) {
+	for _, offset := range offsets {
+		d[offset>>3] |= bit(offset)
+	}
+}
+
+// Fill sets every offset from first to last.
+func (d *Dense) Fill(first, last uint16) {
+	head, tail := byte(0xff)>>(first&7), byte(0xff)<<(7-last&7)
+	from, to := int(first>>3), int(last>>3)
+	if from == to {
+		d[from] |= head & tail
+		return
+	}
+	d[from] |= head
+	d[to] |= tail
+	if to > from+1 {
+		copy(d[from+1:to], Full[:])
+	}
+}
+
+// Full has every offset set. It must not be written to.
+var Full = (*Dense)(slices.Repeat([]byte{0xff}, BlockBytes))
+
+// CountRange returns how many offsets from first to last are set.
+func (d *Dense) CountRange(first, last uint16) int {
+	from, to := int(first>>6)*8, int(last>>6)*8
+	before := binary.BigEndian.Uint64(d[from:]) &^ (^uint64(0) >> (first & 63))
+	after := binary.BigEndian.Uint64(d[to:]) << (last & 63) << 1
+	return onesIn(d[from:to+8]) - bits.OnesCount64(before) - bits.OnesCount64(after)
+}
+
+// extractSlack is how far past its last offset a vector store may write.
+const extractSlack = 64
+
+// AppendOffsets appends the offsets that are set, in order. There must be at
+// most limit of them.
+func (d *Dense) AppendOffsets(dst []uint16, limit int) []uint16 {
+	dst = slices.Grow(dst, limit+extractSlack)
+	return dst[:len(dst)+extract(dst[len(dst):cap(dst)], d)]
+}
+
+func extractPortable(dst []uint16, d *Dense) (n int) {
+	for at := 0; at < BlockBytes; at += 8 {
+		word := binary.BigEndian.Uint64(d[at:])
+		// Clearing the lowest bit is cheapest, and it is the highest offset.
+		n += bits.OnesCount64(word)
+		for i := n - 1; word != 0; i, word = i-1, word&(word-1) {
+			dst[i] = uint16(at*8 + 63 - bits.TrailingZeros64(word))
+		}
+	}
+	return n
+}
+
+// Shape is what decides the best form for a block.
+type Shape struct {
+	Count     int // offsets that are set
+	Runs      int // stretches of consecutive ones
+	UsedBytes int // bytes that are not zero
+}
+
+// Shape measures d.
+func (d *Dense) Shape() (s Shape) {
+	const low7 = 0x7f7f7f7f7f7f7f7f
+	var carry uint64
+	for at := 0; at < BlockBytes; at += 8 {
+		word := binary.BigEndian.Uint64(d[at:])
+		s.Count += bits.OnesCount64(word)
+		s.Runs += bits.OnesCount64(word &^ (word>>1 | carry))
+		s.UsedBytes += bits.OnesCount64((word&low7 + low7 | word) &^ low7)
+		carry = word << 63
+	}
+	return s
+}
+
+// Prefetch starts loading the bytes of data at each offset>>shift, so that
+// probes of many blocks wait for memory together and not in turn.
+func Prefetch(data []byte, offsets []uint16, shift uint) { prefetch(data, offsets, shift) }
+
+// Seek returns the index of the first sorted offset that is at least target.
+// It is quickest when that lies near the start.
+func Seek(offsets []uint16, target uint16) int {
+	low, step := 0, 1
+	for low+step <= len(offsets) && offsets[low+step-1] < target {
+		low, step = low+step, step*2
+	}
+	for step /= 2; step > 0; step /= 2 {
+		if low+step <= len(offsets) && offsets[low+step-1] < target {
+			low += step
+		}
+	}
+	return low
+}

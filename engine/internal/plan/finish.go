@@ -1,0 +1,65 @@
+package plan
+
+import "github.com/throngdb/throng/engine/internal/bitmap"
+
+// Union plans the union of bitmaps, which need not hold known users.
+func Union(bitmaps []*bitmap.Bitmap) *Plan {
+	a := newAlgebra(bitmap.Empty, false)
+	terms := make([]Term, len(bitmaps))
+	for i, b := range bitmaps {
+		terms[i] = a.stored(b, "")
+	}
+	return a.finish(a.or(terms...))
+}
+
+func (a *algebra) finish(root Term) *Plan {
+	p := &Plan{Root: a.positive(root), Counting: a.counting(root)}
+	p.Nodes = a.nodes
+	p.visit(root.Node)
+	p.EndChunk = max(p.EndChunk, a.known.EndChunk())
+	return p
+}
+
+func (p *Plan) visit(n *Node) {
+	if n.Shared = n.used; n.used {
+		return
+	}
+	n.used = true
+	if n.Op == Leaf {
+		p.Bytes += n.Bitmap.Size()
+		p.EndChunk = max(p.EndChunk, n.Bitmap.EndChunk())
+	}
+	for _, t := range n.Terms {
+		p.visit(t.Node)
+	}
+}
+
+// counting leaves out what stored counts already tell: a complement's size, and
+// of two bitmaps all but their intersection, which can skip and probe.
+func (a *algebra) counting(t Term) Counting {
+	c := Counting{Factor: 1, Node: t.Node}
+	switch {
+	case a.literal:
+	case t.Op == Leaf:
+		c = Counting{Base: int64(t.Bitmap.Count())}
+	case len(t.Terms) == 2 && t.Terms[0].Op == Leaf && t.Terms[1].Op == Leaf:
+		x, y := t.Terms[0], t.Terms[1]
+		if x.Excluded {
+			x, y = y, x
+		}
+		sizeX, sizeY := int64(x.Bitmap.Count()), int64(y.Bitmap.Count())
+		both := a.and(x, Term{Node: y.Node}).Node
+		switch {
+		case t.Op == Or:
+			c = Counting{sizeX + sizeY, -1, both}
+		case t.Op == Xor:
+			c = Counting{sizeX + sizeY, -2, both}
+		case y.Excluded:
+			c = Counting{sizeX, -1, both}
+		}
+	}
+	if t.Excluded {
+		c.Base, c.Factor = int64(a.known.Count())-c.Base, -c.Factor
+	}
+	return c
+}

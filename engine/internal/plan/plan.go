@@ -1,0 +1,114 @@
+// Package plan turns a syntax tree and a catalog into a graph of set operations
+// over stored bitmaps. Which kernel runs each one is decided later, per chunk.
+package plan
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/throngdb/throng/engine/internal/bitmap"
+)
+
+// Op is the kind of a node.
+type Op uint8
+
+// The kinds of node.
+const (
+	Leaf Op = iota // a stored bitmap
+	And            // in every term, but in no excluded one
+	Or             // in any term
+	Xor            // in an odd number of terms
+)
+
+// Node is a set of users, always within the known ones.
+type Node struct {
+	Op     Op
+	Bitmap *bitmap.Bitmap // of a Leaf
+	Label  string         // of a Leaf
+	// Terms of an And come most selective first, and at least one is not excluded.
+	Terms []Term
+	// Share estimates which part of the known users the node holds.
+	Share float64
+	// Index numbers the nodes of one plan from zero.
+	Index int
+	// Shared is set if several nodes have this one as a term.
+	Shared bool
+
+	used bool
+}
+
+// Term is a node or its complement. Only an And has excluded terms.
+type Term struct {
+	*Node
+	Excluded bool
+}
+
+// Passes estimates which part of the known users the term lets through.
+func (t Term) Passes() float64 {
+	if t.Excluded {
+		return 1 - t.Share
+	}
+	return t.Share
+}
+
+// Plan is immutable, and may be run by many goroutines at once.
+type Plan struct {
+	Root *Node
+	// Counting is the cheapest way to the size of Root.
+	Counting Counting
+	// Nodes is more than any node's Index.
+	Nodes int
+	// Bytes is the size of the bitmaps that counting may read.
+	Bytes uint64
+	// EndChunk is a chunk from which on every node is empty.
+	EndChunk uint32
+}
+
+// Counting says that a count is Base + Factor times the size of Node.
+type Counting struct {
+	Base, Factor int64
+	Node         *Node // nil if Base is the count
+}
+
+// String draws the plan as an indented tree.
+func (p *Plan) String() string {
+	d := drawing{seen: map[*Node]bool{}}
+	d.draw(Term{Node: p.Root}, 0)
+	return d.String()
+}
+
+type drawing struct {
+	strings.Builder
+	seen  map[*Node]bool
+	lines int
+}
+
+// maxLines keeps the drawing of a huge plan readable, and within one message.
+const maxLines = 1000
+
+func (d *drawing) draw(t Term, depth int) {
+	if d.lines++; d.lines > maxLines {
+		if d.lines == maxLines+1 {
+			d.WriteString("...\n")
+		}
+		return
+	}
+	d.WriteString(strings.Repeat("  ", depth))
+	if t.Excluded {
+		d.WriteString("NOT ")
+	}
+	if t.Op == Leaf {
+		fmt.Fprintf(d, "%s  (%d users, %s, %d bytes)\n", t.Label, t.Bitmap.Count(), t.Bitmap.Forms(), t.Bitmap.Size())
+		return
+	}
+	d.WriteString([...]string{And: "AND", Or: "OR", Xor: "XOR"}[t.Op])
+	if d.seen[t.Node] {
+		d.WriteString("  (as above)\n")
+		return
+	}
+	d.seen[t.Node] = true
+	d.WriteString("\n")
+	for _, term := range t.Terms {
+		d.draw(term, depth+1)
+	}
+}

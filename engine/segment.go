@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/throngdb/throng/engine/internal/exec"
+	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/grammar"
+)
+
+// Query is an expression and the day to read it on.
+type Query struct {
+	Expression string
+	// AsOf is the day that windows end on, as YYYY-MM-DD. Empty means today.
+	AsOf string
+}
+
+// Segment is the users who match a query at one version.
+type Segment struct {
+	version *Version
+	syntax  grammar.Expr
+	plan    *plan.Plan
+}
+
+const secondsPerDay = 24 * 60 * 60
+
+// day returns the as-of day, in days since 1970.
+func (v *Version) day(asOf string) (int, error) {
+	if asOf == "" {
+		return int(time.Now().Unix() / secondsPerDay), nil
+	}
+	t, err := time.Parse(time.DateOnly, asOf)
+	if err != nil {
+		return 0, errorf(ErrInvalid, "the as-of day %.40q is not a date of the form YYYY-MM-DD", asOf)
+	}
+	return int(t.Unix() / secondsPerDay), nil
+}
+
+// Segment parses and plans a query. A mistake in it is a *grammar.Error.
+func (v *Version) Segment(q Query) (*Segment, error) {
+	if s := v.plans.get(q); s != nil {
+		return s, nil
+	}
+	return v.plan(q)
+}
+
+func (v *Version) plan(q Query) (s *Segment, err error) {
+	defer object.Catch(&err)
+	day, err := v.day(q.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	s = &Segment{version: v}
+	if s.syntax, err = v.db.parse(q.Expression); err != nil {
+		return nil, err
+	}
+	if s.plan, err = plan.Build(q.Expression, s.syntax, v.catalog, plan.Options{AsOf: day, Literal: v.db.literal}); err != nil {
+		return nil, err
+	}
+	v.plans.put(q, s, len(q.Expression)+s.plan.Nodes)
+	return s, nil
+}
+
+// Count returns how many users the segment holds.
+func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
+	defer object.Catch(&err)
+	return s.version.db.executor.Count(ctx, s.plan, nil)
+}
+
+// Contains reports whether the segment holds each user, without scanning it.
+func (s *Segment) Contains(ctx context.Context, ids []string) (_ []bool, err error) {
+	defer object.Catch(&err)
+	if err := checkIDs(ids); err != nil {
+		return nil, err
+	}
+	positions := s.version.catalog.Positions(ids)
+	distinct := slices.Compact(slices.Sorted(slices.Values(positions)))
+	found, err := s.version.db.executor.Contains(ctx, s.plan, distinct)
+	if err != nil {
+		return nil, err
+	}
+	contains := make([]bool, len(ids))
+	for i, position := range positions {
+		at, _ := slices.BinarySearch(distinct, position)
+		contains[i] = found[at]
+	}
+	return contains, nil
+}
+
+// Explanation says how a segment was counted.
+type Explanation struct {
+	Count uint64
+	// Expression is the canonical spelling.
+	Expression string
+	// Plan is an indented tree, with each input's size and forms.
+	Plan    string
+	Kernels []KernelUse
+	Workers int
+	Elapsed time.Duration
+}
+
+// KernelUse says in how many chunks a kernel was chosen.
+type KernelUse struct {
+	Kernel string
+	Chunks uint64
+}
+
+// Explain counts the segment and reports how.
+func (s *Segment) Explain(ctx context.Context) (e Explanation, err error) {
+	defer object.Catch(&err)
+	var stats exec.Stats
+	start := time.Now()
+	if e.Count, err = s.version.db.executor.Count(ctx, s.plan, &stats); err != nil {
+		return e, err
+	}
+	e.Elapsed, e.Workers = time.Since(start), max(1, stats.Workers)
+	e.Expression, e.Plan = grammar.Format(s.syntax), s.plan.String()
+	for kernel, chunks := range stats.Chunks {
+		if chunks > 0 {
+			e.Kernels = append(e.Kernels, KernelUse{exec.Kernel(kernel).String(), chunks})
+		}
+	}
+	return e, nil
+}
