@@ -1,0 +1,30 @@
+package server
+
+import "strings"
+
+// Limits on requests, which docs/grpc.md states.
+const (
+	maxRequestBytes = 64 << 20
+	maxExpressions  = 10_000
+	maxMemberships  = 2_000_000 // IDs times expressions, in Contains
+)
+
+// replyBudget is what the open-ended parts of one reply may fill. Clients
+// refuse a message over 4 MiB unless they are told otherwise.
+const replyBudget = 3 << 20
+
+func checkExpressionCount(expressions []string) error {
+	if len(expressions) > maxExpressions {
+		return invalidf("a call takes at most %d expressions, and this one has %d", maxExpressions, len(expressions))
+	}
+	return nil
+}
+
+// clip shortens text to at most size bytes, marking the cut.
+func clip(text string, size int) string {
+	const mark = "…"
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size-len(mark)], "") + mark
+}

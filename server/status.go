@@ -1,0 +1,120 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/protoadapt"
+
+	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/grammar"
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+)
+
+// The reasons that a failed call gives in its google.rpc.ErrorInfo.
+const (
+	ReasonExpression  = "EXPRESSION"
+	ReasonInvalid     = "INVALID"
+	ReasonUnknownName = "UNKNOWN_NAME"
+	ReasonShrink      = "SHRINK"
+	ReasonExpired     = "EXPIRED"
+	ReasonTextIDs     = "TEXT_IDS"
+	ReasonDamaged     = "DAMAGED"
+	ReasonStorage     = "STORAGE_FAILED"
+	ReasonClosed      = "CLOSED"
+)
+
+var failures = []struct {
+	err    error
+	code   codes.Code
+	reason string
+}{
+	{engine.ErrUnknownName, codes.NotFound, ReasonUnknownName},
+	{engine.ErrShrink, codes.FailedPrecondition, ReasonShrink},
+	{engine.ErrExpired, codes.Aborted, ReasonExpired},
+	{engine.ErrTextIDs, codes.FailedPrecondition, ReasonTextIDs},
+	{engine.ErrInvalid, codes.InvalidArgument, ReasonInvalid},
+	{engine.ErrDamaged, codes.DataLoss, ReasonDamaged},
+	{engine.ErrFailed, codes.Internal, ReasonStorage},
+	{engine.ErrClosed, codes.Unavailable, ReasonClosed},
+}
+
+// maxStatusText bounds each text in a status, which travels in headers that
+// many clients limit to a few kilobytes.
+const maxStatusText = 1 << 10
+
+func interceptUnary(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (reply any, err error) {
+	defer finishCall(&err)
+	return handler(ctx, request)
+}
+
+func interceptStream(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
+	defer finishCall(&err)
+	return handler(service, stream)
+}
+
+// finishCall, when deferred, turns a handler's error or panic into a status.
+func finishCall(err *error) {
+	if cause := recover(); cause != nil {
+		slog.Error("a call panicked", "cause", cause, "stack", string(debug.Stack()))
+		*err = status.Errorf(codes.Internal, "internal error: %v", cause)
+	} else if *err != nil {
+		*err = statusOf(*err)
+	}
+}
+
+func statusOf(err error) error {
+	if _, ok := status.FromError(err); ok {
+		return err
+	}
+	if bad, ok := errors.AsType[*grammar.Error](err); ok {
+		return failure(codes.InvalidArgument, ReasonExpression, err.Error(), expressionError(bad, maxStatusText))
+	}
+	for _, f := range failures {
+		if errors.Is(err, f.err) {
+			return failure(f.code, f.reason, err.Error())
+		}
+	}
+	return status.FromContextError(err).Err()
+}
+
+func failure(code codes.Code, reason, message string, details ...protoadapt.MessageV1) error {
+	plain := status.New(code, clip(strings.ToValidUTF8(message, "\uFFFD"), maxStatusText))
+	detailed, err := plain.WithDetails(append(details, &errdetails.ErrorInfo{Domain: "throng", Reason: reason})...)
+	if err != nil {
+		return plain.Err()
+	}
+	return detailed.Err()
+}
+
+func invalidf(format string, args ...any) error {
+	return failure(codes.InvalidArgument, ReasonInvalid, fmt.Sprintf(format, args...))
+}
+
+// expressionError describes err in two texts of at most size bytes each.
+func expressionError(err *grammar.Error, size int) *throngv1.ExpressionError {
+	return &throngv1.ExpressionError{
+		Message: clip(err.Message, size),
+		Line:    uint32(err.Line),
+		Column:  uint32(err.Column),
+		Excerpt: clip(err.Excerpt, size),
+	}
+}
+
+// Reason returns the reason that a failed call gave, or "" if it gave none.
+func Reason(err error) string {
+	for _, detail := range status.Convert(err).Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+			return info.GetReason()
+		}
+	}
+	return ""
+}
