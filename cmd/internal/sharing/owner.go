@@ -1,0 +1,83 @@
+package sharing
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"sync"
+
+	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/server"
+)
+
+// owner holds a directory's lock and serves its socket.
+type owner struct {
+	dir    string
+	db     *engine.DB
+	server *server.Server
+	door   *door
+}
+
+func own(dir string, options Options) (*owner, error) {
+	db, err := engine.Open(dir, options.Engine)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := listen(dir)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	o := &owner{dir: dir, db: db, server: server.New(db), door: &door{Listener: listener, role: roleCommand}}
+	if options.Server {
+		o.door.role = roleServer
+	}
+	// Serving ends, with an error that says so, when leave closes the door.
+	o.door.busy.Go(func() { _ = o.server.Serve(o.door) })
+	return o, nil
+}
+
+// leave gives up the directory once every greeted connection is closed or ctx
+// has ended. The socket goes before the lock, after which it is the next owner's.
+func (o *owner) leave(ctx context.Context) error {
+	_ = os.Remove(socketPath(o.dir)) // a stale one does no harm
+	o.door.Close()
+	empty := make(chan struct{})
+	go func() {
+		o.door.busy.Wait()
+		close(empty)
+	}()
+	select {
+	case <-empty:
+	case <-ctx.Done():
+	}
+	o.server.Shutdown(ctx)
+	return o.db.Close()
+}
+
+// door is a listener that greets its connections and counts the open ones.
+type door struct {
+	net.Listener
+	role role
+	busy sync.WaitGroup // the accepting goroutine, and each open connection
+}
+
+func (d *door) Accept() (net.Conn, error) {
+	conn, err := d.Listener.Accept()
+	if err != nil {
+		return nil, err
+	}
+	d.busy.Add(1)
+	_, _ = conn.Write([]byte{byte(d.role)}) // if the guest has gone, gRPC finds out
+	return &guest{Conn: conn, left: sync.OnceFunc(d.busy.Done)}, nil
+}
+
+type guest struct {
+	net.Conn
+	left func()
+}
+
+func (g *guest) Close() error {
+	defer g.left()
+	return g.Conn.Close()
+}
