@@ -8,8 +8,9 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
+	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 )
@@ -24,22 +25,18 @@ type app struct {
 	json   bool   // --json
 	asOf   string // --as-of, on the commands that call addAsOfFlag
 
-	conn io.Closer // what client opened, if anything
+	// onInterrupt, when set, is what Ctrl-C cancels in place of the command.
+	onInterrupt atomic.Pointer[context.CancelFunc]
+
+	mu       sync.Mutex // guards cleanups
+	cleanups []func(context.Context) error
 }
 
-// Run runs one command line and returns its exit code.
+// Run runs one command line as the whole work of the process, whose signals it
+// takes over, and returns the exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
-	root := a.rootCommand()
-	root.SetArgs(args)
-	cmd, err := root.ExecuteContextC(ctx)
-	if a.conn != nil {
-		err = errors.Join(err, a.conn.Close())
-	}
-	return a.report(cmd, err)
+	return a.report(a.untilSignal(func(ctx context.Context) error { return a.execute(ctx, args) }))
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -56,10 +53,63 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.StringVar(&a.dir, "db", cmp.Or(os.Getenv("THRONG_DB"), "throng-data"), "the database `directory` (also $THRONG_DB)")
 	flags.StringVar(&a.server, "server", "", "use the server at `host:port` in place of a directory")
 	flags.BoolVar(&a.json, "json", false, "print results as JSON")
+	root.AddCommand(
+		a.demoCommand(),
+		a.importCommand(),
+		a.exportCommand(),
+		a.addCommand(),
+		a.removeCommand(),
+		a.dropCommand(),
+		a.pinCommand(),
+		a.listCommand(),
+		a.countCommand(),
+		a.idsCommand(),
+		a.explainCommand(),
+		a.replCommand(),
+		a.serveCommand(),
+		a.versionCommand(),
+	)
+	root.MarkFlagsMutuallyExclusive("db", "server")
 	return root
+}
+
+// execute runs the command that args name. Whatever cobra refuses before the
+// command itself starts is wrong usage.
+func (a *app) execute(ctx context.Context, args []string) error {
+	root, started := a.rootCommand(), false
+	for _, cmd := range root.Commands() {
+		run := cmd.RunE
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			started = true
+			return run(cmd, args)
+		}
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = usageError{err}
+	}
+	return withAdvice(cmd, err)
 }
 
 // addAsOfFlag gives a query command --as-of, which it reads from a.asOf.
 func (a *app) addAsOfFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.asOf, "as-of", "", "the `day` that time windows end on, as YYYY-MM-DD (default today)")
+}
+
+// atExit has cleanup run when the command ends, however it does, before the
+// cleanups that were added earlier. Its context ends when it should hurry.
+func (a *app) atExit(cleanup func(context.Context) error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.cleanups = append(a.cleanups, cleanup)
+}
+
+func (a *app) cleanUp(ctx context.Context) (err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		err = errors.Join(err, cleanup(ctx))
+	}
+	return err
 }

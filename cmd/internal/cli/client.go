@@ -4,9 +4,11 @@ import (
 	"context"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 
+	"github.com/throngdb/throng/cmd/internal/sharing"
+	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server"
 )
 
 // ifMissing says what a command does when the directory holds no database.
@@ -17,13 +19,40 @@ const (
 	mayCreate ifMissing = true
 )
 
-// client connects to the database. Call it once, after the arguments are
-// checked; Run closes the connection.
-func (a *app) client(_ context.Context, _ ifMissing) (throngv1.SegmentServiceClient, error) {
-	conn, err := grpc.NewClient(a.server, grpc.WithTransportCredentials(insecure.NewCredentials()))
+// client connects to the database until the command ends. Call it once, after
+// the arguments are checked.
+func (a *app) client(ctx context.Context, create ifMissing) (throngv1.SegmentServiceClient, error) {
+	if a.server == "" {
+		conn, err := a.openDirectory(ctx, sharing.Options{Engine: engine.Options{Create: bool(create)}})
+		return throngv1.NewSegmentServiceClient(conn), err
+	}
+	conn, err := grpc.NewClient(a.server, append(server.DialOptions(), grpc.WithDisableServiceConfig())...)
 	if err != nil {
 		return nil, err
 	}
-	a.conn = conn
+	a.atExit(func(context.Context) error { return conn.Close() })
 	return throngv1.NewSegmentServiceClient(conn), nil
+}
+
+func (a *app) openDirectory(ctx context.Context, options sharing.Options) (*sharing.Conn, error) {
+	options.Waiting = func() { a.notef("Waiting for another program to finish with %s...", a.dir) }
+	conn, err := sharing.Connect(ctx, a.dir, options)
+	if err != nil {
+		return nil, err
+	}
+	a.atExit(conn.Close)
+	return conn, nil
+}
+
+// write applies one change. It prints nothing but, with --json, the new version.
+func (a *app) write(ctx context.Context, create ifMissing, change *throngv1.Change) error {
+	client, err := a.client(ctx, create)
+	if err != nil {
+		return err
+	}
+	reply, err := client.Write(ctx, &throngv1.WriteRequest{Changes: []*throngv1.Change{change}})
+	if err != nil || !a.json {
+		return err
+	}
+	return a.printJSON(map[string]uint64{"version": reply.GetVersion()})
 }

@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 )
 
@@ -49,10 +50,9 @@ func isTerminal(stream any) bool {
 }
 
 // grouped spells n for people: 1,234,567.
-func grouped(n uint64) string {
-	s := strconv.FormatUint(n, 10)
-	for i := len(s) - 3; i > 0; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
+func grouped(n uint64) string { return humanize.Comma(int64(n)) }
+
+// milliseconds spells how long a query took.
+func milliseconds(d time.Duration) string {
+	return fmt.Sprintf("%.2f ms", d.Seconds()*1000)
 }

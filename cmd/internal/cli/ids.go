@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/export"
+)
+
+// idsPerCall is the page size that a long listing asks for.
+const idsPerCall = 100_000
+
+func (a *app) idsCommand() *cobra.Command {
+	var limit uint64
+	var cursor string
+	cmd := &cobra.Command{
+		Use:     "ids EXPR",
+		Short:   "List the users who match an expression",
+		Long:    "List the users who match an expression, one to a line: integer IDs in order, then the others.",
+		Example: "  throng ids 'vip AND NOT active' --limit 100",
+		Args:    textArgs(cobra.ExactArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("limit") && limit == 0 {
+				return usagef("--limit must be at least 1")
+			}
+			client, err := a.client(cmd.Context(), mustExist)
+			if err != nil {
+				return err
+			}
+			if limit == 0 && cursor == "" {
+				return a.streamIDs(cmd.Context(), client, args[0])
+			}
+			return a.pageIDs(cmd.Context(), client, args[0], cmp.Or(limit, math.MaxUint64), cursor)
+		},
+	}
+	cmd.Flags().Uint64Var(&limit, "limit", 0, "list at most `n` users, and give the cursor of the rest")
+	cmd.Flags().StringVar(&cursor, "cursor", "", "go on from the `cursor` that an earlier listing gave")
+	a.addAsOfFlag(cmd)
+	return cmd
+}
+
+func (a *app) streamIDs(ctx context.Context, client throngv1.SegmentServiceClient, expression string) error {
+	if !a.json {
+		job := export.Job{Expression: expression, AsOf: a.asOf, Path: "-", Stdout: a.stdout, Format: files.Text, Raw: true}
+		_, err := job.Run(ctx, client)
+		return err
+	}
+	stream, err := client.Export(ctx, &throngv1.ExportRequest{Expression: expression, AsOf: a.asOf})
+	if err != nil {
+		return err
+	}
+	out := idPrinter{app: a}
+	for {
+		batch, err := stream.Recv()
+		if errors.Is(err, io.EOF) {
+			return out.finish("")
+		}
+		if err != nil {
+			return err
+		}
+		if err := out.print(batch.GetIds().GetTexts(), batch.GetVersion()); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *app) pageIDs(ctx context.Context, client throngv1.SegmentServiceClient, expression string, limit uint64, cursor string) error {
+	out := idPrinter{app: a}
+	for {
+		page, err := client.ListIds(ctx, &throngv1.ListIdsRequest{
+			Expression: expression, AsOf: a.asOf, PageSize: uint32(min(limit, idsPerCall)), PageToken: cursor,
+		})
+		if err != nil {
+			return err
+		}
+		if err := out.print(page.GetIds(), page.GetVersion()); err != nil {
+			return err
+		}
+		limit, cursor = limit-uint64(len(page.GetIds())), page.GetNextPageToken()
+		if limit == 0 || cursor == "" {
+			return out.finish(cursor)
+		}
+	}
+}
+
+// idPrinter prints IDs as they arrive: as lines, or inside one JSON object.
+type idPrinter struct {
+	*app
+	started bool
+	version uint64
+}
+
+const idsOpening = `{"ids":[`
+
+func (p *idPrinter) print(ids []string, version uint64) error {
+	if p.version = version; len(ids) == 0 {
+		return nil
+	}
+	if !p.json {
+		_, err := fmt.Fprintln(p.stdout, strings.Join(ids, "\n"))
+		return err
+	}
+	array, err := json.Marshal(ids)
+	if err != nil {
+		return err
+	}
+	lead := ","
+	if !p.started {
+		lead, p.started = idsOpening, true
+	}
+	_, err = fmt.Fprintf(p.stdout, "%s%s", lead, array[1:len(array)-1])
+	return err
+}
+
+func (p *idPrinter) finish(cursor string) error {
+	if !p.json {
+		if cursor != "" {
+			p.notef("More follow: --cursor %s", cursor)
+		}
+		return nil
+	}
+	lead := idsOpening
+	if p.started {
+		lead = ""
+	}
+	_, err := fmt.Fprintf(p.stdout, "%s],\"next_cursor\":%q,\"version\":%d}\n", lead, cursor, p.version)
+	return err
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"math"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/throngdb/throng/cmd/internal/sharing"
+	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/server"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var address, memory string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the database over gRPC until stopped",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if a.server != "" {
+				return usagef("serve takes its address from --listen, not --server")
+			}
+			options := engine.Options{Create: true}
+			if memory != "" {
+				size, err := humanize.ParseBytes(memory)
+				if err != nil || size == 0 || size > math.MaxInt64 {
+					return usagef("--memory %q is not a size such as 512MiB or 8GB", memory)
+				}
+				options.Memory = int64(size)
+			}
+			return a.serve(cmd.Context(), address, options)
+		},
+	}
+	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:7070", "the loopback `address` to serve on; port 0 picks a free one")
+	cmd.Flags().StringVar(&memory, "memory", "", "the `size` that loaded data may take, such as 8GiB (default half of the memory)")
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, address string, options engine.Options) error {
+	listener, err := server.Listen(address) // first, so that a bad address creates nothing
+	if err != nil {
+		return err
+	}
+	conn, err := a.openDirectory(ctx, sharing.Options{Engine: options, Server: true})
+	if err != nil {
+		return err
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- conn.Serve(listener) }()
+	a.notef("Serving %s on %s", a.dir, listener.Addr())
+	if a.json {
+		if err := a.printJSON(map[string]string{"address": listener.Addr().String()}); err != nil {
+			return err
+		}
+	}
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
+}
