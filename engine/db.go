@@ -32,10 +32,6 @@ type Options struct {
 	Memory int64
 	// Workers is how many goroutines one count may use. Zero means GOMAXPROCS.
 	Workers int
-
-	// Tests set these to show that they change no answer.
-	strategy exec.Strategy
-	literal  bool
 }
 
 // DB is an open database.
@@ -47,7 +43,7 @@ type DB struct {
 	current     atomic.Pointer[Version]
 	syntax      syntaxCache
 	pins        pins
-	literal     bool
+	literal     bool // turns rewrites off, for tests
 }
 
 // Open opens the database in dir, which no other process may have open.
@@ -69,8 +65,7 @@ func Open(dir string, opts Options) (*DB, error) {
 	}
 	db := &DB{
 		store:    s,
-		executor: exec.New(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), opts.strategy),
-		literal:  opts.literal,
+		executor: exec.New(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), exec.Planned),
 	}
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, cmp.Or(opts.Memory, halfOfMemory())/2); err == nil {
