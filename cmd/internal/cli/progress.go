@@ -26,6 +26,7 @@ func (a *app) showProgress(label string, unit []progressbar.Option, measure func
 	bar := progressbar.NewOptions64(-1, append(unit[:len(unit):len(unit)],
 		progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(label), progressbar.OptionSetWidth(20),
 		progressbar.OptionUseANSICodes(true), progressbar.OptionSetSpinnerChangeInterval(0))...)
+	bar.StartWithoutRender()
 	stopped, cleared := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(cleared)
