@@ -9,7 +9,7 @@
 //	pages      a page of IDs at the start, middle and end of a large segment
 //	shapes     random expressions over data that nothing was tuned to
 //
-// The default size, 100 million users, takes about 6 GB of memory; try
+// The default size, 100 million users, takes several GB of memory; try
 // -users 1000000 first. -h lists the flags.
 //
 // # Peers

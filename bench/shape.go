@@ -30,7 +30,6 @@ func shapes(users int) []shape {
 		{"clustered", users, eachTag(clustered), stageIntegers, nil, both},
 		{"skewed", users, eachTag(skewed), stageIntegers, nil, both},
 		{"correlated", users, correlated, stageIntegers, nil, both},
-		// A plain bitset would take 125 MB for each of these tags.
 		{"nine-digit IDs", min(users/10, 10_000_000), nineDigit, stageIntegers, nil, []string{goRoaring}},
 		{"text IDs", users / 10, eachTag(scattered), stageTexts, nil, both},
 		{"fresh writes", users, eachTag(scattered), stageIntegers, writeALittle, both},

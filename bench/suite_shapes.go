@@ -14,7 +14,8 @@ const expressionsPerShape = 40
 func shapesSuite(ctx context.Context, b *bench) error {
 	b.printf("\n## Other shapes\n\n%d random expressions of 2 to 12 tags for each shape, from seed %d. ", expressionsPerShape, b.seed)
 	b.printf("The libraries evaluate the same tree bottom up, on one core or on all, whichever is faster. ")
-	b.printf("Times are geometric means in microseconds, and ratios are the best library's time over Throng's.\n")
+	b.printf("Times are geometric means in microseconds, and ratios are the best library's time over Throng's. ")
+	b.printf("Plain bitsets sit out the nine-digit IDs, for which they would take 125 MB a tag.\n")
 	rows := [][]string{{"Shape", "Users", inProcess, goRoaring, kelindar, "mean ratio", "worst ratio"}}
 	var notes []string
 	random := b.random()
