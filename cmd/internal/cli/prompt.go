@@ -51,6 +51,8 @@ func (a *app) prompt(ctx context.Context, client throngv1.SegmentServiceClient) 
 	if a.server == "" {
 		editor.History.AddFromFile("history", filepath.Join(a.dir, "history")) // written with mode 0600
 	}
+	// From here on, a Ctrl-C just before or after a query does nothing.
+	a.onInterrupt.Store(new(context.CancelFunc(func() {})))
 	a.notef(`Type an expression to count it, \help for more, or Ctrl-D to leave.`)
 	for ctx.Err() == nil {
 		a.clearRowsBelow(terminal)
@@ -79,7 +81,7 @@ func (a *app) clearRowsBelow(terminal int) {
 func (a *app) answerUntilInterrupt(ctx context.Context, client throngv1.SegmentServiceClient, line string) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	a.onInterrupt.Store(&cancel) // stays, so that a Ctrl-C that comes just too late does nothing
+	a.onInterrupt.Store(&cancel)
 	switch err := a.answer(ctx, client, line); {
 	case err == nil:
 	case ctx.Err() != nil:

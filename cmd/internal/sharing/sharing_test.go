@@ -44,9 +44,9 @@ func check(t *testing.T, err error) {
 
 func (c command) exit() { check(c.t, c.conn.Close(c.t.Context())) }
 
-func (c command) add(tag, id string) uint64 {
+func (c command) add(id string) uint64 {
 	c.t.Helper()
-	add := &throngv1.Change_Add{Add: &throngv1.Add{Tag: tag, Ids: []string{id}, Create: true}}
+	add := &throngv1.Change_Add{Add: &throngv1.Add{Tag: "t", Ids: []string{id}, Create: true}}
 	reply, err := c.Write(c.t.Context(), &throngv1.WriteRequest{Changes: []*throngv1.Change{{Change: add}}})
 	check(c.t, err)
 	return reply.GetVersion()
@@ -65,7 +65,7 @@ func TestEveryWriteIsAppliedOnceAsOwnersComeAndGo(t *testing.T) {
 	const writers, rounds, writes = 8, 15, 2
 	dir := t.TempDir()
 	first := connect(t, dir)
-	before := first.add("t", "first")
+	before := first.add("first")
 	first.exit()
 
 	var all sync.WaitGroup
@@ -74,7 +74,7 @@ func TestEveryWriteIsAppliedOnceAsOwnersComeAndGo(t *testing.T) {
 			for round := range rounds {
 				c := connect(t, dir)
 				for write := range writes {
-					c.add("t", strconv.Itoa((writer*rounds+round)*writes+write))
+					c.add(strconv.Itoa((writer*rounds+round)*writes+write))
 				}
 				c.exit()
 			}
@@ -93,9 +93,9 @@ func TestAnIdleGuestTakesOver(t *testing.T) {
 	for _, name := range []string{"short", strings.Repeat("long", 50)} {
 		dir := filepath.Join(t.TempDir(), name)
 		owner, guest := connect(t, dir), connect(t, dir)
-		guest.add("t", "1")
+		guest.add("1")
 		owner.exit()
-		guest.add("t", "2")
+		guest.add("2")
 		next := connect(t, dir)
 		next.wantCount("t", 2)
 		next.exit()
