@@ -11,16 +11,22 @@ import (
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/value"
 )
 
 // CommitOptions say how an import meets the data that is there.
 type CommitOptions struct {
-	// Replace makes the staged users the only ones in each staged tag.
+	// Replace makes the staged users the only ones in each staged tag, attribute
+	// and day of an event.
 	Replace bool
 	// AllowShrink lets a replacement hold nobody, or remove more than half (and
-	// over 100) of a tag's users. Otherwise that fails with ErrShrink, so that a
+	// over 100) of those users. Otherwise that fails with ErrShrink, so that a
 	// cut-off file cannot empty a list of those who unsubscribed.
 	AllowShrink bool
+	// Append adds to days on which an event has data. Without it or Replace, such
+	// a day fails with ErrDayLoaded.
+	Append bool
+	Keep   Keep
 }
 
 // Imported says what an import changed.
@@ -28,115 +34,160 @@ type Imported struct {
 	Version uint64
 	// NewUsers is how many were not known before.
 	NewUsers uint64
-	// Tags is how many the import touched.
-	Tags uint64
+	// Tags, Attributes and Events are how many of each the import touched.
+	Tags, Attributes, Events uint64
 	// Added and Removed count memberships, over all those tags.
 	Added, Removed uint64
 }
 
+// committing is an import on its way into a catalog.
+type committing struct {
+	CommitOptions
+	Imported
+	ctx     context.Context
+	db      *DB
+	catalog *catalog.Catalog
+	users   []*bitmap.Bitmap // everyone in the import
+}
+
 // Commit applies everything that was staged, or nothing.
-func (im *Import) Commit(ctx context.Context, opts CommitOptions) (result Imported, err error) {
+func (im *Import) Commit(ctx context.Context, opts CommitOptions) (_ Imported, err error) {
 	if im.err != nil {
-		return result, im.err
+		return Imported{}, im.err
 	}
 	im.err = errorf(ErrInvalid, "the import is over")
 	defer object.Catch(&err)
-	bitmaps, err := im.flush()
-	if err != nil {
-		return result, err
+	if opts.Append && opts.Replace || opts.Keep > KeepLast {
+		return Imported{}, errorf(ErrInvalid, "an import cannot both append and replace, and can only keep the first or the last row")
 	}
-	users, err := im.db.executor.Bitmap(ctx, plan.Union(bitmaps))
-	if err != nil {
-		return result, err
+	k := &committing{CommitOptions: opts, ctx: ctx, db: im.db}
+	if k.users, err = im.finishSets(ctx); err != nil {
+		return Imported{}, err
 	}
-	if opts.Replace && !opts.AllowShrink && users.Count() == 0 {
-		return result, errorf(ErrShrink, "the replacement holds no users")
-	}
-	var tally Imported
 	version, err := im.db.applier.submit(ctx, &job{apply: func(c *catalog.Catalog) error {
-		if err := im.applyTags(c, opts, &tally); err != nil {
-			return err
-		}
-		known := c.Known.Union(users)
-		tally.NewUsers, c.Known = known.Count()-c.Known.Count(), known
-		return ctx.Err()
+		k.catalog = c
+		return im.apply(k)
 	}})
 	if err != nil {
-		return result, err
+		return Imported{}, err
 	}
-	tally.Version = version
-	return tally, nil
+	k.Version = version
+	return k.Imported, nil
 }
 
-func (im *Import) applyTags(c *catalog.Catalog, opts CommitOptions, tally *Imported) error {
-	var merged mergedBitmaps
-	for _, t := range im.order {
-		e, err := findTag(c, t.name, true)
-		if err != nil {
-			return err
-		}
-		old, users := e.Tag, t.users
-		kept := old.Count()
-		if opts.Replace {
-			kept, users = bitmap.IntersectionCount(old, users), users.InLayout(old.Layout())
-			if !opts.AllowShrink && shrinks(old.Count(), kept) {
-				return errorf(ErrShrink, "the replacement would remove %d of the %d users in %q", old.Count()-kept, old.Count(), e.Name)
+func (im *Import) apply(k *committing) error {
+	if (im.table != nil || im.events != nil) && k.catalog.Zone.String() != im.zone.String() {
+		return errorf(ErrConflict, "the time zone was changed during the import")
+	}
+	err := im.applyTags(k)
+	if err == nil && im.table != nil {
+		err = im.table.apply(k)
+	}
+	if err == nil && im.events != nil {
+		err = im.events.apply(k)
+	}
+	if err != nil {
+		return err
+	}
+	users, err := k.db.executor.Bitmap(k.ctx, plan.Union(k.users))
+	if err != nil {
+		return err
+	}
+	if k.Replace && !k.AllowShrink && users.Count() == 0 {
+		return errorf(ErrShrink, "the replacement holds no users")
+	}
+	known := k.catalog.Known.Union(users)
+	k.NewUsers, k.catalog.Known = known.Count()-k.catalog.Known.Count(), known
+	return k.ctx.Err()
+}
+
+func (im *Import) applyTags(k *committing) error {
+	names := make([]string, len(im.order))
+	for i, t := range im.order {
+		names[i] = t.name
+	}
+	entries, err := k.entries(names, Tag)
+	if err != nil {
+		return err
+	}
+	for i, e := range entries {
+		users, kept := im.order[i].parts[0], e.Tag.Count()
+		if k.Replace {
+			if err := k.checkShrink(e.Tag, users, e.Name); err != nil {
+				return err
 			}
+			kept, users = bitmap.IntersectionCount(e.Tag, users), users.InLayout(e.Tag.Layout())
 		} else {
-			users = old.Union(users)
+			users = e.Tag.Union(users)
 		}
-		tally.Tags++
-		tally.Added += users.Count() - kept
-		tally.Removed += old.Count() - kept
-		c.Put(&catalog.Entry{Name: e.Name, Tag: users})
-		if err := merged.add(im.db, users); err != nil {
+		k.Tags, k.Added, k.Removed = k.Tags+1, k.Added+users.Count()-kept, k.Removed+e.Tag.Count()-kept
+		if err := k.put(&catalog.Entry{Name: e.Name, Kind: Tag, Tag: users}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// shrinks reports whether keeping so few of a set's users looks like a mistake.
-func shrinks(before, kept uint64) bool { return before-kept > 100 && before-kept > before/2 }
-
-// mergedBitmaps keeps what a large commit builds from piling up in memory.
-type mergedBitmaps struct {
-	bitmaps []*bitmap.Bitmap
-	bytes   uint64 // since the last look
-}
-
-func (m *mergedBitmaps) add(db *DB, b *bitmap.Bitmap) error {
-	if m.bitmaps, m.bytes = append(m.bitmaps, b), m.bytes+b.Size(); m.bytes < 32<<20 {
-		return nil
+// entries finds or makes the entries that an import writes to. A name that
+// differs from a stored one in case alone means that one, as in an expression,
+// unless the import itself tells several such spellings apart.
+func (k *committing) entries(names []string, kind Kind) (_ []*catalog.Entry, err error) {
+	spellings := map[string]int{}
+	for _, name := range names {
+		spellings[value.Fold(name)]++
 	}
-	m.bytes = 0
-	return db.spill(m.bitmaps)
-}
-
-// spill lets bitmaps that are not stored yet leave memory, if they are large.
-func (db *DB) spill(bitmaps []*bitmap.Bitmap) error {
-	return db.checkpoints.pool.Spill(func(yield func(*object.Object) bool) {
-		for _, b := range bitmaps {
-			for o := range b.Objects() {
-				if !yield(o) {
-					return
-				}
+	entries := make([]*catalog.Entry, len(names))
+	for i, name := range names {
+		e := k.catalog.Names.Exact(name)
+		if e == nil && spellings[value.Fold(name)] == 1 {
+			if e, err = k.catalog.Names.Find(name); err != nil {
+				return nil, nameError(err)
 			}
 		}
-	})
+		if entries[i], err = ofKind(e, name, kind); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
+
+func (k *committing) meet(users *bitmap.Bitmap) { k.users = append(k.users, users) }
+
+// put stores an entry's data at once, so that it can leave memory while the
+// commit goes on. The checkpoint that ends the commit would store it anyway.
+func (k *committing) put(e *catalog.Entry) error {
+	k.catalog.Names.Put(e)
+	for o := range e.Objects() {
+		if _, err := k.db.checkpoints.pool.Save(o); err != nil {
+			return err
+		}
+	}
+	return k.ctx.Err()
+}
+
+// checkShrink refuses a replacement that keeps so few users that it looks like
+// a mistake.
+func (k *committing) checkShrink(before, after *bitmap.Bitmap, what string) error {
+	if k.AllowShrink {
+		return nil
+	}
+	if removed := before.Count() - bitmap.IntersectionCount(before, after); removed > 100 && removed > before.Count()/2 {
+		return errorf(ErrShrink, "the replacement would remove %d of the %d users in %q", removed, before.Count(), what)
+	}
+	return nil
 }
 
 // inParallel calls work with each number below n, on all cores.
-func inParallel(n int, work func(i int)) error {
+func inParallel(n int, work func(i int) error) error {
 	var group errgroup.Group
 	var next atomic.Int64
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		group.Go(func() (err error) {
 			defer object.Catch(&err)
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
+			for i := int(next.Add(1)) - 1; i < n && err == nil; i = int(next.Add(1)) - 1 {
+				err = work(i)
 			}
-			return nil
+			return err
 		})
 	}
 	return group.Wait()

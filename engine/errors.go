@@ -23,6 +23,15 @@ var (
 	ErrUnknownName = errors.New("unknown name")
 	// ErrShrink is a replacement that looks like a cut-off file.
 	ErrShrink = errors.New("the replacement removes too many users")
+	// ErrConflict is a write that does not fit what the database holds, such as
+	// text for a number attribute, or dropping what a saved segment uses.
+	ErrConflict = errors.New("the write conflicts with the stored data")
+	// ErrRepeatedID is an import with different values for one user.
+	ErrRepeatedID = errors.New("an ID is repeated with different values")
+	// ErrDayLoaded is an import into a day on which its event has data.
+	ErrDayLoaded = errors.New("the event already has data on that day")
+	// ErrLoadedBefore is an import of occurrences that were imported before.
+	ErrLoadedBefore = errors.New("the rows have been loaded already")
 	// ErrExpired is a page token whose version is gone.
 	ErrExpired = errors.New("the page token has expired")
 	// ErrTextIDs is a result with a text ID where only integers can go.

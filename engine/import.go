@@ -8,6 +8,7 @@ import (
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/engine/internal/plan"
 	"github.com/throngdb/throng/engine/internal/radix"
 )
 
@@ -18,10 +19,13 @@ import (
 // abandon one, drop it. After any error it can only be dropped.
 type Import struct {
 	db       *DB
-	tags     map[string]*stagedTag // by folded name
+	zone     catalog.Zone
+	tags     map[string]*stagedTag
 	order    []*stagedTag
 	listed   stagedSet // users who only become known
 	buffered int
+	table    *stagedTable
+	events   *stagedEvents
 	err      error
 }
 
@@ -30,26 +34,30 @@ type stagedTag struct {
 	stagedSet
 }
 
-// stagedSet gathers positions, and compresses them whenever many have come.
+// stagedSet gathers positions, and compresses them whenever many have come. The
+// parts are joined only at the end, so each position is rewritten once.
 type stagedSet struct {
 	buffer []uint64
-	users  *bitmap.Bitmap
+	parts  []*bitmap.Bitmap
 }
 
 // maxBuffered is how many positions an import holds before compressing them.
-const maxBuffered = 1 << 23
+const maxBuffered = 1 << 24
 
 func (s *stagedSet) flush() {
-	radix.Sort(s.buffer, 0)
-	s.users, s.buffer = s.users.With(s.buffer), s.buffer[:0]
-	if s.users.Size() < uint64(cap(s.buffer))/8 {
-		s.buffer = nil // a tag that has gone quiet should not keep a large buffer
+	if len(s.buffer) > 0 {
+		radix.Sort(s.buffer, 0)
+		s.parts = append(s.parts, bitmap.FromSorted(Auto, s.buffer))
 	}
+	if len(s.buffer) < cap(s.buffer)/2 {
+		s.buffer = nil // a tag that has gone quiet should not keep its buffer
+	}
+	s.buffer = s.buffer[:0]
 }
 
 // NewImport starts an import.
 func (db *DB) NewImport() *Import {
-	return &Import{db: db, tags: map[string]*stagedTag{}, listed: stagedSet{users: bitmap.Empty}}
+	return &Import{db: db, zone: db.Current().catalog.Zone, tags: map[string]*stagedTag{}}
 }
 
 // guard, when deferred, makes the first error final.
@@ -61,15 +69,14 @@ func (im *Import) guard(err *error) {
 }
 
 func (im *Import) tag(name string) (*stagedTag, error) {
-	key := catalog.Fold(name)
-	if im.tags[key] == nil {
+	if im.tags[name] == nil {
 		if err := CheckName(name); err != nil {
 			return nil, err
 		}
-		im.tags[key] = &stagedTag{strings.Clone(name), stagedSet{users: bitmap.Empty}}
-		im.order = append(im.order, im.tags[key])
+		t := &stagedTag{name: strings.Clone(name)}
+		im.tags[t.name], im.order = t, append(im.order, t)
 	}
-	return im.tags[key], nil
+	return im.tags[name], nil
 }
 
 func (im *Import) sets(tags []string) ([]*stagedSet, error) {
@@ -153,7 +160,7 @@ func (im *Import) positions(ctx context.Context, ids IDs) ([]uint64, error) {
 }
 
 func (im *Import) addBitmap(t *stagedTag, b *bitmap.Bitmap) error {
-	t.users = t.users.Union(b)
+	t.parts = append(t.parts, b)
 	return im.grew(int(b.Size() / 8))
 }
 
@@ -162,23 +169,43 @@ func (im *Import) grew(n int) error {
 	if im.buffered += n; im.buffered < maxBuffered {
 		return nil
 	}
-	bitmaps, err := im.flush()
+	im.buffered = 0
+	sets := im.allSets()
+	err := inParallel(len(sets), func(i int) error {
+		sets[i].flush()
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	return im.db.spill(bitmaps)
+	var objects []*object.Object
+	for _, s := range sets {
+		for _, part := range s.parts {
+			objects = slices.AppendSeq(objects, part.Objects())
+		}
+	}
+	return im.db.checkpoints.pool.Spill(slices.Values(objects))
 }
 
-// flush compresses every buffer and returns all staged bitmaps.
-func (im *Import) flush() ([]*bitmap.Bitmap, error) {
+func (im *Import) allSets() []*stagedSet {
 	sets := []*stagedSet{&im.listed}
 	for _, t := range im.order {
 		sets = append(sets, &t.stagedSet)
 	}
-	im.buffered = 0
-	bitmaps := make([]*bitmap.Bitmap, len(sets))
-	return bitmaps, inParallel(len(sets), func(i int) {
-		sets[i].flush()
-		bitmaps[i] = sets[i].users
+	return sets
+}
+
+// finishSets leaves each staged set in one part, and returns those.
+func (im *Import) finishSets(ctx context.Context) ([]*bitmap.Bitmap, error) {
+	sets := im.allSets()
+	whole := make([]*bitmap.Bitmap, len(sets))
+	return whole, inParallel(len(sets), func(i int) (err error) {
+		s := sets[i]
+		s.flush()
+		if whole[i], err = im.db.executor.Bitmap(ctx, plan.Union(s.parts)); err != nil {
+			return err
+		}
+		s.buffer, s.parts = nil, []*bitmap.Bitmap{whole[i]}
+		return im.db.checkpoints.pool.Spill(whole[i].Objects())
 	})
 }

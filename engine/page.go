@@ -8,12 +8,12 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/engine/value"
 )
 
 // Page is a part of a segment's IDs.
@@ -22,6 +22,7 @@ type Page struct {
 	// NextToken asks for the next page. It is empty on the last one.
 	NextToken string
 	Version   uint64
+	Warnings  []string
 }
 
 // Page returns up to size IDs (1,000 if zero), and fewer if they would not fit
@@ -40,12 +41,12 @@ func (db *DB) Page(ctx context.Context, q Query, size int, token string) (_ Page
 		return Page{}, err
 	}
 	// A listing that runs past midnight stays on the day it began.
-	q.AsOf = time.Unix(int64(at.Day)*secondsPerDay, 0).UTC().Format(time.DateOnly)
+	q.AsOf = value.DayStart(int(at.Day)).String()
 	s, err := v.Segment(q)
 	if err != nil {
 		return Page{}, err
 	}
-	page, b := Page{Version: v.number}, batch{room: cmp.Or(size, 1000)}
+	page, b := Page{Version: v.number, Warnings: s.Warnings()}, batch{room: cmp.Or(size, 1000)}
 	err = s.offsets(ctx, at.Position, func(key uint32, offsets []uint16) bool {
 		if offsets = b.add(v.catalog, key, offsets); len(offsets) == 0 {
 			return true

@@ -8,6 +8,7 @@ import (
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
 )
 
@@ -21,27 +22,27 @@ type Query struct {
 // Segment is the users who match a query at one version.
 type Segment struct {
 	version *Version
-	syntax  grammar.Expr
+	text    string
+	day     int
 	plan    *plan.Plan
 }
-
-const secondsPerDay = 24 * 60 * 60
 
 // day returns the as-of day, in days since 1970.
 func (v *Version) day(asOf string) (int, error) {
 	if asOf == "" {
-		return int(time.Now().Unix() / secondsPerDay), nil
+		return v.catalog.Zone.Today(), nil
 	}
-	t, err := time.Parse(time.DateOnly, asOf)
-	if err != nil {
+	t, ok := value.ParseTime(asOf)
+	if !ok || t.Form != value.Date {
 		return 0, errorf(ErrInvalid, "the as-of day %.40q is not a date of the form YYYY-MM-DD", asOf)
 	}
-	return int(t.Unix() / secondsPerDay), nil
+	day, _ := t.Day()
+	return day, nil
 }
 
 // Segment parses and plans a query. A mistake in it is a *grammar.Error.
 func (v *Version) Segment(q Query) (*Segment, error) {
-	if s := v.plans.get(q); s != nil {
+	if s := v.plans.get(q); s != nil && (!s.plan.Dated || q.AsOf != "" || s.day == v.catalog.Zone.Today()) {
 		return s, nil
 	}
 	return v.plan(q)
@@ -49,20 +50,20 @@ func (v *Version) Segment(q Query) (*Segment, error) {
 
 func (v *Version) plan(q Query) (s *Segment, err error) {
 	defer object.Catch(&err)
-	day, err := v.day(q.AsOf)
-	if err != nil {
+	s = &Segment{version: v, text: q.Expression}
+	if s.day, err = v.day(q.AsOf); err != nil {
 		return nil, err
 	}
-	s = &Segment{version: v}
-	if s.syntax, err = v.db.parse(q.Expression); err != nil {
+	if s.plan, err = plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal}); err != nil {
 		return nil, err
 	}
-	if s.plan, err = plan.Build(q.Expression, s.syntax, v.catalog, plan.Options{AsOf: day, Literal: v.db.literal}); err != nil {
-		return nil, err
-	}
-	v.plans.put(q, s, len(q.Expression)+s.plan.Nodes)
+	v.plans.put(q, s, len(q.Expression)+s.plan.Size)
 	return s, nil
 }
+
+// Warnings says what looks wrong though it is not an error, such as a window
+// that starts after an event's newest day.
+func (s *Segment) Warnings() []string { return s.plan.Warnings }
 
 // Count returns how many users the segment holds.
 func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
@@ -117,7 +118,11 @@ func (s *Segment) Explain(ctx context.Context) (e Explanation, err error) {
 		return e, err
 	}
 	e.Elapsed, e.Workers = time.Since(start), max(1, stats.Workers)
-	e.Expression, e.Plan = grammar.Format(s.syntax), s.plan.String()
+	syntax, err := s.version.db.parse(s.text)
+	if err != nil {
+		return e, err
+	}
+	e.Expression, e.Plan = grammar.Format(syntax), s.plan.String()
 	for kernel, chunks := range stats.Chunks {
 		if chunks > 0 {
 			e.Kernels = append(e.Kernels, KernelUse{exec.Kernel(kernel).String(), chunks})

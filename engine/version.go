@@ -5,6 +5,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/value"
 )
 
 // Version is all of the data as it was after one write.
@@ -41,32 +42,65 @@ const (
 )
 
 // Kind is what a name stands for.
-type Kind uint8
+type Kind = catalog.Kind
 
 // The kinds.
 const (
-	Tag Kind = iota + 1
+	Tag               = catalog.TagKind
+	TextAttribute     = catalog.TextKind
+	NumberAttribute   = catalog.NumberKind
+	DateAttribute     = catalog.DateKind
+	LocationAttribute = catalog.LocationKind
+	Event             = catalog.EventKind
+	SavedSegment      = catalog.SavedKind
 )
 
 // NameInfo describes a name.
 type NameInfo struct {
-	Name   string
-	Kind   Kind
+	Name string
+	Kind Kind
+	// Users is how many are in the tag, have the attribute or ever had the event.
 	Users  uint64
 	Layout Layout
-	// Forms names the forms that the data is in, such as "packed+roaring".
+	// Forms names the forms that those users are held in, such as "packed+roaring".
 	Forms string
 	// Bytes is the memory that the data takes when all of it is loaded.
 	Bytes uint64
+	// FirstDay and LastDay, as YYYY-MM-DD, are set for an event with data.
+	FirstDay, LastDay string
+	// Expression is set for a saved segment.
+	Expression string
 }
 
-// Names yields the names that sort after the given one, without regard to case.
+// Names yields the tags, attributes and events whose names sort after the given
+// one, without regard to case.
 func (v *Version) Names(after string) iter.Seq[NameInfo] {
+	return describe(v.catalog.Names.After(after))
+}
+
+// SavedSegments is Names for the saved segments, whose names are their own.
+func (v *Version) SavedSegments(after string) iter.Seq[NameInfo] {
+	return describe(v.catalog.Saved.After(after))
+}
+
+func describe(entries iter.Seq[*catalog.Entry]) iter.Seq[NameInfo] {
 	return func(yield func(NameInfo) bool) {
-		for e := range v.catalog.After(after) {
-			if !yield(NameInfo{e.Name, Tag, e.Tag.Count(), e.Tag.Layout(), e.Tag.Forms(), e.Tag.Size()}) {
+		for e := range entries {
+			users := e.Users()
+			info := NameInfo{Name: e.Name, Kind: e.Kind, Users: users.Count(), Layout: users.Layout(), Forms: users.Forms(), Expression: e.Expression}
+			for o := range e.Objects() {
+				info.Bytes += uint64(o.Size())
+			}
+			if e.Kind == Event && len(e.Event.Days) > 0 {
+				days := e.Event.Days
+				info.FirstDay, info.LastDay = value.DayStart(days[0].Number).String(), value.DayStart(days[len(days)-1].Number).String()
+			}
+			if !yield(info) {
 				return
 			}
 		}
 	}
 }
+
+// TimeZone returns the IANA name of the zone that days follow.
+func (v *Version) TimeZone() string { return v.catalog.Zone.String() }

@@ -1,6 +1,7 @@
 package bitmap
 
 import (
+	"iter"
 	"slices"
 	"sort"
 
@@ -8,10 +9,20 @@ import (
 )
 
 // With returns b plus the ascending positions.
-func (b *Bitmap) With(positions []uint64) *Bitmap { return b.edit(positions, true) }
+func (b *Bitmap) With(positions []uint64) *Bitmap {
+	if b.fitsOverlays(uint64(len(positions))) {
+		return b.edit(positions, true)
+	}
+	return b.Union(FromSorted(b.layout, positions))
+}
 
 // Without returns b less the ascending positions.
-func (b *Bitmap) Without(positions []uint64) *Bitmap { return b.edit(positions, false) }
+func (b *Bitmap) Without(positions []uint64) *Bitmap {
+	if b.fitsOverlays(uint64(len(positions))) {
+		return b.edit(positions, false)
+	}
+	return b.Difference(FromSorted(RoaringLayout, positions))
+}
 
 // Union returns the positions in either bitmap, in b's layout.
 func (b *Bitmap) Union(other *Bitmap) *Bitmap {
@@ -23,6 +34,26 @@ func (b *Bitmap) Union(other *Bitmap) *Bitmap {
 
 // Difference returns b less the positions in other.
 func (b *Bitmap) Difference(other *Bitmap) *Bitmap { return b.merge(kernel.AndNot, other) }
+
+// fitsOverlays reports whether that many changes are better kept as edits.
+func (b *Bitmap) fitsOverlays(changes uint64) bool {
+	return len(b.extents) > 0 && changes <= b.size/1024+1
+}
+
+// Offsets yields the offsets in each block that has any. They are valid until
+// the next.
+func (b *Bitmap) Offsets() iter.Seq2[uint32, []uint16] {
+	return func(yield func(uint32, []uint16) bool) {
+		scratch := scratchBlocks.Get().(*kernel.Dense)
+		defer scratchBlocks.Put(scratch)
+		var offsets []uint16
+		for key, block := range b.Blocks() {
+			if offsets = block.AppendOffsets(offsets[:0], scratch); !yield(key, offsets) {
+				return
+			}
+		}
+	}
+}
 
 // InLayout returns the same positions under another layout.
 func (b *Bitmap) InLayout(layout Layout) *Bitmap {
@@ -49,12 +80,6 @@ func (b *Bitmap) territoryEnd(i int) uint32 {
 func (e *extent) editLimit() int { return min(512, e.base.Size()/256) }
 
 func (b *Bitmap) edit(positions []uint64, adds bool) *Bitmap {
-	if len(b.extents) == 0 || uint64(len(positions)) > b.size/256+1 {
-		if adds {
-			return b.Union(FromSorted(b.layout, positions))
-		}
-		return b.Difference(FromSorted(RoaringLayout, positions))
-	}
 	var extents []*extent
 	copied := 0
 	for len(positions) > 0 {
@@ -122,6 +147,15 @@ func (y *body) has(position uint64) bool {
 func (b *Bitmap) merge(op kernel.Op, other *Bitmap) *Bitmap {
 	if other.count == 0 || b.count == 0 {
 		return b
+	}
+	if b.fitsOverlays(other.count) {
+		var positions []uint64
+		for key, offsets := range other.Offsets() {
+			for _, offset := range offsets {
+				positions = append(positions, Position(key, offset))
+			}
+		}
+		return b.edit(positions, op == kernel.Or)
 	}
 	var theirs walker
 	theirs.start(other)

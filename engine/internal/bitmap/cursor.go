@@ -154,3 +154,19 @@ func (b *Bitmap) Chunks() (n int) {
 	}
 	return n
 }
+
+// Block points into at the block with a key.
+func (b *Bitmap) Block(key uint32, into *Block) {
+	*into = Block{}
+	at := sort.Search(len(b.extents), func(i int) bool { return b.extents[i].last >= key })
+	if at == len(b.extents) || b.extents[at].first > key {
+		return
+	}
+	var y body
+	e := b.extents[at]
+	e.load(&y)
+	if i, found := slices.BinarySearch(y.keys, key); found {
+		y.block(i, into)
+	}
+	into.edits = e.edits[editsBefore(e.edits, key):editsBefore(e.edits, key+1)]
+}

@@ -20,10 +20,21 @@ func (b *Block) Prefetch(offsets []uint16) {
 
 var firstLines = []uint16{0, 64, 128, 192, 256, 320, 384, 448}
 
+// Past this many probes, a block is first expanded into a dense one.
+const expandAbove = 32
+
 // Probe sets hits[i] to 1 if the block holds the i-th of the sorted offsets,
 // and to 0 if not.
 func (b *Block) Probe(offsets []uint16, hits []byte) {
 	hits = hits[:len(offsets)]
+	if b.form < Dense && b.count > 0 && len(offsets) > expandAbove {
+		d := scratchBlocks.Get().(*kernel.Dense)
+		defer scratchBlocks.Put(d)
+		b.CopyTo(d)
+		expanded := DenseBlock(d, b.Count())
+		expanded.Probe(offsets, hits)
+		return
+	}
 	switch b.form {
 	case Dense, DenseArray:
 		d := b.dense()

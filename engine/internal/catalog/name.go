@@ -3,14 +3,15 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+	"github.com/tidwall/btree"
 
+	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
 )
 
@@ -44,12 +45,51 @@ func isPlain(s string) bool {
 	return true
 }
 
-// Fold returns the same string for texts that differ only in case or Unicode form.
-func Fold(s string) string {
-	if isPlain(s) {
-		return strings.ToLower(s)
+// Names is one namespace.
+type Names struct {
+	tree *btree.Map[string, *Entry] // by treeKey
+}
+
+func newNames() Names { return Names{btree.NewMap[string, *Entry](8)} }
+
+// treeKey sorts names without regard to case, so those that differ in case
+// alone are neighbours.
+func treeKey(name string) string { return value.Fold(name) + "\x00" + name }
+
+// Exact returns the entry with just that name, or nil.
+func (n Names) Exact(name string) *Entry {
+	e, _ := n.tree.Get(treeKey(name))
+	return e
+}
+
+// Put adds or replaces an entry.
+func (n Names) Put(e *Entry) { n.tree.Set(treeKey(e.Name), e) }
+
+// Delete removes an entry.
+func (n Names) Delete(e *Entry) { n.tree.Delete(treeKey(e.Name)) }
+
+// After yields the entries that sort after a name, in order.
+func (n Names) After(name string) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		n.tree.Ascend(treeKey(name)+"\x00", func(_ string, e *Entry) bool { return yield(e) })
 	}
-	return norm.NFC.String(cases.Fold().String(norm.NFD.String(s)))
+}
+
+// withPrefix yields the entries whose folded names start with a folded prefix.
+func (n Names) withPrefix(prefix string) iter.Seq[*Entry] {
+	return func(yield func(*Entry) bool) {
+		n.tree.Ascend(prefix, func(key string, e *Entry) bool { return strings.HasPrefix(key, prefix) && yield(e) })
+	}
+}
+
+// Matching returns the entries whose names match a pattern.
+func (n Names) Matching(pattern value.Pattern) (entries []*Entry) {
+	for e := range n.withPrefix(pattern.Prefix()) {
+		if pattern.Match(e.Name) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
 }
 
 // UnknownNameError says that a name stands for nothing.
@@ -68,8 +108,8 @@ func (e *UnknownNameError) Error() string {
 // Find returns the entry with a name or else the only one whose name differs
 // from it in case alone. It returns nil if there is none, and fails if there
 // are several.
-func (c *Catalog) Find(name string) (*Entry, error) {
-	alike := slices.Collect(c.withPrefix(Fold(name) + "\x00"))
+func (n Names) Find(name string) (*Entry, error) {
+	alike := slices.Collect(n.withPrefix(value.Fold(name) + "\x00"))
 	if exact := slices.IndexFunc(alike, func(e *Entry) bool { return e.Name == name }); exact >= 0 {
 		return alike[exact], nil
 	}
@@ -83,13 +123,13 @@ func (c *Catalog) Find(name string) (*Entry, error) {
 }
 
 // Resolve is Find, except that an unknown name is an *UnknownNameError.
-func (c *Catalog) Resolve(name string) (*Entry, error) {
-	e, err := c.Find(name)
+func (n Names) Resolve(name string) (*Entry, error) {
+	e, err := n.Find(name)
 	if e != nil || err != nil {
 		return e, err
 	}
 	suggestion, _ := grammar.Suggest(name, func(yield func(string) bool) {
-		c.names.Scan(func(_ string, e *Entry) bool { return yield(e.Name) })
+		n.tree.Scan(func(_ string, e *Entry) bool { return yield(e.Name) })
 	})
 	return nil, &UnknownNameError{name, suggestion}
 }

@@ -15,7 +15,9 @@ type Record interface{ Encode(*wire.Writer) }
 const (
 	knownRecord = "k"
 	idsRecord   = "d"
+	zoneRecord  = "z"
 	entryRecord = "e"
+	savedRecord = "s"
 )
 
 // Change is a record as it was and as it is. Either may be nil.
@@ -33,24 +35,32 @@ func (c *Catalog) ChangesSince(old *Catalog) iter.Seq[Change] {
 		if c.IDs != old.IDs && !yield(Change{idsRecord, old.IDs, c.IDs}) {
 			return
 		}
-		was, is := old.names.Iter(), c.names.Iter()
-		for moreOld, moreNew := was.First(), is.First(); moreOld || moreNew; {
-			var change Change
-			inOld := moreOld && (!moreNew || was.Key() <= is.Key())
-			inNew := moreNew && (!moreOld || is.Key() <= was.Key())
-			if inOld {
-				change.Name, change.Old = was.Value().Name, was.Value()
-				moreOld = was.Next()
-			}
-			if inNew {
-				change.Name, change.New = is.Value().Name, is.Value()
-				moreNew = is.Next()
-			}
-			if change.Old != change.New && !yield(Change{entryRecord + change.Name, change.Old, change.New}) {
-				return
-			}
+		if c.Zone != old.Zone && !yield(Change{zoneRecord, old.Zone, c.Zone}) {
+			return
+		}
+		_ = c.Names.changes(old.Names, entryRecord, yield) && c.Saved.changes(old.Saved, savedRecord, yield)
+	}
+}
+
+func (n Names) changes(old Names, prefix string, yield func(Change) bool) bool {
+	was, is := old.tree.Iter(), n.tree.Iter()
+	for moreOld, moreNew := was.First(), is.First(); moreOld || moreNew; {
+		var change Change
+		inOld := moreOld && (!moreNew || was.Key() <= is.Key())
+		inNew := moreNew && (!moreOld || is.Key() <= was.Key())
+		if inOld {
+			change.Name, change.Old = was.Value().Name, was.Value()
+			moreOld = was.Next()
+		}
+		if inNew {
+			change.Name, change.New = is.Value().Name, is.Value()
+			moreNew = is.Next()
+		}
+		if change.Old != change.New && !yield(Change{prefix + change.Name, change.Old, change.New}) {
+			return false
 		}
 	}
+	return true
 }
 
 // Load puts one stored record into the catalog.
@@ -61,24 +71,17 @@ func (c *Catalog) Load(name string, r *wire.Reader) error {
 	case idsRecord:
 		c.IDs = dictionary.Decode(r)
 	case entryRecord:
-		c.Put(decodeEntry(name[1:], r))
+		c.Names.Put(decodeEntry(name[1:], r))
+	case savedRecord:
+		c.Saved.Put(decodeEntry(name[1:], r))
+	case zoneRecord:
+		zone, err := LoadZone(r.Text())
+		if err != nil {
+			return err
+		}
+		c.Zone = zone
 	default:
 		r.Fail()
 	}
 	return r.Close()
-}
-
-const tagKind = 1
-
-// Encode writes what the entry stands for.
-func (e *Entry) Encode(w *wire.Writer) {
-	w.Uint(tagKind)
-	e.Tag.Encode(w)
-}
-
-func decodeEntry(name string, r *wire.Reader) *Entry {
-	if r.Uint() != tagKind {
-		r.Fail()
-	}
-	return &Entry{Name: name, Tag: bitmap.Decode(r)}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/radix"
 	"github.com/throngdb/throng/engine/internal/wire"
+	"github.com/throngdb/throng/engine/value"
 )
 
 // Missing is the code that Lookup gives a text that has none.
@@ -28,6 +29,10 @@ var ErrFull = errors.New("the dictionary is full: it holds 4,294,967,295 texts")
 
 // Dictionary maps texts to codes and back. The zero value is empty.
 type Dictionary struct {
+	// Folded makes texts that differ only in case or Unicode form share a hash,
+	// which Alike needs. They still get codes of their own.
+	Folded bool
+
 	size uint32
 	full []*object.Object // pages of pageTexts texts
 	tail *object.Object   // the texts after them, if any
@@ -57,13 +62,16 @@ func (d *Dictionary) Text(code uint32) string {
 
 // Lookup returns each text's code, or Missing.
 func (d *Dictionary) Lookup(texts []string) []uint32 {
-	return d.lookup(texts, sortedHashes(texts))
+	return d.lookup(texts, d.sortedHashes(texts))
 }
 
 // sortedHashes returns an entry for each text, with its index as the code.
-func sortedHashes(texts []string) []uint64 {
+func (d *Dictionary) sortedHashes(texts []string) []uint64 {
 	entries := make([]uint64, len(texts))
 	for i, text := range texts {
+		if d.Folded {
+			text = value.Fold(text)
+		}
 		entries[i] = xxhash.Sum64String(text)&hashMask | uint64(i)
 	}
 	radix.Sort(entries, 32)
@@ -72,13 +80,7 @@ func sortedHashes(texts []string) []uint64 {
 
 func (d *Dictionary) lookup(texts []string, hashes []uint64) []uint32 {
 	codes := slices.Repeat([]uint32{Missing}, len(texts))
-	var matches []uint64 // code, then index
-	for _, r := range d.runs {
-		matches = r.appendMatches(matches, hashes)
-	}
-	// In code order, each page of texts is loaded once.
-	radix.Sort(matches, 32)
-	for _, match := range matches {
+	for _, match := range d.matches(hashes) {
 		if code, i := uint32(match>>32), uint32(match); d.Text(code) == texts[i] {
 			codes[i] = code
 		}
@@ -86,12 +88,33 @@ func (d *Dictionary) lookup(texts []string, hashes []uint64) []uint32 {
 	return codes
 }
 
+// matches returns code<<32|index for each text that has one of the hashes. They
+// come in code order, so that checking them loads each page once.
+func (d *Dictionary) matches(hashes []uint64) (matches []uint64) {
+	for _, r := range d.runs {
+		matches = r.appendMatches(matches, hashes)
+	}
+	radix.Sort(matches, 32)
+	return matches
+}
+
+// Alike returns the ascending codes of the texts that equal one of the given
+// ones but for case or Unicode form. The dictionary must be Folded.
+func (d *Dictionary) Alike(texts ...string) (codes []uint32) {
+	for _, match := range d.matches(d.sortedHashes(texts)) {
+		if code := uint32(match >> 32); value.Fold(d.Text(code)) == value.Fold(texts[uint32(match)]) {
+			codes = append(codes, code)
+		}
+	}
+	return slices.Compact(codes)
+}
+
 // Intern returns a dictionary that holds the texts, and their codes.
 //
 // The two may share the memory past the end of d's page list, so of all the
 // dictionaries made from d, only the latest may be kept.
 func (d *Dictionary) Intern(texts []string) (*Dictionary, []uint32, error) {
-	hashes := sortedHashes(texts)
+	hashes := d.sortedHashes(texts)
 	codes := d.lookup(texts, hashes)
 	firsts := firstOccurrences(texts, hashes, codes)
 	var fresh []string
@@ -189,6 +212,7 @@ func (d *Dictionary) Objects() iter.Seq[*object.Object] {
 
 // Encode writes what Decode reads.
 func (d *Dictionary) Encode(w *wire.Writer) {
+	w.Bool(d.Folded)
 	w.Len(len(d.full))
 	for _, page := range d.full {
 		w.Object(page)
@@ -208,7 +232,7 @@ func (d *Dictionary) Encode(w *wire.Writer) {
 
 // Decode reads a dictionary without loading any of its objects.
 func Decode(in *wire.Reader) *Dictionary {
-	d := new(Dictionary)
+	d := &Dictionary{Folded: in.Bool()}
 	for range in.Len() {
 		d.full = append(d.full, in.Object())
 	}

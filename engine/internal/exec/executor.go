@@ -21,11 +21,13 @@ const (
 	ScatterKernel               // arrays and runs into a scratch block
 	ProbeKernel                 // candidates tested in dense and packed blocks
 	RoaringKernel               // container against container
+	AdderKernel                 // bit-sliced sums
+	CheckKernel                 // users tested one by one
 	kernelCount
 )
 
 func (k Kernel) String() string {
-	return [...]string{"skip", "dense", "scatter", "probe", "roaring"}[k]
+	return [...]string{"skip", "dense", "scatter", "probe", "roaring", "adder", "check"}[k]
 }
 
 func (w *worker) use(k Kernel) { w.kernels |= 1 << k }

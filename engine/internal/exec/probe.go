@@ -23,7 +23,7 @@ const (
 // settle probes the ANDs at or below n that have few candidates in this chunk.
 func (w *worker) settle(n *plan.Node) {
 	s := &w.states[n.Index]
-	if n.Op == plan.Leaf || s.settled {
+	if len(n.Terms) == 0 || s.settled {
 		return
 	}
 	s.settled = true
@@ -124,6 +124,10 @@ func (w *worker) test(n *plan.Node, candidates *list) []byte {
 		clear(w.hits[:candidates.len()])
 	case w.ready(n):
 		w.probe(n, candidates, w.hits[:])
+	case n.Op == plan.Filter:
+		for i := range bitmap.ChunkBlocks {
+			w.check(n, i, w.lists[candidates[i]:candidates[i+1]], w.hits[candidates[i]-candidates[0]:])
+		}
 	default:
 		w.program.tiles = (candidates.len() + kernel.TileBytes - 1) / kernel.TileBytes
 		w.apply(kernel.Load, n)

@@ -39,9 +39,18 @@ func (p *program) add(step kernel.Step) {
 	}
 }
 
+// giveBack returns borrowed blocks, once the steps so far have run.
+func (p *program) giveBack(blocks ...*kernel.Dense) {
+	for _, d := range blocks {
+		if d != nil {
+			p.waiting = append(p.waiting, d)
+		}
+	}
+}
+
 // consume applies a borrowed block and gives it back.
 func (p *program) consume(op kernel.Op, d *kernel.Dense) {
-	p.waiting = append(p.waiting, d)
+	p.giveBack(d)
 	p.add(kernel.DenseStep(op, d))
 }
 

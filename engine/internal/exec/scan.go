@@ -17,7 +17,7 @@ type pass struct {
 
 // maxHeld bounds the memory for values that several nodes share. Past it they
 // are computed again.
-const maxHeld = 64
+const maxHeld = 1024
 
 func (w *worker) beginScan(block int) {
 	w.pass, w.program.tiles = pass{mask: 1 << block, block: block}, kernel.BlockTiles
@@ -26,7 +26,9 @@ func (w *worker) beginScan(block int) {
 // finish runs the pass's program.
 func (w *worker) finish(dst *kernel.Dense) int {
 	for _, s := range w.held {
-		w.program.waiting, s.value = append(w.program.waiting, s.value), nil
+		w.program.giveBack(s.value)
+		w.program.giveBack(s.digits...)
+		s.value, s.digits = nil, nil
 	}
 	w.held = w.held[:0]
 	return w.program.run(dst)
@@ -40,7 +42,7 @@ func (w *worker) direct(n *plan.Node) bool { return w.ready(n) || w.states[n.Ind
 // sole looks through ORs and XORs that have just one term in this pass, and
 // through ANDs with nothing to exclude.
 func (w *worker) sole(n *plan.Node) *plan.Node {
-	for !w.direct(n) {
+	for !w.direct(n) && n.Op != plan.Digit {
 		var only *plan.Node
 		for _, t := range w.states[n.Index].live {
 			if w.present(t.Node) {
@@ -64,6 +66,10 @@ func (w *worker) apply(op kernel.Op, n *plan.Node) {
 		w.program.add(kernel.DenseStep(op, s.value))
 	case w.ready(n):
 		w.applyReady(op, n)
+	case n.Op == plan.Filter:
+		w.filter(n, op == kernel.And)
+	case n.Op == plan.Digit && (op == kernel.Load || w.states[n.Terms[0].Index].digits != nil):
+		w.program.add(kernel.DenseStep(op, w.digit(n)))
 	case op == kernel.Load:
 		w.combine(n.Op, s.live)
 		if n.Shared && len(w.held) < maxHeld {
@@ -112,7 +118,7 @@ func (w *worker) combine(op plan.Op, terms []plan.Term) {
 	// Starting with a compound term spares saving the accumulator around it.
 	first := -1
 	for i, t := range terms {
-		if !t.Excluded && w.present(t.Node) && !w.direct(t.Node) {
+		if !t.Excluded && w.present(t.Node) && !w.direct(t.Node) && t.Op != plan.Filter {
 			first = i
 			w.apply(kernel.Load, t.Node)
 			break

@@ -9,6 +9,7 @@
 package exec
 
 import (
+	"math"
 	"math/bits"
 	"sync"
 
@@ -31,6 +32,8 @@ type worker struct {
 	pass    pass
 	held    []*state // those with a value kept for the rest of the pass
 	result  kernel.Dense
+	tested  []uint16 // the offsets that a filter is shown
+	passes  []byte
 	hits    [maxCandidates]byte
 }
 
@@ -51,6 +54,7 @@ type state struct {
 	listed   bool
 	list     list
 	value    *kernel.Dense
+	digits   []*kernel.Dense // of a Sum, once added up in this pass
 }
 
 // list is a sorted set of positions in the current chunk: block i's offsets are
@@ -106,6 +110,8 @@ func (w *worker) survey(n *plan.Node) *state {
 		}
 		s.cursor.Seek(w.chunk)
 		s.mask, s.users, s.next = s.cursor.Mask, float64(s.cursor.Count), s.cursor.Next
+	case n.Op == plan.Filter:
+		s.mask, s.users, s.next = 0xffff, math.Inf(1), w.chunk+1
 	case n.Op == plan.And:
 		w.surveyAnd(n, s)
 	default:
@@ -114,7 +120,9 @@ func (w *worker) survey(n *plan.Node) *state {
 			term := w.survey(t.Node)
 			s.mask, s.users, s.next = s.mask|term.mask, s.users+term.users, min(s.next, term.next)
 		}
-		w.gatherLive(n, s)
+		if w.gatherLive(n, s); n.Op == plan.Digit {
+			s.users = min(s.users, float64(bits.OnesCount16(s.mask))*kernel.BlockBits) / 2
+		}
 	}
 	return s
 }

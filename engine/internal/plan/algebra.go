@@ -15,6 +15,7 @@ type algebra struct {
 	literal bool // no rewrites
 	known   *bitmap.Bitmap
 	nodes   int
+	size    int // nodes and their terms
 	leaves  map[*bitmap.Bitmap]*Node
 	inner   map[string]*Node
 	nobody  Term
@@ -29,6 +30,7 @@ func newAlgebra(known *bitmap.Bitmap, literal bool) *algebra {
 func (a *algebra) add(n *Node) *Node {
 	n.Index = a.nodes
 	a.nodes++
+	a.size += 1 + len(n.Terms)
 	return n
 }
 
@@ -74,7 +76,7 @@ func (a *algebra) positive(t Term) *Node {
 }
 
 func (a *algebra) and(terms ...Term) Term {
-	if a.literal {
+	if a.literal && len(terms) > 0 {
 		return Term{Node: a.node(And, slices.Clone(terms))}
 	}
 	var flat []Term
@@ -113,7 +115,7 @@ func (a *algebra) and(terms ...Term) Term {
 func (*algebra) mayFlatten(t Term) bool { return len(t.Terms) <= 64 }
 
 func (a *algebra) or(terms ...Term) Term {
-	if a.literal {
+	if a.literal && len(terms) > 0 {
 		return Term{Node: a.node(Or, slices.Clone(terms))}
 	}
 	return a.not(a.and(complements(terms)...))
@@ -169,6 +171,19 @@ func sorted(terms []Term) []Term {
 	return terms
 }
 
+// rank orders the terms of an And: the most selective first, and filters last.
+func (t Term) rank() float64 {
+	if t.Op == Filter {
+		return 1 + t.Passes()
+	}
+	return t.Passes()
+}
+
+// filter is the users of domain who pass a test, which about that share do.
+func (a *algebra) filter(domain Term, label string, share float64, test func(uint32, []uint16, []byte)) Term {
+	return a.and(Term{Node: a.positive(domain)}, Term{Node: a.add(&Node{Op: Filter, Label: label, Share: share, Test: test})})
+}
+
 // node returns the one node with that op and those terms, which it takes over.
 func (a *algebra) node(op Op, terms []Term) *Node {
 	key := []byte{byte(op)}
@@ -181,7 +196,7 @@ func (a *algebra) node(op Op, terms []Term) *Node {
 	n := a.add(&Node{Op: op, Terms: terms})
 	if op == And {
 		n.Share = 1
-		slices.SortStableFunc(terms, func(x, y Term) int { return cmp.Compare(x.Passes(), y.Passes()) })
+		slices.SortStableFunc(terms, func(x, y Term) int { return cmp.Compare(x.rank(), y.rank()) })
 	}
 	// Terms are taken to be independent. The executor notices where they are not.
 	for _, t := range terms {

@@ -14,11 +14,14 @@ func Union(bitmaps []*bitmap.Bitmap) *Plan {
 
 func (a *algebra) finish(root Term) *Plan {
 	p := &Plan{Root: a.positive(root), Counting: a.counting(root)}
-	p.Nodes = a.nodes
+	p.Nodes, p.Size = a.nodes, a.size
 	p.visit(root.Node)
 	p.EndChunk = max(p.EndChunk, a.known.EndChunk())
 	return p
 }
+
+// filterBytes stands for the work of a filter, which is enough for every core.
+const filterBytes = 1 << 20
 
 func (p *Plan) visit(n *Node) {
 	if n.Shared = n.used; n.used {
@@ -28,6 +31,9 @@ func (p *Plan) visit(n *Node) {
 	if n.Op == Leaf {
 		p.Bytes += n.Bitmap.Size()
 		p.EndChunk = max(p.EndChunk, n.Bitmap.EndChunk())
+	}
+	if n.Op == Filter {
+		p.Bytes += filterBytes
 	}
 	for _, t := range n.Terms {
 		p.visit(t.Node)
@@ -42,7 +48,7 @@ func (a *algebra) counting(t Term) Counting {
 	case a.literal:
 	case t.Op == Leaf:
 		c = Counting{Base: int64(t.Bitmap.Count())}
-	case len(t.Terms) == 2 && t.Terms[0].Op == Leaf && t.Terms[1].Op == Leaf:
+	case t.Op <= Xor && len(t.Terms) == 2 && t.Terms[0].Op == Leaf && t.Terms[1].Op == Leaf:
 		x, y := t.Terms[0], t.Terms[1]
 		if x.Excluded {
 			x, y = y, x

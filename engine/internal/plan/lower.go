@@ -1,6 +1,9 @@
 package plan
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/grammar"
 )
@@ -9,64 +12,224 @@ import (
 type Options struct {
 	// AsOf is the day that windows end on, in days since 1970.
 	AsOf int
+	// Parse parses the expression, and those of saved segments.
+	Parse func(string) (grammar.Expr, error)
 	// Literal turns every rewrite off. The answer must be the same.
 	Literal bool
 }
 
-// Build plans the expression that was parsed from source. A mistake in it is a
-// *grammar.Error.
-func Build(source string, expr grammar.Expr, c *catalog.Catalog, opts Options) (*Plan, error) {
-	l := lowering{algebra: newAlgebra(c.Known, opts.Literal), source: source, catalog: c}
-	root, err := l.lower(expr)
+// maxSize bounds a plan's nodes and their terms, and so a query's memory.
+const maxSize = 2_000_000
+
+// Build plans an expression. A mistake in it is a *grammar.Error.
+func Build(source string, c *catalog.Catalog, opts Options) (p *Plan, err error) {
+	l := newLowering(c, opts)
+	root, err := l.lowerText(source)
 	if err != nil {
 		return nil, err
 	}
-	return l.finish(root), nil
+	p = l.finish(root)
+	p.Dated, p.Warnings = l.dated, l.warnings
+	return p, nil
 }
 
-// lowering turns syntax into terms.
+// Uses reports whether an expression reads an entry: by name, through a pattern
+// or through a saved segment.
+func Uses(source string, c *catalog.Catalog, e *catalog.Entry) bool {
+	l := newLowering(c, Options{Parse: grammar.Parse})
+	// An expression that fails part of the way still uses what came before.
+	_, _ = l.lowerText(source)
+	return l.uses[e]
+}
+
+func newLowering(c *catalog.Catalog, opts Options) *lowering {
+	return &lowering{algebra: newAlgebra(c.Known, opts.Literal), Options: opts, catalog: c,
+		uses: map[*catalog.Entry]bool{}, saved: map[*catalog.Entry]*savedSegment{}}
+}
+
+// lowering turns syntax into terms. Each kind of condition has a file of its own.
+//
+// Its methods give up through fail, which unwinds to lowerText.
 type lowering struct {
 	*algebra
-	source  string
+	Options
 	catalog *catalog.Catalog
+	source  string
+
+	terms, depth, deepest int // with patterns and saved segments expanded
+	saved                 map[*catalog.Entry]*savedSegment
+	uses                  map[*catalog.Entry]bool
+	dated                 bool
+	warnings              []string
 }
 
-func (l *lowering) errorf(at interface{ Offset() int }, format string, args ...any) (Term, error) {
-	return Term{}, grammar.Errorf(l.source, at.Offset(), format, args...)
+type place interface{ Offset() int }
+
+func (l *lowering) fail(at place, format string, args ...any) {
+	panic(grammar.Errorf(l.source, at.Offset(), format, args...))
 }
 
-func (l *lowering) lower(expr grammar.Expr) (Term, error) {
+func (l *lowering) lowerText(source string) (_ Term, err error) {
+	expr, err := l.Parse(source)
+	if err != nil {
+		return Term{}, err
+	}
+	defer func(outer string) {
+		l.source = outer
+		if r := recover(); r != nil {
+			mistake, ok := r.(*grammar.Error)
+			if !ok {
+				panic(r)
+			}
+			err = mistake
+		}
+	}(l.source)
+	l.source = source
+	return l.lower(expr), nil
+}
+
+func (l *lowering) lower(expr grammar.Expr) Term {
+	switch e := expr.(type) {
+	case *grammar.Not:
+		defer l.nest(e, 1)()
+		return l.not(l.lower(e.X))
+	case *grammar.And:
+		return l.and(l.chain(e, e.Terms)...)
+	case *grammar.Or:
+		return l.or(l.chain(e, e.Terms)...)
+	case *grammar.Xor:
+		return l.xor(l.chain(e, e.Terms)...)
+	case *grammar.Segment:
+		return l.savedSegment(e)
+	case *grammar.AnyTag:
+		return l.or(l.matchingTags(e, e.Pattern)...)
+	case *grammar.EveryTag:
+		return l.and(l.matchingTags(e, e.Pattern)...)
+	case *grammar.Threshold:
+		return l.threshold(e)
+	}
+	t := l.condition(expr)
+	l.spend(expr, 1)
+	return t
+}
+
+func (l *lowering) condition(expr grammar.Expr) Term {
 	switch e := expr.(type) {
 	case *grammar.All:
-		return l.everybody(), nil
+		return l.everybody()
 	case *grammar.Name:
-		entry, err := l.catalog.Resolve(e.Text)
-		if err != nil {
-			return l.errorf(e, "%v", err)
-		}
-		return l.stored(entry.Tag, grammar.QuoteName(entry.Name)), nil
-	case *grammar.Not:
-		t, err := l.lower(e.X)
-		if err != nil {
-			return t, err
-		}
-		return l.not(t), nil
-	case *grammar.And:
-		return l.chain(e.Terms, l.and)
-	case *grammar.Or:
-		return l.chain(e.Terms, l.or)
-	case *grammar.Xor:
-		return l.chain(e.Terms, l.xor)
+		return l.name(e)
+	case *grammar.Users:
+		return l.users(e)
+	case *grammar.Compare:
+		return l.comparison(e.Subject, comparison{op: e.Op, values: []grammar.Literal{e.Value}})
+	case *grammar.Between:
+		return l.comparison(e.Subject, comparison{between, e.Negated, []grammar.Literal{e.Low, e.High}})
+	case *grammar.In:
+		return l.comparison(e.Subject, comparison{grammar.Eq, e.Negated, e.Values})
+	case *grammar.Like:
+		return l.like(e)
+	case *grammar.IsNull:
+		return l.notIf(!e.Negated, l.attribute(e.Attr, 0).present)
+	case *grammar.Within:
+		return l.within(e)
+	case *grammar.Anniversary:
+		return l.anniversary(e)
+	case *grammar.LastOrder:
+		return l.lastOrder(e)
+	case *grammar.LastDate:
+		return l.lastDate(e)
+	case *grammar.Near:
+		return l.near(e)
 	}
-	return l.errorf(expr, "only tags, all() and the operators can be run")
+	panic(fmt.Sprintf("no lowering for %T", expr))
 }
 
-func (l *lowering) chain(exprs []grammar.Expr, join func(...Term) Term) (_ Term, err error) {
+func (l *lowering) chain(parent grammar.Expr, exprs []grammar.Expr) []Term {
 	terms := make([]Term, len(exprs))
 	for i, e := range exprs {
-		if terms[i], err = l.lower(e); err != nil {
-			return Term{}, err
+		groups := 0
+		if binding(e) <= binding(parent) {
+			groups = 1
 		}
+		leave := l.nest(e, groups)
+		terms[i] = l.lower(e)
+		leave()
 	}
-	return join(terms...), nil
+	return terms
+}
+
+// binding says how tightly an operator binds, which tells where parentheses were.
+func binding(e grammar.Expr) int {
+	switch e.(type) {
+	case *grammar.Or:
+		return 1
+	case *grammar.Xor:
+		return 2
+	case *grammar.And:
+		return 3
+	}
+	return 4
+}
+
+// nest goes some levels deeper, until its result is called.
+func (l *lowering) nest(at place, levels int) (leave func()) {
+	if l.depth += levels; l.depth > grammar.MaxDepth {
+		l.fail(at, "with its saved segments, the expression has more than %d levels of nesting", grammar.MaxDepth)
+	}
+	l.deepest = max(l.deepest, l.depth)
+	return func() { l.depth -= levels }
+}
+
+// spend counts terms against the limits.
+func (l *lowering) spend(at place, terms int) {
+	if l.terms += terms; l.terms > grammar.MaxTerms {
+		l.fail(at, "with its patterns and saved segments, the expression has more than %d terms", grammar.MaxTerms)
+	}
+	if l.size > maxSize {
+		l.fail(at, "the expression needs more than %d bitmap operations", maxSize)
+	}
+}
+
+func (l *lowering) notIf(negated bool, t Term) Term {
+	if negated {
+		return l.not(t)
+	}
+	return t
+}
+
+func (l *lowering) resolve(name *grammar.Name) *catalog.Entry {
+	e, err := l.catalog.Names.Resolve(name.Text)
+	if err != nil {
+		if saved, _ := l.catalog.Saved.Find(name.Text); saved != nil {
+			l.fail(name, "unknown name %q; did you mean the saved segment @%s?", name.Text, grammar.QuoteName(saved.Name))
+		}
+		l.fail(name, "%v", err)
+	}
+	l.uses[e] = true
+	return e
+}
+
+// name is a name on its own.
+func (l *lowering) name(name *grammar.Name) Term {
+	switch e := l.resolve(name); e.Kind {
+	case catalog.TagKind:
+		return l.stored(e.Tag, grammar.QuoteName(e.Name))
+	case catalog.EventKind:
+		return l.event(name).ever()
+	}
+	return l.attribute(name, 0).isYes(name)
+}
+
+func (l *lowering) warn(format string, args ...any) {
+	const maxWarnings = 20
+	if w := fmt.Sprintf(format, args...); len(l.warnings) < maxWarnings && !slices.Contains(l.warnings, w) {
+		l.warnings = append(l.warnings, w)
+	}
+}
+
+// today returns the as-of day, and notes that the plan depends on it.
+func (l *lowering) today() int {
+	l.dated = true
+	return l.AsOf
 }

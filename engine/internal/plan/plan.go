@@ -18,13 +18,26 @@ const (
 	And            // in every term, but in no excluded one
 	Or             // in any term
 	Xor            // in an odd number of terms
+
+	// Sum is not a set but a number for each user: the total of the Shifts of
+	// the terms that hold them, as powers of two. Only a Digit has it as a term.
+	Sum
+	// Digit is the users whose Sum has a one in binary digit Bit.
+	Digit
+	// Filter tests users one by one. It is only ever a late term of an And, and
+	// sees those who passed the others.
+	Filter
 )
 
 // Node is a set of users, always within the known ones.
 type Node struct {
 	Op     Op
 	Bitmap *bitmap.Bitmap // of a Leaf
-	Label  string         // of a Leaf
+	Label  string         // of a Leaf or a Filter
+	Shifts []int          // of a Sum, one for each term
+	Bit    int            // of a Digit; of a Sum, how many digits it has
+	// Test sets passes[i] to 1 or 0 for the i-th of a block's sorted offsets.
+	Test func(key uint32, offsets []uint16, passes []byte)
 	// Terms of an And come most selective first, and at least one is not excluded.
 	Terms []Term
 	// Share estimates which part of the known users the node holds.
@@ -58,10 +71,16 @@ type Plan struct {
 	Counting Counting
 	// Nodes is more than any node's Index.
 	Nodes int
+	// Size grows with the memory that the plan takes.
+	Size int
 	// Bytes is the size of the bitmaps that counting may read.
 	Bytes uint64
 	// EndChunk is a chunk from which on every node is empty.
 	EndChunk uint32
+
+	// Dated is set if the plan depends on the as-of day.
+	Dated    bool
+	Warnings []string
 }
 
 // Counting says that a count is Base + Factor times the size of Node.
@@ -93,7 +112,7 @@ func (d *drawing) draw(t Term, depth int) {
 		}
 		return
 	}
-	d.WriteString(strings.Repeat("  ", depth))
+	d.WriteString(strings.Repeat("  ", min(depth, 40)))
 	if t.Excluded {
 		d.WriteString("NOT ")
 	}
@@ -101,12 +120,12 @@ func (d *drawing) draw(t Term, depth int) {
 		fmt.Fprintf(d, "%s  (%d users, %s, %d bytes)\n", t.Label, t.Bitmap.Count(), t.Bitmap.Forms(), t.Bitmap.Size())
 		return
 	}
-	d.WriteString([...]string{And: "AND", Or: "OR", Xor: "XOR"}[t.Op])
+	d.WriteString([...]string{And: "AND", Or: "OR", Xor: "XOR", Sum: "SUM", Digit: fmt.Sprint("DIGIT ", t.Bit), Filter: "CHECK " + t.Label}[t.Op])
 	if d.seen[t.Node] {
 		d.WriteString("  (as above)\n")
 		return
 	}
-	d.seen[t.Node] = true
+	d.seen[t.Node] = t.Op != Filter
 	d.WriteString("\n")
 	for _, term := range t.Terms {
 		d.draw(term, depth+1)

@@ -13,7 +13,9 @@ import (
 // Writer builds one encoding. Its first error sticks.
 type Writer struct {
 	// Pool saves the objects that the encoding refers to.
-	Pool    *object.Pool
+	Pool *object.Pool
+	// Visit, if set, is shown the objects instead, and nothing is saved.
+	Visit   func(*object.Object)
 	Bytes   []byte
 	Objects []*object.Object
 	Err     error
@@ -51,9 +53,20 @@ func (w *Writer) Texts(list []string) {
 	}
 }
 
+// Uints appends a list of numbers.
+func (w *Writer) Uints(list []uint64) {
+	w.Len(len(list))
+	for _, n := range list {
+		w.Uint(n)
+	}
+}
+
 // Object saves o and appends a reference to it.
 func (w *Writer) Object(o *object.Object) {
-	if w.Err != nil {
+	if w.Visit != nil {
+		w.Visit(o)
+	}
+	if w.Visit != nil || w.Err != nil {
 		return
 	}
 	var id uint64
@@ -126,6 +139,14 @@ func (r *Reader) Texts() []string {
 	list := make([]string, r.Len())
 	for i := range list {
 		list[i] = r.Text()
+	}
+	return list
+}
+
+// Uints reads a list of numbers.
+func (r *Reader) Uints() (list []uint64) {
+	for range r.Len() {
+		list = append(list, r.Uint())
 	}
 	return list
 }

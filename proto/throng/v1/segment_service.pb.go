@@ -88,8 +88,14 @@ func (Encoding) EnumDescriptor() ([]byte, []int) {
 type Kind int32
 
 const (
-	Kind_KIND_UNSPECIFIED Kind = 0
-	Kind_KIND_TAG         Kind = 1
+	Kind_KIND_UNSPECIFIED   Kind = 0
+	Kind_KIND_TAG           Kind = 1
+	Kind_KIND_TEXT          Kind = 2
+	Kind_KIND_NUMBER        Kind = 3
+	Kind_KIND_DATE          Kind = 4
+	Kind_KIND_LOCATION      Kind = 5
+	Kind_KIND_EVENT         Kind = 6
+	Kind_KIND_SAVED_SEGMENT Kind = 7
 )
 
 // Enum value maps for Kind.
@@ -97,10 +103,22 @@ var (
 	Kind_name = map[int32]string{
 		0: "KIND_UNSPECIFIED",
 		1: "KIND_TAG",
+		2: "KIND_TEXT",
+		3: "KIND_NUMBER",
+		4: "KIND_DATE",
+		5: "KIND_LOCATION",
+		6: "KIND_EVENT",
+		7: "KIND_SAVED_SEGMENT",
 	}
 	Kind_value = map[string]int32{
-		"KIND_UNSPECIFIED": 0,
-		"KIND_TAG":         1,
+		"KIND_UNSPECIFIED":   0,
+		"KIND_TAG":           1,
+		"KIND_TEXT":          2,
+		"KIND_NUMBER":        3,
+		"KIND_DATE":          4,
+		"KIND_LOCATION":      5,
+		"KIND_EVENT":         6,
+		"KIND_SAVED_SEGMENT": 7,
 	}
 )
 
@@ -187,6 +205,112 @@ func (Layout) EnumDescriptor() ([]byte, []int) {
 	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{2}
 }
 
+type TimeForm int32
+
+const (
+	TimeForm_TIME_FORM_UNSPECIFIED TimeForm = 0
+	// A calendar day; the seconds are those of its start, read as UTC.
+	TimeForm_TIME_FORM_DATE TimeForm = 1
+	// A reading of the database's local clock, counted as if it were UTC.
+	TimeForm_TIME_FORM_LOCAL TimeForm = 2
+	// A Unix time, which the database's time zone makes local.
+	TimeForm_TIME_FORM_INSTANT TimeForm = 3
+)
+
+// Enum value maps for TimeForm.
+var (
+	TimeForm_name = map[int32]string{
+		0: "TIME_FORM_UNSPECIFIED",
+		1: "TIME_FORM_DATE",
+		2: "TIME_FORM_LOCAL",
+		3: "TIME_FORM_INSTANT",
+	}
+	TimeForm_value = map[string]int32{
+		"TIME_FORM_UNSPECIFIED": 0,
+		"TIME_FORM_DATE":        1,
+		"TIME_FORM_LOCAL":       2,
+		"TIME_FORM_INSTANT":     3,
+	}
+)
+
+func (x TimeForm) Enum() *TimeForm {
+	p := new(TimeForm)
+	*p = x
+	return p
+}
+
+func (x TimeForm) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (TimeForm) Descriptor() protoreflect.EnumDescriptor {
+	return file_throng_v1_segment_service_proto_enumTypes[3].Descriptor()
+}
+
+func (TimeForm) Type() protoreflect.EnumType {
+	return &file_throng_v1_segment_service_proto_enumTypes[3]
+}
+
+func (x TimeForm) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use TimeForm.Descriptor instead.
+func (TimeForm) EnumDescriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{3}
+}
+
+// Keep says which row counts when an import has several for one user.
+type Keep int32
+
+const (
+	// They must have the same values.
+	Keep_KEEP_UNSPECIFIED Keep = 0
+	Keep_KEEP_FIRST       Keep = 1
+	Keep_KEEP_LAST        Keep = 2
+)
+
+// Enum value maps for Keep.
+var (
+	Keep_name = map[int32]string{
+		0: "KEEP_UNSPECIFIED",
+		1: "KEEP_FIRST",
+		2: "KEEP_LAST",
+	}
+	Keep_value = map[string]int32{
+		"KEEP_UNSPECIFIED": 0,
+		"KEEP_FIRST":       1,
+		"KEEP_LAST":        2,
+	}
+)
+
+func (x Keep) Enum() *Keep {
+	p := new(Keep)
+	*p = x
+	return p
+}
+
+func (x Keep) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Keep) Descriptor() protoreflect.EnumDescriptor {
+	return file_throng_v1_segment_service_proto_enumTypes[4].Descriptor()
+}
+
+func (Keep) Type() protoreflect.EnumType {
+	return &file_throng_v1_segment_service_proto_enumTypes[4]
+}
+
+func (x Keep) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Keep.Descriptor instead.
+func (Keep) EnumDescriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{4}
+}
+
 type CountRequest struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	Expression string                 `protobuf:"bytes,1,opt,name=expression,proto3" json:"expression,omitempty"`
@@ -241,9 +365,11 @@ func (x *CountRequest) GetAsOf() string {
 }
 
 type CountResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Count         uint64                 `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
-	Version       uint64                 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Count   uint64                 `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
+	Version uint64                 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	// What looks wrong though it is no error, such as a stalled event feed.
+	Warnings      []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -290,6 +416,13 @@ func (x *CountResponse) GetVersion() uint64 {
 		return x.Version
 	}
 	return 0
+}
+
+func (x *CountResponse) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
 }
 
 type BatchCountRequest struct {
@@ -404,6 +537,7 @@ type CountResult struct {
 	//	*CountResult_Count
 	//	*CountResult_Error
 	Result        isCountResult_Result `protobuf_oneof:"result"`
+	Warnings      []string             `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -459,6 +593,13 @@ func (x *CountResult) GetError() *ExpressionError {
 		if x, ok := x.Result.(*CountResult_Error); ok {
 			return x.Error
 		}
+	}
+	return nil
+}
+
+func (x *CountResult) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
 	}
 	return nil
 }
@@ -625,8 +766,9 @@ type ListIdsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Ids   []string               `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
 	// Empty on the last page.
-	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	Version       uint64 `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
+	NextPageToken string   `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	Version       uint64   `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
+	Warnings      []string `protobuf:"bytes,4,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -680,6 +822,13 @@ func (x *ListIdsResponse) GetVersion() uint64 {
 		return x.Version
 	}
 	return 0
+}
+
+func (x *ListIdsResponse) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
 }
 
 type ExportRequest struct {
@@ -749,7 +898,9 @@ type ExportResponse struct {
 	Data    []byte                 `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
 	Version uint64                 `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
 	// How many users the whole export holds.
-	Count         uint64 `protobuf:"varint,4,opt,name=count,proto3" json:"count,omitempty"`
+	Count uint64 `protobuf:"varint,4,opt,name=count,proto3" json:"count,omitempty"`
+	// In the first message only.
+	Warnings      []string `protobuf:"bytes,5,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -810,6 +961,13 @@ func (x *ExportResponse) GetCount() uint64 {
 		return x.Count
 	}
 	return 0
+}
+
+func (x *ExportResponse) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
 }
 
 // Ids lists users: first the integers, then the texts. Any ID may be sent as
@@ -982,7 +1140,8 @@ func (x *ContainsResponse) GetVersion() uint64 {
 type Membership struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// One for each ID, in order. An unknown user is in nothing.
-	Contains      []bool `protobuf:"varint,1,rep,packed,name=contains,proto3" json:"contains,omitempty"`
+	Contains      []bool   `protobuf:"varint,1,rep,packed,name=contains,proto3" json:"contains,omitempty"`
+	Warnings      []string `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1020,6 +1179,13 @@ func (*Membership) Descriptor() ([]byte, []int) {
 func (x *Membership) GetContains() []bool {
 	if x != nil {
 		return x.Contains
+	}
+	return nil
+}
+
+func (x *Membership) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
 	}
 	return nil
 }
@@ -1086,9 +1252,10 @@ type ExplainResponse struct {
 	Plan    string       `protobuf:"bytes,4,opt,name=plan,proto3" json:"plan,omitempty"`
 	Kernels []*KernelUse `protobuf:"bytes,5,rep,name=kernels,proto3" json:"kernels,omitempty"`
 	// avx512, avx2 or portable.
-	InstructionSet string `protobuf:"bytes,6,opt,name=instruction_set,json=instructionSet,proto3" json:"instruction_set,omitempty"`
-	Workers        uint32 `protobuf:"varint,7,opt,name=workers,proto3" json:"workers,omitempty"`
-	Nanoseconds    uint64 `protobuf:"varint,8,opt,name=nanoseconds,proto3" json:"nanoseconds,omitempty"`
+	InstructionSet string   `protobuf:"bytes,6,opt,name=instruction_set,json=instructionSet,proto3" json:"instruction_set,omitempty"`
+	Workers        uint32   `protobuf:"varint,7,opt,name=workers,proto3" json:"workers,omitempty"`
+	Nanoseconds    uint64   `protobuf:"varint,8,opt,name=nanoseconds,proto3" json:"nanoseconds,omitempty"`
+	Warnings       []string `protobuf:"bytes,9,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
@@ -1177,6 +1344,13 @@ func (x *ExplainResponse) GetNanoseconds() uint64 {
 		return x.Nanoseconds
 	}
 	return 0
+}
+
+func (x *ExplainResponse) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
 }
 
 // KernelUse says in how many chunks the planner chose a kernel.
@@ -1363,7 +1537,12 @@ type NameInfo struct {
 	// The forms that the data is held in, such as "dense" or "packed+roaring".
 	Forms string `protobuf:"bytes,5,opt,name=forms,proto3" json:"forms,omitempty"`
 	// The memory that the data takes when all of it is loaded.
-	Bytes         uint64 `protobuf:"varint,6,opt,name=bytes,proto3" json:"bytes,omitempty"`
+	Bytes uint64 `protobuf:"varint,6,opt,name=bytes,proto3" json:"bytes,omitempty"`
+	// An event's oldest and newest day, as YYYY-MM-DD.
+	FirstDay string `protobuf:"bytes,7,opt,name=first_day,json=firstDay,proto3" json:"first_day,omitempty"`
+	LastDay  string `protobuf:"bytes,8,opt,name=last_day,json=lastDay,proto3" json:"last_day,omitempty"`
+	// A saved segment's expression.
+	Expression    string `protobuf:"bytes,9,opt,name=expression,proto3" json:"expression,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1440,6 +1619,108 @@ func (x *NameInfo) GetBytes() uint64 {
 	return 0
 }
 
+func (x *NameInfo) GetFirstDay() string {
+	if x != nil {
+		return x.FirstDay
+	}
+	return ""
+}
+
+func (x *NameInfo) GetLastDay() string {
+	if x != nil {
+		return x.LastDay
+	}
+	return ""
+}
+
+func (x *NameInfo) GetExpression() string {
+	if x != nil {
+		return x.Expression
+	}
+	return ""
+}
+
+type GetConfigRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetConfigRequest) Reset() {
+	*x = GetConfigRequest{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetConfigRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetConfigRequest) ProtoMessage() {}
+
+func (x *GetConfigRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetConfigRequest.ProtoReflect.Descriptor instead.
+func (*GetConfigRequest) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{20}
+}
+
+type GetConfigResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The IANA name of the zone that days follow.
+	TimeZone      string `protobuf:"bytes,1,opt,name=time_zone,json=timeZone,proto3" json:"time_zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetConfigResponse) Reset() {
+	*x = GetConfigResponse{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetConfigResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetConfigResponse) ProtoMessage() {}
+
+func (x *GetConfigResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetConfigResponse.ProtoReflect.Descriptor instead.
+func (*GetConfigResponse) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *GetConfigResponse) GetTimeZone() string {
+	if x != nil {
+		return x.TimeZone
+	}
+	return ""
+}
+
 type WriteRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Changes       []*Change              `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
@@ -1449,7 +1730,7 @@ type WriteRequest struct {
 
 func (x *WriteRequest) Reset() {
 	*x = WriteRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1461,7 +1742,7 @@ func (x *WriteRequest) String() string {
 func (*WriteRequest) ProtoMessage() {}
 
 func (x *WriteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1474,7 +1755,7 @@ func (x *WriteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteRequest.ProtoReflect.Descriptor instead.
 func (*WriteRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{20}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *WriteRequest) GetChanges() []*Change {
@@ -1492,6 +1773,10 @@ type Change struct {
 	//	*Change_Remove
 	//	*Change_Drop
 	//	*Change_Pin
+	//	*Change_Set
+	//	*Change_Record
+	//	*Change_Save
+	//	*Change_SetTimeZone
 	Change        isChange_Change `protobuf_oneof:"change"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1499,7 +1784,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1511,7 +1796,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1524,7 +1809,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{21}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Change) GetChange() isChange_Change {
@@ -1570,6 +1855,42 @@ func (x *Change) GetPin() *Pin {
 	return nil
 }
 
+func (x *Change) GetSet() *Set {
+	if x != nil {
+		if x, ok := x.Change.(*Change_Set); ok {
+			return x.Set
+		}
+	}
+	return nil
+}
+
+func (x *Change) GetRecord() *Record {
+	if x != nil {
+		if x, ok := x.Change.(*Change_Record); ok {
+			return x.Record
+		}
+	}
+	return nil
+}
+
+func (x *Change) GetSave() *Save {
+	if x != nil {
+		if x, ok := x.Change.(*Change_Save); ok {
+			return x.Save
+		}
+	}
+	return nil
+}
+
+func (x *Change) GetSetTimeZone() *SetTimeZone {
+	if x != nil {
+		if x, ok := x.Change.(*Change_SetTimeZone); ok {
+			return x.SetTimeZone
+		}
+	}
+	return nil
+}
+
 type isChange_Change interface {
 	isChange_Change()
 }
@@ -1590,6 +1911,22 @@ type Change_Pin struct {
 	Pin *Pin `protobuf:"bytes,4,opt,name=pin,proto3,oneof"`
 }
 
+type Change_Set struct {
+	Set *Set `protobuf:"bytes,5,opt,name=set,proto3,oneof"`
+}
+
+type Change_Record struct {
+	Record *Record `protobuf:"bytes,6,opt,name=record,proto3,oneof"`
+}
+
+type Change_Save struct {
+	Save *Save `protobuf:"bytes,7,opt,name=save,proto3,oneof"`
+}
+
+type Change_SetTimeZone struct {
+	SetTimeZone *SetTimeZone `protobuf:"bytes,8,opt,name=set_time_zone,json=setTimeZone,proto3,oneof"`
+}
+
 func (*Change_Add) isChange_Change() {}
 
 func (*Change_Remove) isChange_Change() {}
@@ -1597,6 +1934,14 @@ func (*Change_Remove) isChange_Change() {}
 func (*Change_Drop) isChange_Change() {}
 
 func (*Change_Pin) isChange_Change() {}
+
+func (*Change_Set) isChange_Change() {}
+
+func (*Change_Record) isChange_Change() {}
+
+func (*Change_Save) isChange_Change() {}
+
+func (*Change_SetTimeZone) isChange_Change() {}
 
 // Add puts users in a tag. An unknown tag is an error unless create is set.
 type Add struct {
@@ -1610,7 +1955,7 @@ type Add struct {
 
 func (x *Add) Reset() {
 	*x = Add{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1622,7 +1967,7 @@ func (x *Add) String() string {
 func (*Add) ProtoMessage() {}
 
 func (x *Add) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1635,7 +1980,7 @@ func (x *Add) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Add.ProtoReflect.Descriptor instead.
 func (*Add) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{22}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Add) GetTag() string {
@@ -1670,7 +2015,7 @@ type Remove struct {
 
 func (x *Remove) Reset() {
 	*x = Remove{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1682,7 +2027,7 @@ func (x *Remove) String() string {
 func (*Remove) ProtoMessage() {}
 
 func (x *Remove) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1695,7 +2040,7 @@ func (x *Remove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Remove.ProtoReflect.Descriptor instead.
 func (*Remove) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{23}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Remove) GetTag() string {
@@ -1712,7 +2057,8 @@ func (x *Remove) GetIds() []string {
 	return nil
 }
 
-// Drop deletes a name and its data.
+// Drop deletes a name and its data, or the saved segment "@name". Whatever a
+// saved segment uses cannot be dropped.
 type Drop struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -1722,7 +2068,7 @@ type Drop struct {
 
 func (x *Drop) Reset() {
 	*x = Drop{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1734,7 +2080,7 @@ func (x *Drop) String() string {
 func (*Drop) ProtoMessage() {}
 
 func (x *Drop) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1747,7 +2093,7 @@ func (x *Drop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drop.ProtoReflect.Descriptor instead.
 func (*Drop) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{24}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Drop) GetName() string {
@@ -1768,7 +2114,7 @@ type Pin struct {
 
 func (x *Pin) Reset() {
 	*x = Pin{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1780,7 +2126,7 @@ func (x *Pin) String() string {
 func (*Pin) ProtoMessage() {}
 
 func (x *Pin) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1793,7 +2139,7 @@ func (x *Pin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pin.ProtoReflect.Descriptor instead.
 func (*Pin) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{25}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Pin) GetTag() string {
@@ -1810,6 +2156,267 @@ func (x *Pin) GetLayout() Layout {
 	return Layout_LAYOUT_UNSPECIFIED
 }
 
+// Set gives a user an attribute's value. An unknown attribute is an error unless
+// create is set.
+type Set struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Id        string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Attribute string                 `protobuf:"bytes,2,opt,name=attribute,proto3" json:"attribute,omitempty"`
+	// Read as the attribute's kind requires: a plain number, an ISO date or time,
+	// or "latitude,longitude". Empty clears the value.
+	Value  string `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
+	Create bool   `protobuf:"varint,4,opt,name=create,proto3" json:"create,omitempty"`
+	// What the attribute must be. If unspecified, a new one is a number or a date
+	// if the value reads as one, and otherwise text.
+	Kind          Kind `protobuf:"varint,5,opt,name=kind,proto3,enum=throng.v1.Kind" json:"kind,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Set) Reset() {
+	*x = Set{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Set) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Set) ProtoMessage() {}
+
+func (x *Set) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Set.ProtoReflect.Descriptor instead.
+func (*Set) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *Set) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Set) GetAttribute() string {
+	if x != nil {
+		return x.Attribute
+	}
+	return ""
+}
+
+func (x *Set) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
+func (x *Set) GetCreate() bool {
+	if x != nil {
+		return x.Create
+	}
+	return false
+}
+
+func (x *Set) GetKind() Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return Kind_KIND_UNSPECIFIED
+}
+
+// Record counts one occurrence of an event. An unknown event is an error unless
+// create is set.
+type Record struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Event string                 `protobuf:"bytes,1,opt,name=event,proto3" json:"event,omitempty"`
+	Id    string                 `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
+	// An ISO date or time, local unless it has a zone. Empty means now.
+	Time string `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
+	// A plain number, or empty.
+	Amount        string `protobuf:"bytes,4,opt,name=amount,proto3" json:"amount,omitempty"`
+	Create        bool   `protobuf:"varint,5,opt,name=create,proto3" json:"create,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Record) Reset() {
+	*x = Record{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Record) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Record) ProtoMessage() {}
+
+func (x *Record) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Record.ProtoReflect.Descriptor instead.
+func (*Record) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *Record) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
+}
+
+func (x *Record) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Record) GetTime() string {
+	if x != nil {
+		return x.Time
+	}
+	return ""
+}
+
+func (x *Record) GetAmount() string {
+	if x != nil {
+		return x.Amount
+	}
+	return ""
+}
+
+func (x *Record) GetCreate() bool {
+	if x != nil {
+		return x.Create
+	}
+	return false
+}
+
+// Save names an expression, for others to use as @name.
+type Save struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Expression    string                 `protobuf:"bytes,2,opt,name=expression,proto3" json:"expression,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Save) Reset() {
+	*x = Save{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Save) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Save) ProtoMessage() {}
+
+func (x *Save) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Save.ProtoReflect.Descriptor instead.
+func (*Save) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *Save) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Save) GetExpression() string {
+	if x != nil {
+		return x.Expression
+	}
+	return ""
+}
+
+// SetTimeZone chooses the zone that days follow, before the first event.
+type SetTimeZone struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An IANA name such as Europe/Berlin.
+	Name          string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetTimeZone) Reset() {
+	*x = SetTimeZone{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetTimeZone) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetTimeZone) ProtoMessage() {}
+
+func (x *SetTimeZone) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetTimeZone.ProtoReflect.Descriptor instead.
+func (*SetTimeZone) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *SetTimeZone) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
 type WriteResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Version       uint64                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
@@ -1819,7 +2426,7 @@ type WriteResponse struct {
 
 func (x *WriteResponse) Reset() {
 	*x = WriteResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1831,7 +2438,7 @@ func (x *WriteResponse) String() string {
 func (*WriteResponse) ProtoMessage() {}
 
 func (x *WriteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1844,7 +2451,7 @@ func (x *WriteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteResponse.ProtoReflect.Descriptor instead.
 func (*WriteResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{26}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *WriteResponse) GetVersion() uint64 {
@@ -1861,6 +2468,8 @@ type ImportRequest struct {
 	//	*ImportRequest_TagRows
 	//	*ImportRequest_TagBitmap
 	//	*ImportRequest_Commit
+	//	*ImportRequest_TableRows
+	//	*ImportRequest_EventRows
 	Part          isImportRequest_Part `protobuf_oneof:"part"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1868,7 +2477,7 @@ type ImportRequest struct {
 
 func (x *ImportRequest) Reset() {
 	*x = ImportRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1880,7 +2489,7 @@ func (x *ImportRequest) String() string {
 func (*ImportRequest) ProtoMessage() {}
 
 func (x *ImportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1893,7 +2502,7 @@ func (x *ImportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportRequest.ProtoReflect.Descriptor instead.
 func (*ImportRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{27}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ImportRequest) GetPart() isImportRequest_Part {
@@ -1930,6 +2539,24 @@ func (x *ImportRequest) GetCommit() *Commit {
 	return nil
 }
 
+func (x *ImportRequest) GetTableRows() *TableRows {
+	if x != nil {
+		if x, ok := x.Part.(*ImportRequest_TableRows); ok {
+			return x.TableRows
+		}
+	}
+	return nil
+}
+
+func (x *ImportRequest) GetEventRows() *EventRows {
+	if x != nil {
+		if x, ok := x.Part.(*ImportRequest_EventRows); ok {
+			return x.EventRows
+		}
+	}
+	return nil
+}
+
 type isImportRequest_Part interface {
 	isImportRequest_Part()
 }
@@ -1947,11 +2574,23 @@ type ImportRequest_Commit struct {
 	Commit *Commit `protobuf:"bytes,3,opt,name=commit,proto3,oneof"`
 }
 
+type ImportRequest_TableRows struct {
+	TableRows *TableRows `protobuf:"bytes,4,opt,name=table_rows,json=tableRows,proto3,oneof"`
+}
+
+type ImportRequest_EventRows struct {
+	EventRows *EventRows `protobuf:"bytes,5,opt,name=event_rows,json=eventRows,proto3,oneof"`
+}
+
 func (*ImportRequest_TagRows) isImportRequest_Part() {}
 
 func (*ImportRequest_TagBitmap) isImportRequest_Part() {}
 
 func (*ImportRequest_Commit) isImportRequest_Part() {}
+
+func (*ImportRequest_TableRows) isImportRequest_Part() {}
+
+func (*ImportRequest_EventRows) isImportRequest_Part() {}
 
 // TagRows stages users for tags, which are created as needed.
 type TagRows struct {
@@ -1967,7 +2606,7 @@ type TagRows struct {
 
 func (x *TagRows) Reset() {
 	*x = TagRows{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1979,7 +2618,7 @@ func (x *TagRows) String() string {
 func (*TagRows) ProtoMessage() {}
 
 func (x *TagRows) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1992,7 +2631,7 @@ func (x *TagRows) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TagRows.ProtoReflect.Descriptor instead.
 func (*TagRows) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{28}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *TagRows) GetIds() *Ids {
@@ -2033,7 +2672,7 @@ type TagBitmap struct {
 
 func (x *TagBitmap) Reset() {
 	*x = TagBitmap{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2045,7 +2684,7 @@ func (x *TagBitmap) String() string {
 func (*TagBitmap) ProtoMessage() {}
 
 func (x *TagBitmap) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2058,7 +2697,7 @@ func (x *TagBitmap) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TagBitmap.ProtoReflect.Descriptor instead.
 func (*TagBitmap) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{29}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *TagBitmap) GetTag() string {
@@ -2119,19 +2758,496 @@ func (*TagBitmap_Roaring) isTagBitmap_Bitmap() {}
 
 func (*TagBitmap_Redis) isTagBitmap_Bitmap() {}
 
+// TableRows stages a row of attributes for each ID. Every such message of one
+// import has the same columns.
+type TableRows struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Ids     *Ids                   `protobuf:"bytes,1,opt,name=ids,proto3" json:"ids,omitempty"`
+	Columns []*Column              `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
+	// Number columns that are not stored. Of a user's rows, only those that rank
+	// highest by them count, and Commit.keep chooses among those.
+	Order         []*Column `protobuf:"bytes,3,rep,name=order,proto3" json:"order,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TableRows) Reset() {
+	*x = TableRows{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TableRows) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TableRows) ProtoMessage() {}
+
+func (x *TableRows) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TableRows.ProtoReflect.Descriptor instead.
+func (*TableRows) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *TableRows) GetIds() *Ids {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *TableRows) GetColumns() []*Column {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *TableRows) GetOrder() []*Column {
+	if x != nil {
+		return x.Order
+	}
+	return nil
+}
+
+// Column is an attribute's values, one for each ID, in the field that kind names.
+type Column struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Unspecified if the import has no values at all for the attribute.
+	Kind Kind `protobuf:"varint,2,opt,name=kind,proto3,enum=throng.v1.Kind" json:"kind,omitempty"`
+	// Unless empty, marks the users without a value. Any that they had is cleared.
+	Missing       []bool   `protobuf:"varint,3,rep,packed,name=missing,proto3" json:"missing,omitempty"`
+	Texts         *Texts   `protobuf:"bytes,4,opt,name=texts,proto3" json:"texts,omitempty"`
+	Numbers       *Numbers `protobuf:"bytes,5,opt,name=numbers,proto3" json:"numbers,omitempty"`
+	Times         *Times   `protobuf:"bytes,6,opt,name=times,proto3" json:"times,omitempty"`
+	Points        *Points  `protobuf:"bytes,7,opt,name=points,proto3" json:"points,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Column) Reset() {
+	*x = Column{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Column) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Column) ProtoMessage() {}
+
+func (x *Column) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Column.ProtoReflect.Descriptor instead.
+func (*Column) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *Column) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Column) GetKind() Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return Kind_KIND_UNSPECIFIED
+}
+
+func (x *Column) GetMissing() []bool {
+	if x != nil {
+		return x.Missing
+	}
+	return nil
+}
+
+func (x *Column) GetTexts() *Texts {
+	if x != nil {
+		return x.Texts
+	}
+	return nil
+}
+
+func (x *Column) GetNumbers() *Numbers {
+	if x != nil {
+		return x.Numbers
+	}
+	return nil
+}
+
+func (x *Column) GetTimes() *Times {
+	if x != nil {
+		return x.Times
+	}
+	return nil
+}
+
+func (x *Column) GetPoints() *Points {
+	if x != nil {
+		return x.Points
+	}
+	return nil
+}
+
+// Texts lists texts. An empty one is a missing value.
+type Texts struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Values []string               `protobuf:"bytes,1,rep,name=values,proto3" json:"values,omitempty"`
+	// Unless empty, each row's index in values, so that repeats are sent once.
+	Indexes       []uint32 `protobuf:"varint,2,rep,packed,name=indexes,proto3" json:"indexes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Texts) Reset() {
+	*x = Texts{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Texts) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Texts) ProtoMessage() {}
+
+func (x *Texts) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Texts.ProtoReflect.Descriptor instead.
+func (*Texts) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *Texts) GetValues() []string {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *Texts) GetIndexes() []uint32 {
+	if x != nil {
+		return x.Indexes
+	}
+	return nil
+}
+
+// Numbers lists exact decimals: mantissa / 10^scale, with up to 18 digits.
+type Numbers struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Mantissas []int64                `protobuf:"zigzag64,1,rep,packed,name=mantissas,proto3" json:"mantissas,omitempty"`
+	// Empty if they are all 0.
+	Scales        []int32 `protobuf:"zigzag32,2,rep,packed,name=scales,proto3" json:"scales,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Numbers) Reset() {
+	*x = Numbers{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Numbers) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Numbers) ProtoMessage() {}
+
+func (x *Numbers) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Numbers.ProtoReflect.Descriptor instead.
+func (*Numbers) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{39}
+}
+
+func (x *Numbers) GetMantissas() []int64 {
+	if x != nil {
+		return x.Mantissas
+	}
+	return nil
+}
+
+func (x *Numbers) GetScales() []int32 {
+	if x != nil {
+		return x.Scales
+	}
+	return nil
+}
+
+// Times lists days or moments, in seconds since 1970.
+type Times struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Seconds []int64                `protobuf:"zigzag64,1,rep,packed,name=seconds,proto3" json:"seconds,omitempty"`
+	// One for each, or one for all.
+	Forms         []TimeForm `protobuf:"varint,2,rep,packed,name=forms,proto3,enum=throng.v1.TimeForm" json:"forms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Times) Reset() {
+	*x = Times{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[40]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Times) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Times) ProtoMessage() {}
+
+func (x *Times) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[40]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Times.ProtoReflect.Descriptor instead.
+func (*Times) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{40}
+}
+
+func (x *Times) GetSeconds() []int64 {
+	if x != nil {
+		return x.Seconds
+	}
+	return nil
+}
+
+func (x *Times) GetForms() []TimeForm {
+	if x != nil {
+		return x.Forms
+	}
+	return nil
+}
+
+// Points lists places, in degrees.
+type Points struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Latitudes     []float64              `protobuf:"fixed64,1,rep,packed,name=latitudes,proto3" json:"latitudes,omitempty"`
+	Longitudes    []float64              `protobuf:"fixed64,2,rep,packed,name=longitudes,proto3" json:"longitudes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Points) Reset() {
+	*x = Points{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[41]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Points) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Points) ProtoMessage() {}
+
+func (x *Points) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[41]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Points.ProtoReflect.Descriptor instead.
+func (*Points) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{41}
+}
+
+func (x *Points) GetLatitudes() []float64 {
+	if x != nil {
+		return x.Latitudes
+	}
+	return nil
+}
+
+func (x *Points) GetLongitudes() []float64 {
+	if x != nil {
+		return x.Longitudes
+	}
+	return nil
+}
+
+// EventRows stages one occurrence for each ID. Events are created as needed.
+type EventRows struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Ids    *Ids                   `protobuf:"bytes,1,opt,name=ids,proto3" json:"ids,omitempty"`
+	Events []string               `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	// Each row's index in events. It may be empty if there is only one.
+	EventIndexes []uint32 `protobuf:"varint,3,rep,packed,name=event_indexes,json=eventIndexes,proto3" json:"event_indexes,omitempty"`
+	Times        *Times   `protobuf:"bytes,4,opt,name=times,proto3" json:"times,omitempty"`
+	// Optional. Amounts are kept to nine decimals.
+	Amounts *Numbers `protobuf:"bytes,5,opt,name=amounts,proto3" json:"amounts,omitempty"`
+	// Optional. Rows of one event, user and day with the same number here, unless
+	// it is 0, count once. All their amounts add up.
+	Distinct []uint64 `protobuf:"fixed64,6,rep,packed,name=distinct,proto3" json:"distinct,omitempty"`
+	// Numbers the file that the rows come from. A day that has had all of one
+	// source's rows for it refuses them again.
+	Source        uint32 `protobuf:"varint,7,opt,name=source,proto3" json:"source,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EventRows) Reset() {
+	*x = EventRows{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[42]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EventRows) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EventRows) ProtoMessage() {}
+
+func (x *EventRows) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[42]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EventRows.ProtoReflect.Descriptor instead.
+func (*EventRows) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{42}
+}
+
+func (x *EventRows) GetIds() *Ids {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *EventRows) GetEvents() []string {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
+func (x *EventRows) GetEventIndexes() []uint32 {
+	if x != nil {
+		return x.EventIndexes
+	}
+	return nil
+}
+
+func (x *EventRows) GetTimes() *Times {
+	if x != nil {
+		return x.Times
+	}
+	return nil
+}
+
+func (x *EventRows) GetAmounts() *Numbers {
+	if x != nil {
+		return x.Amounts
+	}
+	return nil
+}
+
+func (x *EventRows) GetDistinct() []uint64 {
+	if x != nil {
+		return x.Distinct
+	}
+	return nil
+}
+
+func (x *EventRows) GetSource() uint32 {
+	if x != nil {
+		return x.Source
+	}
+	return 0
+}
+
 type Commit struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Make the staged users the only ones in each staged tag.
+	// Make the staged users the only ones in each staged tag, attribute and day
+	// of an event.
 	Replace bool `protobuf:"varint,1,opt,name=replace,proto3" json:"replace,omitempty"`
-	// Let a replacement be empty, or remove over half (and over 100) of a tag.
-	AllowShrink   bool `protobuf:"varint,2,opt,name=allow_shrink,json=allowShrink,proto3" json:"allow_shrink,omitempty"`
+	// Let a replacement be empty, or remove over half (and over 100) of those.
+	AllowShrink bool `protobuf:"varint,2,opt,name=allow_shrink,json=allowShrink,proto3" json:"allow_shrink,omitempty"`
+	// Add to days on which an event has data. They need this or replace.
+	Append        bool `protobuf:"varint,3,opt,name=append,proto3" json:"append,omitempty"`
+	Keep          Keep `protobuf:"varint,4,opt,name=keep,proto3,enum=throng.v1.Keep" json:"keep,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Commit) Reset() {
 	*x = Commit{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2143,7 +3259,7 @@ func (x *Commit) String() string {
 func (*Commit) ProtoMessage() {}
 
 func (x *Commit) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2156,7 +3272,7 @@ func (x *Commit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Commit.ProtoReflect.Descriptor instead.
 func (*Commit) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{30}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Commit) GetReplace() bool {
@@ -2173,6 +3289,20 @@ func (x *Commit) GetAllowShrink() bool {
 	return false
 }
 
+func (x *Commit) GetAppend() bool {
+	if x != nil {
+		return x.Append
+	}
+	return false
+}
+
+func (x *Commit) GetKeep() Keep {
+	if x != nil {
+		return x.Keep
+	}
+	return Keep_KEEP_UNSPECIFIED
+}
+
 type ImportResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Version uint64                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
@@ -2181,15 +3311,18 @@ type ImportResponse struct {
 	// How many tags the import touched.
 	Tags uint64 `protobuf:"varint,3,opt,name=tags,proto3" json:"tags,omitempty"`
 	// How many memberships it added and removed, over all those tags.
-	Added         uint64 `protobuf:"varint,4,opt,name=added,proto3" json:"added,omitempty"`
-	Removed       uint64 `protobuf:"varint,5,opt,name=removed,proto3" json:"removed,omitempty"`
+	Added   uint64 `protobuf:"varint,4,opt,name=added,proto3" json:"added,omitempty"`
+	Removed uint64 `protobuf:"varint,5,opt,name=removed,proto3" json:"removed,omitempty"`
+	// How many attributes and events it touched.
+	Attributes    uint64 `protobuf:"varint,6,opt,name=attributes,proto3" json:"attributes,omitempty"`
+	Events        uint64 `protobuf:"varint,7,opt,name=events,proto3" json:"events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportResponse) Reset() {
 	*x = ImportResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2201,7 +3334,7 @@ func (x *ImportResponse) String() string {
 func (*ImportResponse) ProtoMessage() {}
 
 func (x *ImportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2214,7 +3347,7 @@ func (x *ImportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportResponse.ProtoReflect.Descriptor instead.
 func (*ImportResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{31}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ImportResponse) GetVersion() uint64 {
@@ -2252,6 +3385,20 @@ func (x *ImportResponse) GetRemoved() uint64 {
 	return 0
 }
 
+func (x *ImportResponse) GetAttributes() uint64 {
+	if x != nil {
+		return x.Attributes
+	}
+	return 0
+}
+
+func (x *ImportResponse) GetEvents() uint64 {
+	if x != nil {
+		return x.Events
+	}
+	return 0
+}
+
 var File_throng_v1_segment_service_proto protoreflect.FileDescriptor
 
 const file_throng_v1_segment_service_proto_rawDesc = "" +
@@ -2261,19 +3408,21 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\n" +
 	"expression\x18\x01 \x01(\tR\n" +
 	"expression\x12\x13\n" +
-	"\x05as_of\x18\x02 \x01(\tR\x04asOf\"?\n" +
+	"\x05as_of\x18\x02 \x01(\tR\x04asOf\"[\n" +
 	"\rCountResponse\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\x04R\x05count\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\x04R\aversion\"J\n" +
+	"\aversion\x18\x02 \x01(\x04R\aversion\x12\x1a\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"J\n" +
 	"\x11BatchCountRequest\x12 \n" +
 	"\vexpressions\x18\x01 \x03(\tR\vexpressions\x12\x13\n" +
 	"\x05as_of\x18\x02 \x01(\tR\x04asOf\"`\n" +
 	"\x12BatchCountResponse\x120\n" +
 	"\aresults\x18\x01 \x03(\v2\x16.throng.v1.CountResultR\aresults\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\x04R\aversion\"c\n" +
+	"\aversion\x18\x02 \x01(\x04R\aversion\"\x7f\n" +
 	"\vCountResult\x12\x16\n" +
 	"\x05count\x18\x01 \x01(\x04H\x00R\x05count\x122\n" +
-	"\x05error\x18\x02 \x01(\v2\x1a.throng.v1.ExpressionErrorH\x00R\x05errorB\b\n" +
+	"\x05error\x18\x02 \x01(\v2\x1a.throng.v1.ExpressionErrorH\x00R\x05error\x12\x1a\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarningsB\b\n" +
 	"\x06result\"q\n" +
 	"\x0fExpressionError\x12\x18\n" +
 	"\amessage\x18\x01 \x01(\tR\amessage\x12\x12\n" +
@@ -2287,22 +3436,24 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x05as_of\x18\x02 \x01(\tR\x04asOf\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\rR\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x04 \x01(\tR\tpageToken\"e\n" +
+	"page_token\x18\x04 \x01(\tR\tpageToken\"\x81\x01\n" +
 	"\x0fListIdsResponse\x12\x10\n" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x18\n" +
-	"\aversion\x18\x03 \x01(\x04R\aversion\"u\n" +
+	"\aversion\x18\x03 \x01(\x04R\aversion\x12\x1a\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings\"u\n" +
 	"\rExportRequest\x12\x1e\n" +
 	"\n" +
 	"expression\x18\x01 \x01(\tR\n" +
 	"expression\x12\x13\n" +
 	"\x05as_of\x18\x02 \x01(\tR\x04asOf\x12/\n" +
-	"\bencoding\x18\x03 \x01(\x0e2\x13.throng.v1.EncodingR\bencoding\"v\n" +
+	"\bencoding\x18\x03 \x01(\x0e2\x13.throng.v1.EncodingR\bencoding\"\x92\x01\n" +
 	"\x0eExportResponse\x12 \n" +
 	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\x04R\aversion\x12\x14\n" +
-	"\x05count\x18\x04 \x01(\x04R\x05count\"7\n" +
+	"\x05count\x18\x04 \x01(\x04R\x05count\x12\x1a\n" +
+	"\bwarnings\x18\x05 \x03(\tR\bwarnings\"7\n" +
 	"\x03Ids\x12\x1a\n" +
 	"\bintegers\x18\x01 \x03(\aR\bintegers\x12\x14\n" +
 	"\x05texts\x18\x02 \x03(\tR\x05texts\"Z\n" +
@@ -2312,15 +3463,16 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x05as_of\x18\x03 \x01(\tR\x04asOf\"e\n" +
 	"\x10ContainsResponse\x127\n" +
 	"\vmemberships\x18\x01 \x03(\v2\x15.throng.v1.MembershipR\vmemberships\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\x04R\aversion\"(\n" +
+	"\aversion\x18\x02 \x01(\x04R\aversion\"D\n" +
 	"\n" +
 	"Membership\x12\x1a\n" +
-	"\bcontains\x18\x01 \x03(\bR\bcontains\"E\n" +
+	"\bcontains\x18\x01 \x03(\bR\bcontains\x12\x1a\n" +
+	"\bwarnings\x18\x02 \x03(\tR\bwarnings\"E\n" +
 	"\x0eExplainRequest\x12\x1e\n" +
 	"\n" +
 	"expression\x18\x01 \x01(\tR\n" +
 	"expression\x12\x13\n" +
-	"\x05as_of\x18\x02 \x01(\tR\x04asOf\"\x8a\x02\n" +
+	"\x05as_of\x18\x02 \x01(\tR\x04asOf\"\xa6\x02\n" +
 	"\x0fExplainResponse\x12\x14\n" +
 	"\x05count\x18\x01 \x01(\x04R\x05count\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x04R\aversion\x12\x1e\n" +
@@ -2331,7 +3483,8 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\akernels\x18\x05 \x03(\v2\x14.throng.v1.KernelUseR\akernels\x12'\n" +
 	"\x0finstruction_set\x18\x06 \x01(\tR\x0einstructionSet\x12\x18\n" +
 	"\aworkers\x18\a \x01(\rR\aworkers\x12 \n" +
-	"\vnanoseconds\x18\b \x01(\x04R\vnanoseconds\";\n" +
+	"\vnanoseconds\x18\b \x01(\x04R\vnanoseconds\x12\x1a\n" +
+	"\bwarnings\x18\t \x03(\tR\bwarnings\";\n" +
 	"\tKernelUse\x12\x16\n" +
 	"\x06kernel\x18\x01 \x01(\tR\x06kernel\x12\x16\n" +
 	"\x06chunks\x18\x02 \x01(\x04R\x06chunks\"N\n" +
@@ -2344,21 +3497,33 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\x04R\aversion\x12\x1f\n" +
 	"\vknown_users\x18\x04 \x01(\x04R\n" +
-	"knownUsers\"\xb0\x01\n" +
+	"knownUsers\"\x88\x02\n" +
 	"\bNameInfo\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x0f.throng.v1.KindR\x04kind\x12\x14\n" +
 	"\x05users\x18\x03 \x01(\x04R\x05users\x12)\n" +
 	"\x06layout\x18\x04 \x01(\x0e2\x11.throng.v1.LayoutR\x06layout\x12\x14\n" +
 	"\x05forms\x18\x05 \x01(\tR\x05forms\x12\x14\n" +
-	"\x05bytes\x18\x06 \x01(\x04R\x05bytes\";\n" +
+	"\x05bytes\x18\x06 \x01(\x04R\x05bytes\x12\x1b\n" +
+	"\tfirst_day\x18\a \x01(\tR\bfirstDay\x12\x19\n" +
+	"\blast_day\x18\b \x01(\tR\alastDay\x12\x1e\n" +
+	"\n" +
+	"expression\x18\t \x01(\tR\n" +
+	"expression\"\x12\n" +
+	"\x10GetConfigRequest\"0\n" +
+	"\x11GetConfigResponse\x12\x1b\n" +
+	"\ttime_zone\x18\x01 \x01(\tR\btimeZone\";\n" +
 	"\fWriteRequest\x12+\n" +
-	"\achanges\x18\x01 \x03(\v2\x11.throng.v1.ChangeR\achanges\"\xae\x01\n" +
+	"\achanges\x18\x01 \x03(\v2\x11.throng.v1.ChangeR\achanges\"\xe4\x02\n" +
 	"\x06Change\x12\"\n" +
 	"\x03add\x18\x01 \x01(\v2\x0e.throng.v1.AddH\x00R\x03add\x12+\n" +
 	"\x06remove\x18\x02 \x01(\v2\x11.throng.v1.RemoveH\x00R\x06remove\x12%\n" +
 	"\x04drop\x18\x03 \x01(\v2\x0f.throng.v1.DropH\x00R\x04drop\x12\"\n" +
-	"\x03pin\x18\x04 \x01(\v2\x0e.throng.v1.PinH\x00R\x03pinB\b\n" +
+	"\x03pin\x18\x04 \x01(\v2\x0e.throng.v1.PinH\x00R\x03pin\x12\"\n" +
+	"\x03set\x18\x05 \x01(\v2\x0e.throng.v1.SetH\x00R\x03set\x12+\n" +
+	"\x06record\x18\x06 \x01(\v2\x11.throng.v1.RecordH\x00R\x06record\x12%\n" +
+	"\x04save\x18\a \x01(\v2\x0f.throng.v1.SaveH\x00R\x04save\x12<\n" +
+	"\rset_time_zone\x18\b \x01(\v2\x16.throng.v1.SetTimeZoneH\x00R\vsetTimeZoneB\b\n" +
 	"\x06change\"A\n" +
 	"\x03Add\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\tR\x03tag\x12\x10\n" +
@@ -2371,14 +3536,37 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\"B\n" +
 	"\x03Pin\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\tR\x03tag\x12)\n" +
-	"\x06layout\x18\x02 \x01(\x0e2\x11.throng.v1.LayoutR\x06layout\")\n" +
+	"\x06layout\x18\x02 \x01(\x0e2\x11.throng.v1.LayoutR\x06layout\"\x86\x01\n" +
+	"\x03Set\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1c\n" +
+	"\tattribute\x18\x02 \x01(\tR\tattribute\x12\x14\n" +
+	"\x05value\x18\x03 \x01(\tR\x05value\x12\x16\n" +
+	"\x06create\x18\x04 \x01(\bR\x06create\x12#\n" +
+	"\x04kind\x18\x05 \x01(\x0e2\x0f.throng.v1.KindR\x04kind\"r\n" +
+	"\x06Record\x12\x14\n" +
+	"\x05event\x18\x01 \x01(\tR\x05event\x12\x0e\n" +
+	"\x02id\x18\x02 \x01(\tR\x02id\x12\x12\n" +
+	"\x04time\x18\x03 \x01(\tR\x04time\x12\x16\n" +
+	"\x06amount\x18\x04 \x01(\tR\x06amount\x12\x16\n" +
+	"\x06create\x18\x05 \x01(\bR\x06create\":\n" +
+	"\x04Save\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
+	"\n" +
+	"expression\x18\x02 \x01(\tR\n" +
+	"expression\"!\n" +
+	"\vSetTimeZone\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\")\n" +
 	"\rWriteResponse\x12\x18\n" +
-	"\aversion\x18\x01 \x01(\x04R\aversion\"\xac\x01\n" +
+	"\aversion\x18\x01 \x01(\x04R\aversion\"\x9a\x02\n" +
 	"\rImportRequest\x12/\n" +
 	"\btag_rows\x18\x01 \x01(\v2\x12.throng.v1.TagRowsH\x00R\atagRows\x125\n" +
 	"\n" +
 	"tag_bitmap\x18\x02 \x01(\v2\x14.throng.v1.TagBitmapH\x00R\ttagBitmap\x12+\n" +
-	"\x06commit\x18\x03 \x01(\v2\x11.throng.v1.CommitH\x00R\x06commitB\x06\n" +
+	"\x06commit\x18\x03 \x01(\v2\x11.throng.v1.CommitH\x00R\x06commit\x125\n" +
+	"\n" +
+	"table_rows\x18\x04 \x01(\v2\x14.throng.v1.TableRowsH\x00R\ttableRows\x125\n" +
+	"\n" +
+	"event_rows\x18\x05 \x01(\v2\x14.throng.v1.EventRowsH\x00R\teventRowsB\x06\n" +
 	"\x04part\"`\n" +
 	"\aTagRows\x12 \n" +
 	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12\x12\n" +
@@ -2390,32 +3578,89 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\aroaring\x18\x02 \x01(\fH\x00R\aroaring\x12\x16\n" +
 	"\x05redis\x18\x03 \x01(\fH\x00R\x05redis\x12!\n" +
 	"\fredis_offset\x18\x04 \x01(\rR\vredisOffsetB\b\n" +
-	"\x06bitmap\"E\n" +
+	"\x06bitmap\"\x83\x01\n" +
+	"\tTableRows\x12 \n" +
+	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12+\n" +
+	"\acolumns\x18\x02 \x03(\v2\x11.throng.v1.ColumnR\acolumns\x12'\n" +
+	"\x05order\x18\x03 \x03(\v2\x11.throng.v1.ColumnR\x05order\"\x84\x02\n" +
+	"\x06Column\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
+	"\x04kind\x18\x02 \x01(\x0e2\x0f.throng.v1.KindR\x04kind\x12\x18\n" +
+	"\amissing\x18\x03 \x03(\bR\amissing\x12&\n" +
+	"\x05texts\x18\x04 \x01(\v2\x10.throng.v1.TextsR\x05texts\x12,\n" +
+	"\anumbers\x18\x05 \x01(\v2\x12.throng.v1.NumbersR\anumbers\x12&\n" +
+	"\x05times\x18\x06 \x01(\v2\x10.throng.v1.TimesR\x05times\x12)\n" +
+	"\x06points\x18\a \x01(\v2\x11.throng.v1.PointsR\x06points\"9\n" +
+	"\x05Texts\x12\x16\n" +
+	"\x06values\x18\x01 \x03(\tR\x06values\x12\x18\n" +
+	"\aindexes\x18\x02 \x03(\rR\aindexes\"?\n" +
+	"\aNumbers\x12\x1c\n" +
+	"\tmantissas\x18\x01 \x03(\x12R\tmantissas\x12\x16\n" +
+	"\x06scales\x18\x02 \x03(\x11R\x06scales\"L\n" +
+	"\x05Times\x12\x18\n" +
+	"\aseconds\x18\x01 \x03(\x12R\aseconds\x12)\n" +
+	"\x05forms\x18\x02 \x03(\x0e2\x13.throng.v1.TimeFormR\x05forms\"F\n" +
+	"\x06Points\x12\x1c\n" +
+	"\tlatitudes\x18\x01 \x03(\x01R\tlatitudes\x12\x1e\n" +
+	"\n" +
+	"longitudes\x18\x02 \x03(\x01R\n" +
+	"longitudes\"\xf4\x01\n" +
+	"\tEventRows\x12 \n" +
+	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12\x16\n" +
+	"\x06events\x18\x02 \x03(\tR\x06events\x12#\n" +
+	"\revent_indexes\x18\x03 \x03(\rR\feventIndexes\x12&\n" +
+	"\x05times\x18\x04 \x01(\v2\x10.throng.v1.TimesR\x05times\x12,\n" +
+	"\aamounts\x18\x05 \x01(\v2\x12.throng.v1.NumbersR\aamounts\x12\x1a\n" +
+	"\bdistinct\x18\x06 \x03(\x06R\bdistinct\x12\x16\n" +
+	"\x06source\x18\a \x01(\rR\x06source\"\x82\x01\n" +
 	"\x06Commit\x12\x18\n" +
 	"\areplace\x18\x01 \x01(\bR\areplace\x12!\n" +
-	"\fallow_shrink\x18\x02 \x01(\bR\vallowShrink\"\x8b\x01\n" +
+	"\fallow_shrink\x18\x02 \x01(\bR\vallowShrink\x12\x16\n" +
+	"\x06append\x18\x03 \x01(\bR\x06append\x12#\n" +
+	"\x04keep\x18\x04 \x01(\x0e2\x0f.throng.v1.KeepR\x04keep\"\xc3\x01\n" +
 	"\x0eImportResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x04R\aversion\x12\x1b\n" +
 	"\tnew_users\x18\x02 \x01(\x04R\bnewUsers\x12\x12\n" +
 	"\x04tags\x18\x03 \x01(\x04R\x04tags\x12\x14\n" +
 	"\x05added\x18\x04 \x01(\x04R\x05added\x12\x18\n" +
-	"\aremoved\x18\x05 \x01(\x04R\aremoved*\x8f\x01\n" +
+	"\aremoved\x18\x05 \x01(\x04R\aremoved\x12\x1e\n" +
+	"\n" +
+	"attributes\x18\x06 \x01(\x04R\n" +
+	"attributes\x12\x16\n" +
+	"\x06events\x18\a \x01(\x04R\x06events*\x8f\x01\n" +
 	"\bEncoding\x12\x18\n" +
 	"\x14ENCODING_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10ENCODING_STRINGS\x10\x01\x12\x12\n" +
 	"\x0eENCODING_MIXED\x10\x02\x12\x15\n" +
 	"\x11ENCODING_INTEGERS\x10\x03\x12\x14\n" +
 	"\x10ENCODING_ROARING\x10\x04\x12\x12\n" +
-	"\x0eENCODING_REDIS\x10\x05**\n" +
+	"\x0eENCODING_REDIS\x10\x05*\x94\x01\n" +
 	"\x04Kind\x12\x14\n" +
 	"\x10KIND_UNSPECIFIED\x10\x00\x12\f\n" +
-	"\bKIND_TAG\x10\x01*h\n" +
+	"\bKIND_TAG\x10\x01\x12\r\n" +
+	"\tKIND_TEXT\x10\x02\x12\x0f\n" +
+	"\vKIND_NUMBER\x10\x03\x12\r\n" +
+	"\tKIND_DATE\x10\x04\x12\x11\n" +
+	"\rKIND_LOCATION\x10\x05\x12\x0e\n" +
+	"\n" +
+	"KIND_EVENT\x10\x06\x12\x16\n" +
+	"\x12KIND_SAVED_SEGMENT\x10\a*h\n" +
 	"\x06Layout\x12\x16\n" +
 	"\x12LAYOUT_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vLAYOUT_AUTO\x10\x01\x12\x10\n" +
 	"\fLAYOUT_DENSE\x10\x02\x12\x12\n" +
 	"\x0eLAYOUT_ROARING\x10\x03\x12\x0f\n" +
-	"\vLAYOUT_BOTH\x10\x042\xe6\x04\n" +
+	"\vLAYOUT_BOTH\x10\x04*e\n" +
+	"\bTimeForm\x12\x19\n" +
+	"\x15TIME_FORM_UNSPECIFIED\x10\x00\x12\x12\n" +
+	"\x0eTIME_FORM_DATE\x10\x01\x12\x13\n" +
+	"\x0fTIME_FORM_LOCAL\x10\x02\x12\x15\n" +
+	"\x11TIME_FORM_INSTANT\x10\x03*;\n" +
+	"\x04Keep\x12\x14\n" +
+	"\x10KEEP_UNSPECIFIED\x10\x00\x12\x0e\n" +
+	"\n" +
+	"KEEP_FIRST\x10\x01\x12\r\n" +
+	"\tKEEP_LAST\x10\x022\xae\x05\n" +
 	"\x0eSegmentService\x12:\n" +
 	"\x05Count\x12\x17.throng.v1.CountRequest\x1a\x18.throng.v1.CountResponse\x12I\n" +
 	"\n" +
@@ -2424,7 +3669,8 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x06Export\x12\x18.throng.v1.ExportRequest\x1a\x19.throng.v1.ExportResponse0\x01\x12C\n" +
 	"\bContains\x12\x1a.throng.v1.ContainsRequest\x1a\x1b.throng.v1.ContainsResponse\x12@\n" +
 	"\aExplain\x12\x19.throng.v1.ExplainRequest\x1a\x1a.throng.v1.ExplainResponse\x12F\n" +
-	"\tListNames\x12\x1b.throng.v1.ListNamesRequest\x1a\x1c.throng.v1.ListNamesResponse\x12:\n" +
+	"\tListNames\x12\x1b.throng.v1.ListNamesRequest\x1a\x1c.throng.v1.ListNamesResponse\x12F\n" +
+	"\tGetConfig\x12\x1b.throng.v1.GetConfigRequest\x1a\x1c.throng.v1.GetConfigResponse\x12:\n" +
 	"\x05Write\x12\x17.throng.v1.WriteRequest\x1a\x18.throng.v1.WriteResponse\x12?\n" +
 	"\x06Import\x12\x18.throng.v1.ImportRequest\x1a\x19.throng.v1.ImportResponse(\x01B5Z3github.com/throngdb/throng/proto/throng/v1;throngv1b\x06proto3"
 
@@ -2440,88 +3686,125 @@ func file_throng_v1_segment_service_proto_rawDescGZIP() []byte {
 	return file_throng_v1_segment_service_proto_rawDescData
 }
 
-var file_throng_v1_segment_service_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_throng_v1_segment_service_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
+var file_throng_v1_segment_service_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
+var file_throng_v1_segment_service_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
 var file_throng_v1_segment_service_proto_goTypes = []any{
 	(Encoding)(0),              // 0: throng.v1.Encoding
 	(Kind)(0),                  // 1: throng.v1.Kind
 	(Layout)(0),                // 2: throng.v1.Layout
-	(*CountRequest)(nil),       // 3: throng.v1.CountRequest
-	(*CountResponse)(nil),      // 4: throng.v1.CountResponse
-	(*BatchCountRequest)(nil),  // 5: throng.v1.BatchCountRequest
-	(*BatchCountResponse)(nil), // 6: throng.v1.BatchCountResponse
-	(*CountResult)(nil),        // 7: throng.v1.CountResult
-	(*ExpressionError)(nil),    // 8: throng.v1.ExpressionError
-	(*ListIdsRequest)(nil),     // 9: throng.v1.ListIdsRequest
-	(*ListIdsResponse)(nil),    // 10: throng.v1.ListIdsResponse
-	(*ExportRequest)(nil),      // 11: throng.v1.ExportRequest
-	(*ExportResponse)(nil),     // 12: throng.v1.ExportResponse
-	(*Ids)(nil),                // 13: throng.v1.Ids
-	(*ContainsRequest)(nil),    // 14: throng.v1.ContainsRequest
-	(*ContainsResponse)(nil),   // 15: throng.v1.ContainsResponse
-	(*Membership)(nil),         // 16: throng.v1.Membership
-	(*ExplainRequest)(nil),     // 17: throng.v1.ExplainRequest
-	(*ExplainResponse)(nil),    // 18: throng.v1.ExplainResponse
-	(*KernelUse)(nil),          // 19: throng.v1.KernelUse
-	(*ListNamesRequest)(nil),   // 20: throng.v1.ListNamesRequest
-	(*ListNamesResponse)(nil),  // 21: throng.v1.ListNamesResponse
-	(*NameInfo)(nil),           // 22: throng.v1.NameInfo
-	(*WriteRequest)(nil),       // 23: throng.v1.WriteRequest
-	(*Change)(nil),             // 24: throng.v1.Change
-	(*Add)(nil),                // 25: throng.v1.Add
-	(*Remove)(nil),             // 26: throng.v1.Remove
-	(*Drop)(nil),               // 27: throng.v1.Drop
-	(*Pin)(nil),                // 28: throng.v1.Pin
-	(*WriteResponse)(nil),      // 29: throng.v1.WriteResponse
-	(*ImportRequest)(nil),      // 30: throng.v1.ImportRequest
-	(*TagRows)(nil),            // 31: throng.v1.TagRows
-	(*TagBitmap)(nil),          // 32: throng.v1.TagBitmap
-	(*Commit)(nil),             // 33: throng.v1.Commit
-	(*ImportResponse)(nil),     // 34: throng.v1.ImportResponse
+	(TimeForm)(0),              // 3: throng.v1.TimeForm
+	(Keep)(0),                  // 4: throng.v1.Keep
+	(*CountRequest)(nil),       // 5: throng.v1.CountRequest
+	(*CountResponse)(nil),      // 6: throng.v1.CountResponse
+	(*BatchCountRequest)(nil),  // 7: throng.v1.BatchCountRequest
+	(*BatchCountResponse)(nil), // 8: throng.v1.BatchCountResponse
+	(*CountResult)(nil),        // 9: throng.v1.CountResult
+	(*ExpressionError)(nil),    // 10: throng.v1.ExpressionError
+	(*ListIdsRequest)(nil),     // 11: throng.v1.ListIdsRequest
+	(*ListIdsResponse)(nil),    // 12: throng.v1.ListIdsResponse
+	(*ExportRequest)(nil),      // 13: throng.v1.ExportRequest
+	(*ExportResponse)(nil),     // 14: throng.v1.ExportResponse
+	(*Ids)(nil),                // 15: throng.v1.Ids
+	(*ContainsRequest)(nil),    // 16: throng.v1.ContainsRequest
+	(*ContainsResponse)(nil),   // 17: throng.v1.ContainsResponse
+	(*Membership)(nil),         // 18: throng.v1.Membership
+	(*ExplainRequest)(nil),     // 19: throng.v1.ExplainRequest
+	(*ExplainResponse)(nil),    // 20: throng.v1.ExplainResponse
+	(*KernelUse)(nil),          // 21: throng.v1.KernelUse
+	(*ListNamesRequest)(nil),   // 22: throng.v1.ListNamesRequest
+	(*ListNamesResponse)(nil),  // 23: throng.v1.ListNamesResponse
+	(*NameInfo)(nil),           // 24: throng.v1.NameInfo
+	(*GetConfigRequest)(nil),   // 25: throng.v1.GetConfigRequest
+	(*GetConfigResponse)(nil),  // 26: throng.v1.GetConfigResponse
+	(*WriteRequest)(nil),       // 27: throng.v1.WriteRequest
+	(*Change)(nil),             // 28: throng.v1.Change
+	(*Add)(nil),                // 29: throng.v1.Add
+	(*Remove)(nil),             // 30: throng.v1.Remove
+	(*Drop)(nil),               // 31: throng.v1.Drop
+	(*Pin)(nil),                // 32: throng.v1.Pin
+	(*Set)(nil),                // 33: throng.v1.Set
+	(*Record)(nil),             // 34: throng.v1.Record
+	(*Save)(nil),               // 35: throng.v1.Save
+	(*SetTimeZone)(nil),        // 36: throng.v1.SetTimeZone
+	(*WriteResponse)(nil),      // 37: throng.v1.WriteResponse
+	(*ImportRequest)(nil),      // 38: throng.v1.ImportRequest
+	(*TagRows)(nil),            // 39: throng.v1.TagRows
+	(*TagBitmap)(nil),          // 40: throng.v1.TagBitmap
+	(*TableRows)(nil),          // 41: throng.v1.TableRows
+	(*Column)(nil),             // 42: throng.v1.Column
+	(*Texts)(nil),              // 43: throng.v1.Texts
+	(*Numbers)(nil),            // 44: throng.v1.Numbers
+	(*Times)(nil),              // 45: throng.v1.Times
+	(*Points)(nil),             // 46: throng.v1.Points
+	(*EventRows)(nil),          // 47: throng.v1.EventRows
+	(*Commit)(nil),             // 48: throng.v1.Commit
+	(*ImportResponse)(nil),     // 49: throng.v1.ImportResponse
 }
 var file_throng_v1_segment_service_proto_depIdxs = []int32{
-	7,  // 0: throng.v1.BatchCountResponse.results:type_name -> throng.v1.CountResult
-	8,  // 1: throng.v1.CountResult.error:type_name -> throng.v1.ExpressionError
+	9,  // 0: throng.v1.BatchCountResponse.results:type_name -> throng.v1.CountResult
+	10, // 1: throng.v1.CountResult.error:type_name -> throng.v1.ExpressionError
 	0,  // 2: throng.v1.ExportRequest.encoding:type_name -> throng.v1.Encoding
-	13, // 3: throng.v1.ExportResponse.ids:type_name -> throng.v1.Ids
-	16, // 4: throng.v1.ContainsResponse.memberships:type_name -> throng.v1.Membership
-	19, // 5: throng.v1.ExplainResponse.kernels:type_name -> throng.v1.KernelUse
-	22, // 6: throng.v1.ListNamesResponse.names:type_name -> throng.v1.NameInfo
+	15, // 3: throng.v1.ExportResponse.ids:type_name -> throng.v1.Ids
+	18, // 4: throng.v1.ContainsResponse.memberships:type_name -> throng.v1.Membership
+	21, // 5: throng.v1.ExplainResponse.kernels:type_name -> throng.v1.KernelUse
+	24, // 6: throng.v1.ListNamesResponse.names:type_name -> throng.v1.NameInfo
 	1,  // 7: throng.v1.NameInfo.kind:type_name -> throng.v1.Kind
 	2,  // 8: throng.v1.NameInfo.layout:type_name -> throng.v1.Layout
-	24, // 9: throng.v1.WriteRequest.changes:type_name -> throng.v1.Change
-	25, // 10: throng.v1.Change.add:type_name -> throng.v1.Add
-	26, // 11: throng.v1.Change.remove:type_name -> throng.v1.Remove
-	27, // 12: throng.v1.Change.drop:type_name -> throng.v1.Drop
-	28, // 13: throng.v1.Change.pin:type_name -> throng.v1.Pin
-	2,  // 14: throng.v1.Pin.layout:type_name -> throng.v1.Layout
-	31, // 15: throng.v1.ImportRequest.tag_rows:type_name -> throng.v1.TagRows
-	32, // 16: throng.v1.ImportRequest.tag_bitmap:type_name -> throng.v1.TagBitmap
-	33, // 17: throng.v1.ImportRequest.commit:type_name -> throng.v1.Commit
-	13, // 18: throng.v1.TagRows.ids:type_name -> throng.v1.Ids
-	3,  // 19: throng.v1.SegmentService.Count:input_type -> throng.v1.CountRequest
-	5,  // 20: throng.v1.SegmentService.BatchCount:input_type -> throng.v1.BatchCountRequest
-	9,  // 21: throng.v1.SegmentService.ListIds:input_type -> throng.v1.ListIdsRequest
-	11, // 22: throng.v1.SegmentService.Export:input_type -> throng.v1.ExportRequest
-	14, // 23: throng.v1.SegmentService.Contains:input_type -> throng.v1.ContainsRequest
-	17, // 24: throng.v1.SegmentService.Explain:input_type -> throng.v1.ExplainRequest
-	20, // 25: throng.v1.SegmentService.ListNames:input_type -> throng.v1.ListNamesRequest
-	23, // 26: throng.v1.SegmentService.Write:input_type -> throng.v1.WriteRequest
-	30, // 27: throng.v1.SegmentService.Import:input_type -> throng.v1.ImportRequest
-	4,  // 28: throng.v1.SegmentService.Count:output_type -> throng.v1.CountResponse
-	6,  // 29: throng.v1.SegmentService.BatchCount:output_type -> throng.v1.BatchCountResponse
-	10, // 30: throng.v1.SegmentService.ListIds:output_type -> throng.v1.ListIdsResponse
-	12, // 31: throng.v1.SegmentService.Export:output_type -> throng.v1.ExportResponse
-	15, // 32: throng.v1.SegmentService.Contains:output_type -> throng.v1.ContainsResponse
-	18, // 33: throng.v1.SegmentService.Explain:output_type -> throng.v1.ExplainResponse
-	21, // 34: throng.v1.SegmentService.ListNames:output_type -> throng.v1.ListNamesResponse
-	29, // 35: throng.v1.SegmentService.Write:output_type -> throng.v1.WriteResponse
-	34, // 36: throng.v1.SegmentService.Import:output_type -> throng.v1.ImportResponse
-	28, // [28:37] is the sub-list for method output_type
-	19, // [19:28] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	28, // 9: throng.v1.WriteRequest.changes:type_name -> throng.v1.Change
+	29, // 10: throng.v1.Change.add:type_name -> throng.v1.Add
+	30, // 11: throng.v1.Change.remove:type_name -> throng.v1.Remove
+	31, // 12: throng.v1.Change.drop:type_name -> throng.v1.Drop
+	32, // 13: throng.v1.Change.pin:type_name -> throng.v1.Pin
+	33, // 14: throng.v1.Change.set:type_name -> throng.v1.Set
+	34, // 15: throng.v1.Change.record:type_name -> throng.v1.Record
+	35, // 16: throng.v1.Change.save:type_name -> throng.v1.Save
+	36, // 17: throng.v1.Change.set_time_zone:type_name -> throng.v1.SetTimeZone
+	2,  // 18: throng.v1.Pin.layout:type_name -> throng.v1.Layout
+	1,  // 19: throng.v1.Set.kind:type_name -> throng.v1.Kind
+	39, // 20: throng.v1.ImportRequest.tag_rows:type_name -> throng.v1.TagRows
+	40, // 21: throng.v1.ImportRequest.tag_bitmap:type_name -> throng.v1.TagBitmap
+	48, // 22: throng.v1.ImportRequest.commit:type_name -> throng.v1.Commit
+	41, // 23: throng.v1.ImportRequest.table_rows:type_name -> throng.v1.TableRows
+	47, // 24: throng.v1.ImportRequest.event_rows:type_name -> throng.v1.EventRows
+	15, // 25: throng.v1.TagRows.ids:type_name -> throng.v1.Ids
+	15, // 26: throng.v1.TableRows.ids:type_name -> throng.v1.Ids
+	42, // 27: throng.v1.TableRows.columns:type_name -> throng.v1.Column
+	42, // 28: throng.v1.TableRows.order:type_name -> throng.v1.Column
+	1,  // 29: throng.v1.Column.kind:type_name -> throng.v1.Kind
+	43, // 30: throng.v1.Column.texts:type_name -> throng.v1.Texts
+	44, // 31: throng.v1.Column.numbers:type_name -> throng.v1.Numbers
+	45, // 32: throng.v1.Column.times:type_name -> throng.v1.Times
+	46, // 33: throng.v1.Column.points:type_name -> throng.v1.Points
+	3,  // 34: throng.v1.Times.forms:type_name -> throng.v1.TimeForm
+	15, // 35: throng.v1.EventRows.ids:type_name -> throng.v1.Ids
+	45, // 36: throng.v1.EventRows.times:type_name -> throng.v1.Times
+	44, // 37: throng.v1.EventRows.amounts:type_name -> throng.v1.Numbers
+	4,  // 38: throng.v1.Commit.keep:type_name -> throng.v1.Keep
+	5,  // 39: throng.v1.SegmentService.Count:input_type -> throng.v1.CountRequest
+	7,  // 40: throng.v1.SegmentService.BatchCount:input_type -> throng.v1.BatchCountRequest
+	11, // 41: throng.v1.SegmentService.ListIds:input_type -> throng.v1.ListIdsRequest
+	13, // 42: throng.v1.SegmentService.Export:input_type -> throng.v1.ExportRequest
+	16, // 43: throng.v1.SegmentService.Contains:input_type -> throng.v1.ContainsRequest
+	19, // 44: throng.v1.SegmentService.Explain:input_type -> throng.v1.ExplainRequest
+	22, // 45: throng.v1.SegmentService.ListNames:input_type -> throng.v1.ListNamesRequest
+	25, // 46: throng.v1.SegmentService.GetConfig:input_type -> throng.v1.GetConfigRequest
+	27, // 47: throng.v1.SegmentService.Write:input_type -> throng.v1.WriteRequest
+	38, // 48: throng.v1.SegmentService.Import:input_type -> throng.v1.ImportRequest
+	6,  // 49: throng.v1.SegmentService.Count:output_type -> throng.v1.CountResponse
+	8,  // 50: throng.v1.SegmentService.BatchCount:output_type -> throng.v1.BatchCountResponse
+	12, // 51: throng.v1.SegmentService.ListIds:output_type -> throng.v1.ListIdsResponse
+	14, // 52: throng.v1.SegmentService.Export:output_type -> throng.v1.ExportResponse
+	17, // 53: throng.v1.SegmentService.Contains:output_type -> throng.v1.ContainsResponse
+	20, // 54: throng.v1.SegmentService.Explain:output_type -> throng.v1.ExplainResponse
+	23, // 55: throng.v1.SegmentService.ListNames:output_type -> throng.v1.ListNamesResponse
+	26, // 56: throng.v1.SegmentService.GetConfig:output_type -> throng.v1.GetConfigResponse
+	37, // 57: throng.v1.SegmentService.Write:output_type -> throng.v1.WriteResponse
+	49, // 58: throng.v1.SegmentService.Import:output_type -> throng.v1.ImportResponse
+	49, // [49:59] is the sub-list for method output_type
+	39, // [39:49] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_throng_v1_segment_service_proto_init() }
@@ -2533,18 +3816,24 @@ func file_throng_v1_segment_service_proto_init() {
 		(*CountResult_Count)(nil),
 		(*CountResult_Error)(nil),
 	}
-	file_throng_v1_segment_service_proto_msgTypes[21].OneofWrappers = []any{
+	file_throng_v1_segment_service_proto_msgTypes[23].OneofWrappers = []any{
 		(*Change_Add)(nil),
 		(*Change_Remove)(nil),
 		(*Change_Drop)(nil),
 		(*Change_Pin)(nil),
+		(*Change_Set)(nil),
+		(*Change_Record)(nil),
+		(*Change_Save)(nil),
+		(*Change_SetTimeZone)(nil),
 	}
-	file_throng_v1_segment_service_proto_msgTypes[27].OneofWrappers = []any{
+	file_throng_v1_segment_service_proto_msgTypes[33].OneofWrappers = []any{
 		(*ImportRequest_TagRows)(nil),
 		(*ImportRequest_TagBitmap)(nil),
 		(*ImportRequest_Commit)(nil),
+		(*ImportRequest_TableRows)(nil),
+		(*ImportRequest_EventRows)(nil),
 	}
-	file_throng_v1_segment_service_proto_msgTypes[29].OneofWrappers = []any{
+	file_throng_v1_segment_service_proto_msgTypes[35].OneofWrappers = []any{
 		(*TagBitmap_Roaring)(nil),
 		(*TagBitmap_Redis)(nil),
 	}
@@ -2553,8 +3842,8 @@ func file_throng_v1_segment_service_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_throng_v1_segment_service_proto_rawDesc), len(file_throng_v1_segment_service_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   32,
+			NumEnums:      5,
+			NumMessages:   45,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

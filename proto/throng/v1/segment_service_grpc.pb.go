@@ -26,6 +26,7 @@ const (
 	SegmentService_Contains_FullMethodName   = "/throng.v1.SegmentService/Contains"
 	SegmentService_Explain_FullMethodName    = "/throng.v1.SegmentService/Explain"
 	SegmentService_ListNames_FullMethodName  = "/throng.v1.SegmentService/ListNames"
+	SegmentService_GetConfig_FullMethodName  = "/throng.v1.SegmentService/GetConfig"
 	SegmentService_Write_FullMethodName      = "/throng.v1.SegmentService/Write"
 	SegmentService_Import_FullMethodName     = "/throng.v1.SegmentService/Import"
 )
@@ -51,6 +52,8 @@ type SegmentServiceClient interface {
 	Explain(ctx context.Context, in *ExplainRequest, opts ...grpc.CallOption) (*ExplainResponse, error)
 	// ListNames returns one page of the names that expressions can use.
 	ListNames(ctx context.Context, in *ListNamesRequest, opts ...grpc.CallOption) (*ListNamesResponse, error)
+	// GetConfig returns the database's settings.
+	GetConfig(ctx context.Context, in *GetConfigRequest, opts ...grpc.CallOption) (*GetConfigResponse, error)
 	// Write applies all of its changes or none, and replies once they are synced.
 	Write(ctx context.Context, in *WriteRequest, opts ...grpc.CallOption) (*WriteResponse, error)
 	// Import stages any amount of data and applies all of it at the commit
@@ -145,6 +148,16 @@ func (c *segmentServiceClient) ListNames(ctx context.Context, in *ListNamesReque
 	return out, nil
 }
 
+func (c *segmentServiceClient) GetConfig(ctx context.Context, in *GetConfigRequest, opts ...grpc.CallOption) (*GetConfigResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetConfigResponse)
+	err := c.cc.Invoke(ctx, SegmentService_GetConfig_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *segmentServiceClient) Write(ctx context.Context, in *WriteRequest, opts ...grpc.CallOption) (*WriteResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(WriteResponse)
@@ -189,6 +202,8 @@ type SegmentServiceServer interface {
 	Explain(context.Context, *ExplainRequest) (*ExplainResponse, error)
 	// ListNames returns one page of the names that expressions can use.
 	ListNames(context.Context, *ListNamesRequest) (*ListNamesResponse, error)
+	// GetConfig returns the database's settings.
+	GetConfig(context.Context, *GetConfigRequest) (*GetConfigResponse, error)
 	// Write applies all of its changes or none, and replies once they are synced.
 	Write(context.Context, *WriteRequest) (*WriteResponse, error)
 	// Import stages any amount of data and applies all of it at the commit
@@ -224,6 +239,9 @@ func (UnimplementedSegmentServiceServer) Explain(context.Context, *ExplainReques
 }
 func (UnimplementedSegmentServiceServer) ListNames(context.Context, *ListNamesRequest) (*ListNamesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListNames not implemented")
+}
+func (UnimplementedSegmentServiceServer) GetConfig(context.Context, *GetConfigRequest) (*GetConfigResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetConfig not implemented")
 }
 func (UnimplementedSegmentServiceServer) Write(context.Context, *WriteRequest) (*WriteResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Write not implemented")
@@ -371,6 +389,24 @@ func _SegmentService_ListNames_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _SegmentService_GetConfig_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetConfigRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SegmentServiceServer).GetConfig(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SegmentService_GetConfig_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SegmentServiceServer).GetConfig(ctx, req.(*GetConfigRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _SegmentService_Write_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(WriteRequest)
 	if err := dec(in); err != nil {
@@ -426,6 +462,10 @@ var SegmentService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListNames",
 			Handler:    _SegmentService_ListNames_Handler,
+		},
+		{
+			MethodName: "GetConfig",
+			Handler:    _SegmentService_GetConfig_Handler,
 		},
 		{
 			MethodName: "Write",

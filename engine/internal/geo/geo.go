@@ -1,0 +1,67 @@
+// Package geo is the geometry of circles on a spherical Earth.
+package geo
+
+import (
+	"math"
+
+	"github.com/throngdb/throng/engine/value"
+)
+
+// EarthRadius is the mean radius, in metres.
+const EarthRadius = 6_371_008.8
+
+const radian = math.Pi / 180
+
+// Circle is the points within a great-circle distance of a centre.
+type Circle struct {
+	centre value.Point
+	angle  float64 // the radius, in radians
+	cosLat float64
+	limit  float64 // the haversine of angle
+}
+
+// NewCircle returns the circle with a radius in metres.
+func NewCircle(centre value.Point, metres float64) Circle {
+	angle := min(metres/EarthRadius, math.Pi)
+	return Circle{centre, angle, math.Cos(centre.Lat * radian), haversine(angle)}
+}
+
+func haversine(angle float64) float64 {
+	s := math.Sin(angle / 2)
+	return s * s
+}
+
+// Contains reports whether p is within the circle.
+func (c Circle) Contains(p value.Point) bool {
+	// The slack, under a millimetre, keeps the centre of a circle of no size inside
+	// it however it is spelled: at a pole, or on either side of the date line.
+	const slack = 1e-26
+	h := haversine((p.Lat-c.centre.Lat)*radian) + c.cosLat*math.Cos(p.Lat*radian)*haversine((p.Lon-c.centre.Lon)*radian)
+	return min(h, 1) <= c.limit+slack
+}
+
+// Box is bounded by two parallels and two meridians, in degrees. West and East
+// may lie past the date line, and 360 or more apart.
+type Box struct{ South, North, West, East float64 }
+
+func (c Circle) box(lat, lon float64) Box {
+	return Box{c.centre.Lat - lat/radian, c.centre.Lat + lat/radian, c.centre.Lon - lon/radian, c.centre.Lon + lon/radian}
+}
+
+// Outer returns a box that holds the whole circle.
+func (c Circle) Outer() Box {
+	const margin = 1e-9
+	if math.Abs(c.centre.Lat)*radian+c.angle+margin >= math.Pi/2 {
+		return c.box(c.angle+margin, 2*math.Pi) // it holds a pole
+	}
+	return c.box(c.angle+margin, math.Asin(math.Sin(c.angle+margin)/c.cosLat))
+}
+
+// Inner returns a box that lies wholly within the circle.
+func (c Circle) Inner() Box {
+	const safety = 0.999
+	lat := c.angle / math.Sqrt2
+	widest := math.Cos(max(0, math.Abs(c.centre.Lat)*radian-lat))
+	left := (c.limit - haversine(lat)) / (c.cosLat * widest)
+	return c.box(lat*safety, 2*math.Asin(math.Sqrt(min(left, 1)))*safety)
+}

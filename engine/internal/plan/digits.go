@@ -1,0 +1,141 @@
+package plan
+
+import (
+	"fmt"
+	"math/big"
+	"math/bits"
+	"sort"
+
+	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/sliced"
+)
+
+// number is an unsigned number for each user, as its binary digits from the
+// lowest up. Users who have none read as zero.
+type number struct {
+	*algebra
+	digits []Term
+}
+
+// field reads a stored field of the users in domain. What it says of anyone
+// else has no meaning, which lets a digit that they all have be a constant.
+func (a *algebra) field(f sliced.Field, domain *bitmap.Bitmap, label string) number {
+	n := number{a, make([]Term, len(f))}
+	for d, digit := range f {
+		if digit.Count() == domain.Count() && !a.literal {
+			n.digits[d] = a.everybody()
+		} else {
+			n.digits[d] = a.stored(digit, fmt.Sprintf("%s[%d]", label, d))
+		}
+	}
+	return n
+}
+
+// above returns the number without its lowest digits.
+func (n number) above(digits int) number {
+	return number{n.algebra, n.digits[min(digits, len(n.digits)):]}
+}
+
+func (n number) digit(d int) Term {
+	if d < len(n.digits) {
+		return n.digits[d]
+	}
+	return n.nobody
+}
+
+// among is the users whose number is in one of the spans.
+func (n number) among(spans []span) Term {
+	limit := plus(new(big.Int).Lsh(big.NewInt(1), uint(len(n.digits))), -1)
+	return n.decide(len(n.digits), new(big.Int), clamp(spans, limit))
+}
+
+// decide handles the numbers from start up that differ in their lowest digits
+// only, all of which the spans touch. It splits on the highest of those digits,
+// so one bound becomes a chain that reads each digit once.
+func (n number) decide(digits int, start *big.Int, spans []span) Term {
+	if len(spans) == 0 {
+		return n.nobody
+	}
+	end := new(big.Int).Add(start, new(big.Int).Lsh(big.NewInt(1), uint(digits)))
+	if spans[0].low.Cmp(start) <= 0 && plus(spans[0].high, 1).Cmp(end) >= 0 {
+		return n.everybody()
+	}
+	digits--
+	middle := new(big.Int).SetBit(start, digits, 1)
+	lower := sort.Search(len(spans), func(i int) bool { return spans[i].low.Cmp(middle) >= 0 })
+	upper := sort.Search(len(spans), func(i int) bool { return spans[i].high.Cmp(middle) >= 0 })
+	return n.choose(n.digits[digits], n.decide(digits, middle, spans[upper:]), n.decide(digits, start, spans[:lower]))
+}
+
+// choose is yes for the users in condition, and no for the others.
+func (a *algebra) choose(condition, yes, no Term) Term {
+	switch everybody := (Term{a.nobody.Node, true}); {
+	case yes == no:
+		return yes
+	case yes == everybody:
+		return a.or(condition, no)
+	case no == everybody:
+		return a.or(a.not(condition), yes)
+	}
+	return a.or(a.and(condition, yes), a.and(a.not(condition), no))
+}
+
+// signedAmong is among for a number that catalog.Signed encoded.
+func (n number) signedAmong(spans []span) Term {
+	magnitude := n.above(1)
+	if n.digit(0) == n.nobody {
+		return magnitude.among(spans)
+	}
+	return n.choose(n.digit(0), magnitude.among(negatedSpans(spans)), magnitude.among(spans))
+}
+
+// exceeds is the users whose number is greater than their other one.
+func (n number) exceeds(other number) Term {
+	greater := n.nobody
+	for d := range max(len(n.digits), len(other.digits)) {
+		x, notY := n.digit(d), n.not(other.digit(d))
+		greater = n.or(n.and(greater, n.or(x, notY)), n.and(x, notY))
+	}
+	return greater
+}
+
+// sum collects sets to be added up, each with a weight that is a power of two.
+type sum struct {
+	terms  []Term
+	shifts []int
+}
+
+func (s *sum) add(t Term, shift int) {
+	s.terms, s.shifts = append(s.terms, t), append(s.shifts, shift)
+}
+
+// addField adds a stored field times a factor.
+func (s *sum) addField(a *algebra, f sliced.Field, factor uint64, label string) {
+	for d, digit := range f {
+		t := a.stored(digit, fmt.Sprintf("%s[%d]", label, d))
+		for left := factor; left != 0; left &= left - 1 {
+			s.add(t, d+bits.TrailingZeros64(left))
+		}
+	}
+}
+
+// total returns the number that a sum gives each user.
+func (a *algebra) total(s sum) number {
+	node, most := &Node{Op: Sum}, new(big.Int)
+	for i, t := range s.terms {
+		if t != a.nobody {
+			node.Terms, node.Shifts = append(node.Terms, Term{Node: a.positive(t)}), append(node.Shifts, s.shifts[i])
+			node.Share = min(1, node.Share+t.Passes())
+			most.Add(most, new(big.Int).Lsh(big.NewInt(1), uint(s.shifts[i])))
+		}
+	}
+	node.Bit = most.BitLen()
+	a.add(node)
+	// Each digit takes a block of memory in every worker.
+	a.size += 64 * node.Bit
+	n := number{a, make([]Term, node.Bit)}
+	for d := range n.digits {
+		n.digits[d].Node = a.add(&Node{Op: Digit, Terms: []Term{{Node: node}}, Bit: d, Share: node.Share / 2})
+	}
+	return n
+}

@@ -1,0 +1,200 @@
+package plan
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/value"
+	"github.com/throngdb/throng/grammar"
+)
+
+// event lowers the conditions on one event, as of the as-of day.
+type event struct {
+	*lowering
+	*catalog.Event
+	name string
+}
+
+func (l *lowering) event(name *grammar.Name) event {
+	e := l.resolve(name)
+	if e.Kind != catalog.EventKind {
+		l.fail(name, "%s is %v, but this needs an event", grammar.QuoteName(e.Name), e.Kind)
+	}
+	return event{l, e.Event, grammar.QuoteName(e.Name)}
+}
+
+// days returns the days with data in a window, up to the as-of day.
+func (e event) days(first, last int) []*catalog.Day {
+	if n := len(e.Days); n > 0 && first > e.Days[n-1].Number {
+		e.warn("the window on %s starts after its newest day, %v; its feed may have stalled", e.name, value.DayStart(e.Days[n-1].Number))
+	}
+	return e.Between(first, min(last, e.today()))
+}
+
+func (e event) label(d *catalog.Day) string { return e.name + " " + value.DayStart(d.Number).String() }
+
+func (e event) on(d *catalog.Day) Term { return e.stored(d.Users, e.label(d)) }
+
+func (e event) each(days []*catalog.Day) []Term {
+	terms := make([]Term, len(days))
+	for i, d := range days {
+		terms[i] = e.on(d)
+	}
+	return terms
+}
+
+func (e event) anyDay(days []*catalog.Day) Term {
+	if len(days) == len(e.Days) {
+		return e.stored(e.Ever, e.name)
+	}
+	return e.or(e.each(days)...)
+}
+
+func (e event) ever() Term { return e.anyDay(e.days(firstDay, lastDay)) }
+
+func (l *lowering) aggregate(a *grammar.Aggregate, c comparison) Term {
+	e, first, last := l.event(a.Event), firstDay, lastDay
+	if a.Window != nil {
+		first, last = l.window(*a.Window)
+	}
+	days, spansAt := e.days(first, last), l.numberSpans(c, string(a.Func)+"("+e.name+")")
+	switch a.Func {
+	case grammar.Sum:
+		return e.amounts(days, spansAt)
+	case grammar.Streak:
+		return e.lengths(len(days), spansAt(0), func(k int) Term { return e.streak(days, k) })
+	case grammar.CurrentStreak:
+		return e.lengths(len(days), spansAt(0), func(k int) Term {
+			return e.streak(e.days(e.today()-k+1, e.today()), k)
+		})
+	}
+	// To tell none from some needs no adding.
+	spans := clamp(spansAt(0), infinity)
+	if len(spans) == 1 && spans[0].low.Cmp(big.NewInt(1)) == 0 && spans[0].high.Cmp(infinity) == 0 {
+		return e.anyDay(days)
+	} else if len(spans) == 1 && spans[0].high.Sign() == 0 {
+		return e.not(e.anyDay(days))
+	}
+	var s sum
+	for _, d := range days {
+		if s.add(e.on(d), 0); a.Func == grammar.Count {
+			s.addField(l.algebra, d.Fields[catalog.RepeatsField], 1, e.label(d)+" repeats")
+		}
+	}
+	return l.total(s).among(spans)
+}
+
+// amounts compares the total of the days' amounts, at the finest of their scales.
+func (e event) amounts(days []*catalog.Day, spansAt func(scale int) []span) Term {
+	var scale int32
+	for _, d := range days {
+		scale = max(scale, d.Scale)
+	}
+	var gains, losses sum
+	for _, d := range days {
+		factor := uint64(math.Pow10(int(scale - d.Scale)))
+		gains.addField(e.algebra, d.Fields[catalog.GainField], factor, e.label(d)+" gain")
+		losses.addField(e.algebra, d.Fields[catalog.LossField], factor, e.label(d)+" loss")
+	}
+	// Adding the inverted digits of the losses subtracts them, and adds a bias.
+	bias := new(big.Int)
+	for d, digit := range e.total(losses).digits {
+		gains.add(e.not(digit), d)
+		bias.SetBit(bias, d, 1)
+	}
+	return e.total(gains).among(shifted(spansAt(int(scale)), bias))
+}
+
+// lengths is the users whose run has a length in the spans, given who has one
+// of at least k days. None is longer than limit.
+func (e event) lengths(limit int, spans []span, atLeast func(k int) Term) Term {
+	reaches := func(k int64) Term {
+		if k == 0 {
+			return e.everybody()
+		} else if k > int64(limit) || e.size > maxSize {
+			return e.nobody // past maxSize, the expression is about to be refused
+		}
+		return atLeast(int(k))
+	}
+	var terms []Term
+	for _, s := range clamp(spans, big.NewInt(int64(limit))) {
+		terms = append(terms, e.and(reaches(s.low.Int64()), e.not(reaches(s.high.Int64()+1))))
+	}
+	return e.or(terms...)
+}
+
+// streak is the users who had the event on k consecutive days.
+func (e event) streak(days []*catalog.Day, k int) Term {
+	var terms []Term
+	for len(days) > 0 {
+		n := 1
+		for n < len(days) && days[n].Number == days[0].Number+n {
+			n++
+		}
+		if n >= k {
+			terms = append(terms, e.anyRun(e.each(days[:n]), k))
+		}
+		days = days[n:]
+	}
+	return e.or(terms...)
+}
+
+// anyRun is the users in k consecutive terms. The terms that all such runs have
+// in common are taken out first, so that the size grows with log k and not k.
+func (a *algebra) anyRun(terms []Term, k int) Term {
+	starts := len(terms) - k + 1
+	if starts > k {
+		half := starts / 2
+		return a.or(a.anyRun(terms[:half+k-1], k), a.anyRun(terms[half:], k))
+	}
+	common := slices.Clone(terms[starts-1 : k])
+	if starts > 1 {
+		common = append(common, a.anyRun(slices.Concat(terms[:starts-1], terms[k:]), starts-1))
+	}
+	return a.and(common...)
+}
+
+// lastOrder compares the times of two events' latest occurrences.
+func (l *lowering) lastOrder(e *grammar.LastOrder) Term {
+	a, b := l.event(e.Event), l.event(e.Other)
+	return l.ordered(e.Op, func() Term { return a.laterThan(b) }, func() Term { return b.laterThan(a) })
+}
+
+// lastDate compares the day of an event's latest occurrence with a date.
+func (l *lowering) lastDate(e *grammar.LastDate) Term {
+	event, day := l.event(e.Event), l.day(e.Date)
+	return l.ordered(e.Op,
+		func() Term { return event.anyDay(event.days(day+1, lastDay)) },
+		func() Term { return l.not(event.anyDay(event.days(day, lastDay))) })
+}
+
+// ordered applies an operator, given who is greater and who is less.
+func (l *lowering) ordered(op grammar.Op, greater, less func() Term) Term {
+	whenEqual := holds(op, 0)
+	var others []Term
+	if holds(op, 1) != whenEqual {
+		others = append(others, greater())
+	}
+	if holds(op, -1) != whenEqual {
+		others = append(others, less())
+	}
+	return l.notIf(whenEqual, l.or(others...))
+}
+
+// laterThan is the users whose latest e came after their latest other, if any.
+func (e event) laterThan(other event) Term {
+	later, from := e.nobody, firstDay
+	for _, theirs := range other.days(firstDay, lastDay) {
+		// What came before this day stands only for users who had no other on it.
+		later = e.and(e.or(later, e.or(e.each(e.Between(from, theirs.Number-1))...)), e.not(other.on(theirs)))
+		if ours := e.Day(theirs.Number); ours.Users.Count() > 0 {
+			second := e.field(ours.Fields[catalog.SecondField], ours.Users, e.label(ours)+" time")
+			theirSecond := e.field(theirs.Fields[catalog.SecondField], theirs.Users, other.label(theirs)+" time")
+			later = e.or(later, e.and(e.on(ours), e.not(other.on(theirs))), e.and(e.on(ours), other.on(theirs), second.exceeds(theirSecond)))
+		}
+		from = theirs.Number + 1
+	}
+	return e.or(later, e.or(e.each(e.Between(from, e.today()))...))
+}

@@ -1,0 +1,88 @@
+// Package sliced keeps a few unsigned numbers for each user as bitmaps, one for
+// each binary digit. Conditions on them are then set operations like any other,
+// and an odd large value only adds a few nearly empty bitmaps.
+package sliced
+
+import (
+	"slices"
+
+	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/wire"
+)
+
+// Field is one number for each user: bitmap d holds those whose digit d is one.
+type Field []*bitmap.Bitmap
+
+// Read sets values[i] to the number at the i-th of a block's sorted offsets.
+func (f Field) Read(key uint32, offsets []uint16, values []uint64) {
+	clear(values[:len(offsets)])
+	if len(f) == 0 {
+		return
+	}
+	blocks := make([]bitmap.Block, len(f))
+	for d, digit := range f {
+		digit.Block(key, &blocks[d])
+		blocks[d].Prefetch(offsets[:min(len(offsets), 16)])
+	}
+	hits := make([]byte, len(offsets))
+	for d := range blocks {
+		if blocks[d].Count() == 0 {
+			continue
+		}
+		blocks[d].Probe(offsets, hits)
+		for i, hit := range hits {
+			values[i] |= uint64(hit) << (d & 63)
+		}
+	}
+}
+
+// Table is an immutable set of users who each have a row of fields.
+type Table struct {
+	Users  *bitmap.Bitmap
+	Fields []Field
+}
+
+// NewTable returns a table with no users.
+func NewTable(fields int) Table { return Table{bitmap.Empty, make([]Field, fields)} }
+
+// Overwrite returns t without the rows of the touched users, and with those of
+// other, who must be among them.
+func (t Table) Overwrite(touched *bitmap.Bitmap, other Table) Table {
+	next := Table{t.Users.Difference(touched).Union(other.Users), make([]Field, len(t.Fields))}
+	for i, old := range t.Fields {
+		field := slices.Repeat(Field{bitmap.Empty}, max(len(old), len(other.Fields[i])))
+		for d, digit := range old {
+			field[d] = digit.Difference(touched)
+		}
+		for d, digit := range other.Fields[i] {
+			field[d] = field[d].Union(digit)
+		}
+		for len(field) > 0 && field[len(field)-1].Count() == 0 {
+			field = field[:len(field)-1]
+		}
+		next.Fields[i] = field
+	}
+	return next
+}
+
+// Encode writes what Decode reads.
+func (t Table) Encode(w *wire.Writer) {
+	t.Users.Encode(w)
+	for _, field := range t.Fields {
+		w.Len(len(field))
+		for _, digit := range field {
+			digit.Encode(w)
+		}
+	}
+}
+
+// Decode reads a table with that many fields.
+func Decode(r *wire.Reader, fields int) Table {
+	t := Table{bitmap.Decode(r), make([]Field, fields)}
+	for i := range t.Fields {
+		for range r.Len() {
+			t.Fields[i] = append(t.Fields[i], bitmap.Decode(r))
+		}
+	}
+	return t
+}

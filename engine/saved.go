@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/internal/wire"
+	"github.com/throngdb/throng/grammar"
+)
+
+// Save names an expression, for others to use as @name. It replaces an earlier
+// one of that name. A mistake in it, or a cycle, is a *grammar.Error.
+type Save struct{ Name, Expression string }
+
+func (s Save) check() error { return CheckName(strings.TrimPrefix(s.Name, "@")) }
+
+func (s Save) encode(w *wire.Writer) {
+	w.Uint(saveChange)
+	w.Text(s.Name)
+	w.Text(s.Expression)
+}
+
+func (s Save) apply(c *catalog.Catalog) error {
+	e := &catalog.Entry{Name: strings.TrimPrefix(s.Name, "@"), Kind: SavedSegment, Expression: s.Expression}
+	if old, _ := c.Saved.Find(e.Name); old != nil {
+		e.Name = old.Name
+	}
+	c.Saved.Put(e)
+	// A fixed day keeps the outcome the same on a replay.
+	_, err := plan.Build(s.Expression, c, plan.Options{Parse: grammar.Parse})
+	return err
+}
+
+// Drop deletes a name and its data. Its users stay known. A saved segment is
+// "@name", or just the name if nothing else has it. Whatever a saved segment
+// uses cannot be dropped.
+type Drop struct{ Name string }
+
+func (d Drop) check() error { return CheckName(d.Name) }
+
+func (d Drop) encode(w *wire.Writer) {
+	w.Uint(dropChange)
+	w.Text(d.Name)
+}
+
+func (d Drop) apply(c *catalog.Catalog) error {
+	names := c.Names
+	e, err := names.Resolve(d.Name)
+	if err != nil {
+		if e, _ = c.Saved.Find(strings.TrimPrefix(d.Name, "@")); e == nil {
+			return nameError(err)
+		}
+		names = c.Saved
+	}
+	for saved := range c.Saved.After("") {
+		if saved != e && plan.Uses(saved.Expression, c, e) {
+			return errorf(ErrConflict, "%q cannot be dropped, because the saved segment @%s uses it", d.Name, grammar.QuoteName(saved.Name))
+		}
+	}
+	names.Delete(e)
+	return nil
+}

@@ -1,0 +1,115 @@
+package value
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// MaxTextBytes limits the value of a text attribute.
+const MaxTextBytes = 64 << 10
+
+// Fold returns the same string for texts that differ only in case or Unicode
+// form. Texts are compared, ordered and matched by it.
+func Fold(s string) string {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return norm.NFC.String(cases.Fold().String(norm.NFD.String(s)))
+		}
+	}
+	return strings.ToLower(s)
+}
+
+// The folded words that a yes/no attribute may hold.
+var (
+	Yes = []string{"1", "true", "yes", "y"}
+	No  = []string{"0", "false", "no", "n"}
+)
+
+// Pattern matches whole texts without regard to case or Unicode form.
+type Pattern struct {
+	// parts are what lies between the wildcards for any run of characters.
+	parts [][]atom
+}
+
+// atom is folded text, and then perhaps a wildcard for one character.
+type atom struct {
+	text string
+	skip bool
+}
+
+// Like compiles a LIKE pattern: % is any run of characters, _ is one, and a
+// backslash takes either, or itself, literally.
+func Like(pattern string) Pattern { return compile(pattern, '%', '_') }
+
+// Glob compiles a pattern for names, in which * and ? are the wildcards.
+func Glob(pattern string) Pattern { return compile(pattern, '*', '?') }
+
+func compile(pattern string, anyRun, anyOne byte) (p Pattern) {
+	pattern = Fold(pattern)
+	var part []atom
+	var text []byte
+	for i := 0; i <= len(pattern); i++ {
+		switch {
+		case i == len(pattern) || pattern[i] == anyRun:
+			p.parts, part, text = append(p.parts, append(part, atom{string(text), false})), nil, nil
+		case pattern[i] == anyOne:
+			part, text = append(part, atom{string(text), true}), nil
+		case pattern[i] == '\\' && i+1 < len(pattern) && strings.IndexByte(string([]byte{anyRun, anyOne, '\\'}), pattern[i+1]) >= 0:
+			i++
+			fallthrough
+		default:
+			text = append(text, pattern[i])
+		}
+	}
+	return p
+}
+
+// Prefix returns the folded text that every match starts with.
+func (p Pattern) Prefix() string { return p.parts[0][0].text }
+
+// Match reports whether the pattern matches all of text.
+func (p Pattern) Match(text string) bool {
+	rest, ok := cutPart(Fold(text), p.parts[0])
+	if !ok || len(p.parts) == 1 {
+		return ok && rest == ""
+	}
+	// The earliest place for each part leaves the most room for the others.
+	for i, part := range p.parts[1:] {
+		last := i+2 == len(p.parts)
+		if last && len(part) == 1 {
+			return strings.HasSuffix(rest, part[0].text)
+		}
+		for {
+			at := strings.Index(rest, part[0].text)
+			if at < 0 {
+				return false
+			}
+			if after, ok := cutPart(rest[at:], part); ok && (!last || after == "") {
+				rest = after
+				break
+			}
+			_, size := utf8.DecodeRuneInString(rest[at:])
+			if size == 0 {
+				return false
+			}
+			rest = rest[at+size:]
+		}
+	}
+	return true
+}
+
+func cutPart(text string, part []atom) (_ string, ok bool) {
+	for _, a := range part {
+		if text, ok = strings.CutPrefix(text, a.text); !ok || a.skip && text == "" {
+			return "", false
+		}
+		if a.skip {
+			_, size := utf8.DecodeRuneInString(text)
+			text = text[size:]
+		}
+	}
+	return text, true
+}
