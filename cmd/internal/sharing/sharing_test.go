@@ -74,7 +74,7 @@ func TestEveryWriteIsAppliedOnceAsOwnersComeAndGo(t *testing.T) {
 			for round := range rounds {
 				c := connect(t, dir)
 				for write := range writes {
-					c.add(strconv.Itoa((writer*rounds+round)*writes+write))
+					c.add(strconv.Itoa((writer*rounds+round)*writes + write))
 				}
 				c.exit()
 			}
