@@ -15,7 +15,26 @@ const (
 )
 
 var kinds = map[engine.Kind]throngv1.Kind{
-	engine.Tag: throngv1.Kind_KIND_TAG,
+	engine.Tag:               throngv1.Kind_KIND_TAG,
+	engine.TextAttribute:     throngv1.Kind_KIND_TEXT,
+	engine.NumberAttribute:   throngv1.Kind_KIND_NUMBER,
+	engine.DateAttribute:     throngv1.Kind_KIND_DATE,
+	engine.LocationAttribute: throngv1.Kind_KIND_LOCATION,
+	engine.Event:             throngv1.Kind_KIND_EVENT,
+	engine.SavedSegment:      throngv1.Kind_KIND_SAVED_SEGMENT,
+}
+
+// engineKind returns zero for a kind that is unspecified.
+func engineKind(kind throngv1.Kind) (engine.Kind, error) {
+	for own, wire := range kinds {
+		if wire == kind {
+			return own, nil
+		}
+	}
+	if kind != throngv1.Kind_KIND_UNSPECIFIED {
+		return 0, invalidf("there is no kind %d", kind)
+	}
+	return 0, nil
 }
 
 var layouts = map[engine.Layout]throngv1.Layout{

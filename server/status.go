@@ -21,15 +21,19 @@ import (
 
 // The reasons that a failed call gives in its google.rpc.ErrorInfo.
 const (
-	ReasonExpression  = "EXPRESSION"
-	ReasonInvalid     = "INVALID"
-	ReasonUnknownName = "UNKNOWN_NAME"
-	ReasonShrink      = "SHRINK"
-	ReasonExpired     = "EXPIRED"
-	ReasonTextIDs     = "TEXT_IDS"
-	ReasonDamaged     = "DAMAGED"
-	ReasonStorage     = "STORAGE_FAILED"
-	ReasonClosed      = "CLOSED"
+	ReasonExpression   = "EXPRESSION"
+	ReasonInvalid      = "INVALID"
+	ReasonUnknownName  = "UNKNOWN_NAME"
+	ReasonShrink       = "SHRINK"
+	ReasonConflict     = "CONFLICT"
+	ReasonRepeatedID   = "REPEATED_ID"
+	ReasonDayLoaded    = "DAY_LOADED"
+	ReasonLoadedBefore = "LOADED_BEFORE"
+	ReasonExpired      = "EXPIRED"
+	ReasonTextIDs      = "TEXT_IDS"
+	ReasonDamaged      = "DAMAGED"
+	ReasonStorage      = "STORAGE_FAILED"
+	ReasonClosed       = "CLOSED"
 )
 
 var failures = []struct {
@@ -39,6 +43,10 @@ var failures = []struct {
 }{
 	{engine.ErrUnknownName, codes.NotFound, ReasonUnknownName},
 	{engine.ErrShrink, codes.FailedPrecondition, ReasonShrink},
+	{engine.ErrConflict, codes.FailedPrecondition, ReasonConflict},
+	{engine.ErrRepeatedID, codes.InvalidArgument, ReasonRepeatedID},
+	{engine.ErrDayLoaded, codes.FailedPrecondition, ReasonDayLoaded},
+	{engine.ErrLoadedBefore, codes.AlreadyExists, ReasonLoadedBefore},
 	{engine.ErrExpired, codes.Aborted, ReasonExpired},
 	{engine.ErrTextIDs, codes.FailedPrecondition, ReasonTextIDs},
 	{engine.ErrInvalid, codes.InvalidArgument, ReasonInvalid},

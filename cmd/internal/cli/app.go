@@ -59,6 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.exportCommand(),
 		a.addCommand(),
 		a.removeCommand(),
+		a.saveCommand(),
 		a.dropCommand(),
 		a.pinCommand(),
 		a.listCommand(),

@@ -23,10 +23,13 @@ func usagef(format string, args ...any) error {
 
 // hints gives, for a failed call's reason, the flag that gets past it.
 var hints = map[string]struct{ flag, text string }{
-	server.ReasonUnknownName: {"create", "To make a new tag, use --create."},
-	server.ReasonShrink:      {"allow-shrink", "If that is what you mean, use --allow-shrink."},
-	server.ReasonTextIDs:     {"format", "Text IDs fit in --format csv or --format txt."},
-	server.ReasonExpired:     {"cursor", "Start again without --cursor."},
+	server.ReasonUnknownName:  {"create", "To make a new one, use --create."},
+	server.ReasonShrink:       {"allow-shrink", "If that is what you mean, use --allow-shrink."},
+	server.ReasonRepeatedID:   {"keep", "Choose a row with --keep first, --keep last or --latest COLUMN."},
+	server.ReasonDayLoaded:    {"append", "Use --append to add to those days, or --replace to load them anew."},
+	server.ReasonLoadedBefore: {"replace", "To load those days anew, use --replace."},
+	server.ReasonTextIDs:      {"format", "Text IDs fit in --format csv or --format txt."},
+	server.ReasonExpired:      {"cursor", "Start again without --cursor."},
 }
 
 // withAdvice adds to cmd's error what the user can do about it. Commands
