@@ -19,17 +19,19 @@ type Catalog struct {
 	IDs *dictionary.Dictionary
 	// Names holds the tags, attributes and events, and Saved the saved segments.
 	Names, Saved Names
-	Zone         Zone
+	// Feeds holds what has been exported as changes.
+	Feeds Names
+	Zone  Zone
 }
 
 // New returns an empty catalog.
 func New() *Catalog {
-	return &Catalog{Known: bitmap.Empty, IDs: new(dictionary.Dictionary), Names: newNames(), Saved: newNames(), Zone: utc}
+	return &Catalog{Known: bitmap.Empty, IDs: new(dictionary.Dictionary), Names: newNames(), Saved: newNames(), Feeds: newNames(), Zone: utc}
 }
 
 // Fork returns a copy to change. Only one goroutine may fork a given catalog.
 func (c *Catalog) Fork() *Catalog {
 	fork := *c
-	fork.Names.tree, fork.Saved.tree = c.Names.tree.Copy(), c.Saved.tree.Copy()
+	fork.Names.tree, fork.Saved.tree, fork.Feeds.tree = c.Names.tree.Copy(), c.Saved.tree.Copy(), c.Feeds.tree.Copy()
 	return &fork
 }

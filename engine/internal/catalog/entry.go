@@ -20,6 +20,7 @@ const (
 	LocationKind
 	EventKind
 	SavedKind
+	FeedKind
 )
 
 // IsAttribute reports whether k is a kind of attribute.
@@ -28,7 +29,7 @@ func (k Kind) IsAttribute() bool { return k >= TextKind && k <= LocationKind }
 // String names the kind as it would stand after "is".
 func (k Kind) String() string {
 	return [...]string{"unknown", "a tag", "a text attribute", "a number attribute", "a date attribute",
-		"a location attribute", "an event", "a saved segment"}[k]
+		"a location attribute", "an event", "a saved segment", "a feed"}[k]
 }
 
 // Entry is what a name stands for. It is immutable, and has the one field that
@@ -40,6 +41,7 @@ type Entry struct {
 	Attribute  *Attribute
 	Event      *Event
 	Expression string
+	Feed       *Feed
 }
 
 // NewEntry returns an entry without data.
@@ -86,6 +88,8 @@ func (e *Entry) Encode(w *wire.Writer) {
 		e.Event.encode(w)
 	case SavedKind:
 		w.Text(e.Expression)
+	case FeedKind:
+		e.Feed.encode(w)
 	default:
 		e.Attribute.encode(w)
 	}
@@ -100,6 +104,8 @@ func decodeEntry(name string, r *wire.Reader) *Entry {
 		e.Event = decodeEvent(r)
 	case e.Kind == SavedKind:
 		e.Expression = r.Text()
+	case e.Kind == FeedKind:
+		e.Feed = decodeFeed(r)
 	case e.Kind.IsAttribute():
 		e.Attribute = decodeAttribute(e.Kind, r)
 	default:

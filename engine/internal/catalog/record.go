@@ -18,6 +18,7 @@ const (
 	zoneRecord  = "z"
 	entryRecord = "e"
 	savedRecord = "s"
+	feedRecord  = "f"
 )
 
 // Change is a record as it was and as it is. Either may be nil.
@@ -38,7 +39,8 @@ func (c *Catalog) ChangesSince(old *Catalog) iter.Seq[Change] {
 		if c.Zone != old.Zone && !yield(Change{zoneRecord, old.Zone, c.Zone}) {
 			return
 		}
-		_ = c.Names.changes(old.Names, entryRecord, yield) && c.Saved.changes(old.Saved, savedRecord, yield)
+		_ = c.Names.changes(old.Names, entryRecord, yield) && c.Saved.changes(old.Saved, savedRecord, yield) &&
+			c.Feeds.changes(old.Feeds, feedRecord, yield)
 	}
 }
 
@@ -74,6 +76,8 @@ func (c *Catalog) Load(name string, r *wire.Reader) error {
 		c.Names.Put(decodeEntry(name[1:], r))
 	case savedRecord:
 		c.Saved.Put(decodeEntry(name[1:], r))
+	case feedRecord:
+		c.Feeds.Put(decodeEntry(name[1:], r))
 	case zoneRecord:
 		zone, err := LoadZone(r.Text())
 		if err != nil {

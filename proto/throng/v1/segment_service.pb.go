@@ -85,6 +85,107 @@ func (Encoding) EnumDescriptor() ([]byte, []int) {
 	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{0}
 }
 
+type Platform int32
+
+const (
+	Platform_PLATFORM_UNSPECIFIED Platform = 0
+	Platform_PLATFORM_GOOGLE      Platform = 1
+	Platform_PLATFORM_META        Platform = 2
+	Platform_PLATFORM_TIKTOK      Platform = 3
+)
+
+// Enum value maps for Platform.
+var (
+	Platform_name = map[int32]string{
+		0: "PLATFORM_UNSPECIFIED",
+		1: "PLATFORM_GOOGLE",
+		2: "PLATFORM_META",
+		3: "PLATFORM_TIKTOK",
+	}
+	Platform_value = map[string]int32{
+		"PLATFORM_UNSPECIFIED": 0,
+		"PLATFORM_GOOGLE":      1,
+		"PLATFORM_META":        2,
+		"PLATFORM_TIKTOK":      3,
+	}
+)
+
+func (x Platform) Enum() *Platform {
+	p := new(Platform)
+	*p = x
+	return p
+}
+
+func (x Platform) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Platform) Descriptor() protoreflect.EnumDescriptor {
+	return file_throng_v1_segment_service_proto_enumTypes[1].Descriptor()
+}
+
+func (Platform) Type() protoreflect.EnumType {
+	return &file_throng_v1_segment_service_proto_enumTypes[1]
+}
+
+func (x Platform) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Platform.Descriptor instead.
+func (Platform) EnumDescriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{1}
+}
+
+type Movement int32
+
+const (
+	Movement_MOVEMENT_UNSPECIFIED Movement = 0
+	Movement_MOVEMENT_ENTERED     Movement = 1
+	Movement_MOVEMENT_EXITED      Movement = 2
+)
+
+// Enum value maps for Movement.
+var (
+	Movement_name = map[int32]string{
+		0: "MOVEMENT_UNSPECIFIED",
+		1: "MOVEMENT_ENTERED",
+		2: "MOVEMENT_EXITED",
+	}
+	Movement_value = map[string]int32{
+		"MOVEMENT_UNSPECIFIED": 0,
+		"MOVEMENT_ENTERED":     1,
+		"MOVEMENT_EXITED":      2,
+	}
+)
+
+func (x Movement) Enum() *Movement {
+	p := new(Movement)
+	*p = x
+	return p
+}
+
+func (x Movement) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Movement) Descriptor() protoreflect.EnumDescriptor {
+	return file_throng_v1_segment_service_proto_enumTypes[2].Descriptor()
+}
+
+func (Movement) Type() protoreflect.EnumType {
+	return &file_throng_v1_segment_service_proto_enumTypes[2]
+}
+
+func (x Movement) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Movement.Descriptor instead.
+func (Movement) EnumDescriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{2}
+}
+
 type Kind int32
 
 const (
@@ -133,11 +234,11 @@ func (x Kind) String() string {
 }
 
 func (Kind) Descriptor() protoreflect.EnumDescriptor {
-	return file_throng_v1_segment_service_proto_enumTypes[1].Descriptor()
+	return file_throng_v1_segment_service_proto_enumTypes[3].Descriptor()
 }
 
 func (Kind) Type() protoreflect.EnumType {
-	return &file_throng_v1_segment_service_proto_enumTypes[1]
+	return &file_throng_v1_segment_service_proto_enumTypes[3]
 }
 
 func (x Kind) Number() protoreflect.EnumNumber {
@@ -146,7 +247,7 @@ func (x Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Kind.Descriptor instead.
 func (Kind) EnumDescriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{1}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{3}
 }
 
 type Layout int32
@@ -189,11 +290,11 @@ func (x Layout) String() string {
 }
 
 func (Layout) Descriptor() protoreflect.EnumDescriptor {
-	return file_throng_v1_segment_service_proto_enumTypes[2].Descriptor()
+	return file_throng_v1_segment_service_proto_enumTypes[4].Descriptor()
 }
 
 func (Layout) Type() protoreflect.EnumType {
-	return &file_throng_v1_segment_service_proto_enumTypes[2]
+	return &file_throng_v1_segment_service_proto_enumTypes[4]
 }
 
 func (x Layout) Number() protoreflect.EnumNumber {
@@ -202,7 +303,7 @@ func (x Layout) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Layout.Descriptor instead.
 func (Layout) EnumDescriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{2}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{4}
 }
 
 type TimeForm int32
@@ -244,11 +345,11 @@ func (x TimeForm) String() string {
 }
 
 func (TimeForm) Descriptor() protoreflect.EnumDescriptor {
-	return file_throng_v1_segment_service_proto_enumTypes[3].Descriptor()
+	return file_throng_v1_segment_service_proto_enumTypes[5].Descriptor()
 }
 
 func (TimeForm) Type() protoreflect.EnumType {
-	return &file_throng_v1_segment_service_proto_enumTypes[3]
+	return &file_throng_v1_segment_service_proto_enumTypes[5]
 }
 
 func (x TimeForm) Number() protoreflect.EnumNumber {
@@ -257,7 +358,7 @@ func (x TimeForm) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use TimeForm.Descriptor instead.
 func (TimeForm) EnumDescriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{3}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{5}
 }
 
 // Keep says which row counts when an import has several for one user.
@@ -295,11 +396,11 @@ func (x Keep) String() string {
 }
 
 func (Keep) Descriptor() protoreflect.EnumDescriptor {
-	return file_throng_v1_segment_service_proto_enumTypes[4].Descriptor()
+	return file_throng_v1_segment_service_proto_enumTypes[6].Descriptor()
 }
 
 func (Keep) Type() protoreflect.EnumType {
-	return &file_throng_v1_segment_service_proto_enumTypes[4]
+	return &file_throng_v1_segment_service_proto_enumTypes[6]
 }
 
 func (x Keep) Number() protoreflect.EnumNumber {
@@ -308,7 +409,7 @@ func (x Keep) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Keep.Descriptor instead.
 func (Keep) EnumDescriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{4}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{6}
 }
 
 type CountRequest struct {
@@ -831,11 +932,24 @@ func (x *ListIdsResponse) GetWarnings() []string {
 	return nil
 }
 
+// Priority, sample and split apply in that order.
 type ExportRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Expression    string                 `protobuf:"bytes,1,opt,name=expression,proto3" json:"expression,omitempty"`
-	AsOf          string                 `protobuf:"bytes,2,opt,name=as_of,json=asOf,proto3" json:"as_of,omitempty"`
-	Encoding      Encoding               `protobuf:"varint,3,opt,name=encoding,proto3,enum=throng.v1.Encoding" json:"encoding,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Expression string                 `protobuf:"bytes,1,opt,name=expression,proto3" json:"expression,omitempty"`
+	AsOf       string                 `protobuf:"bytes,2,opt,name=as_of,json=asOf,proto3" json:"as_of,omitempty"`
+	Encoding   Encoding               `protobuf:"varint,3,opt,name=encoding,proto3,enum=throng.v1.Encoding" json:"encoding,omitempty"`
+	// Attributes to send with each user. They do not go with a bitmap encoding.
+	Columns []string `protobuf:"bytes,4,rep,name=columns,proto3" json:"columns,omitempty"`
+	// Several segments in place of expression, all at one version and as-of day.
+	Expressions []string `protobuf:"bytes,5,rep,name=expressions,proto3" json:"expressions,omitempty"`
+	// Leave each user in only the first of the expressions that holds them.
+	Priority bool    `protobuf:"varint,6,opt,name=priority,proto3" json:"priority,omitempty"`
+	Sample   *Sample `protobuf:"bytes,7,opt,name=sample,proto3" json:"sample,omitempty"`
+	Split    *Split  `protobuf:"bytes,8,opt,name=split,proto3" json:"split,omitempty"`
+	// Send hashed addresses in place of IDs and columns.
+	Audience *Audience `protobuf:"bytes,9,opt,name=audience,proto3" json:"audience,omitempty"`
+	// Send only who entered and who left. This takes one whole segment.
+	Changes       *Changes `protobuf:"bytes,10,opt,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -891,23 +1005,322 @@ func (x *ExportRequest) GetEncoding() Encoding {
 	return Encoding_ENCODING_UNSPECIFIED
 }
 
-// An export sends at least one message, even when nobody matches.
+func (x *ExportRequest) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetExpressions() []string {
+	if x != nil {
+		return x.Expressions
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetPriority() bool {
+	if x != nil {
+		return x.Priority
+	}
+	return false
+}
+
+func (x *ExportRequest) GetSample() *Sample {
+	if x != nil {
+		return x.Sample
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetSplit() *Split {
+	if x != nil {
+		return x.Split
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetAudience() *Audience {
+	if x != nil {
+		return x.Audience
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetChanges() *Changes {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+// Sample keeps that many users of each segment, chosen by their IDs and the seed.
+type Sample struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Size          uint64                 `protobuf:"varint,1,opt,name=size,proto3" json:"size,omitempty"`
+	Seed          string                 `protobuf:"bytes,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sample) Reset() {
+	*x = Sample{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sample) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sample) ProtoMessage() {}
+
+func (x *Sample) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sample.ProtoReflect.Descriptor instead.
+func (*Sample) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Sample) GetSize() uint64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *Sample) GetSeed() string {
+	if x != nil {
+		return x.Seed
+	}
+	return ""
+}
+
+// Split cuts each segment into arms, by consecutive ranges of bucket(salt).
+type Split struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Salt  string                 `protobuf:"bytes,1,opt,name=salt,proto3" json:"salt,omitempty"`
+	// Each arm's share in hundredths of a percent. They add up to 10,000.
+	Shares        []uint32 `protobuf:"varint,2,rep,packed,name=shares,proto3" json:"shares,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Split) Reset() {
+	*x = Split{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Split) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Split) ProtoMessage() {}
+
+func (x *Split) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Split.ProtoReflect.Descriptor instead.
+func (*Split) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Split) GetSalt() string {
+	if x != nil {
+		return x.Salt
+	}
+	return ""
+}
+
+func (x *Split) GetShares() []uint32 {
+	if x != nil {
+		return x.Shares
+	}
+	return nil
+}
+
+// Audience asks for addresses as an ad platform takes them.
+type Audience struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Platform Platform               `protobuf:"varint,1,opt,name=platform,proto3,enum=throng.v1.Platform" json:"platform,omitempty"`
+	// Attributes, or "id" for the ID itself. At least one is needed.
+	Email string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
+	Phone string `protobuf:"bytes,3,opt,name=phone,proto3" json:"phone,omitempty"`
+	// The country of numbers without a country code, such as US.
+	Region        string `protobuf:"bytes,4,opt,name=region,proto3" json:"region,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Audience) Reset() {
+	*x = Audience{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Audience) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Audience) ProtoMessage() {}
+
+func (x *Audience) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Audience.ProtoReflect.Descriptor instead.
+func (*Audience) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Audience) GetPlatform() Platform {
+	if x != nil {
+		return x.Platform
+	}
+	return Platform_PLATFORM_UNSPECIFIED
+}
+
+func (x *Audience) GetEmail() string {
+	if x != nil {
+		return x.Email
+	}
+	return ""
+}
+
+func (x *Audience) GetPhone() string {
+	if x != nil {
+		return x.Phone
+	}
+	return ""
+}
+
+func (x *Audience) GetRegion() string {
+	if x != nil {
+		return x.Region
+	}
+	return ""
+}
+
+// Changes names a feed, which is made on its first use.
+type Changes struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Feed  string                 `protobuf:"bytes,1,opt,name=feed,proto3" json:"feed,omitempty"`
+	// Repeat the last confirmed delta. That needs no confirmation.
+	Again bool `protobuf:"varint,2,opt,name=again,proto3" json:"again,omitempty"`
+	// Accept another expression or audience, and send every member as entered.
+	Reset_        bool `protobuf:"varint,3,opt,name=reset,proto3" json:"reset,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Changes) Reset() {
+	*x = Changes{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Changes) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Changes) ProtoMessage() {}
+
+func (x *Changes) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Changes.ProtoReflect.Descriptor instead.
+func (*Changes) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Changes) GetFeed() string {
+	if x != nil {
+		return x.Feed
+	}
+	return ""
+}
+
+func (x *Changes) GetAgain() bool {
+	if x != nil {
+		return x.Again
+	}
+	return false
+}
+
+func (x *Changes) GetReset_() bool {
+	if x != nil {
+		return x.Reset_
+	}
+	return false
+}
+
+// An export sends its groups one after the other: each arm of each segment, or
+// those who entered and then those who exited. Every group has at least one
+// message, even when it holds nobody.
 type ExportResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Ids     *Ids                   `protobuf:"bytes,1,opt,name=ids,proto3" json:"ids,omitempty"`
 	Data    []byte                 `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
 	Version uint64                 `protobuf:"varint,3,opt,name=version,proto3" json:"version,omitempty"`
-	// How many users the whole export holds.
+	// How many users the whole export holds, before an audience drops any.
 	Count uint64 `protobuf:"varint,4,opt,name=count,proto3" json:"count,omitempty"`
 	// In the first message only.
-	Warnings      []string `protobuf:"bytes,5,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string        `protobuf:"bytes,5,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Columns  []*ExportColumn `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"`
+	// The group: indexes in the request's expressions and shares.
+	Segment  uint32   `protobuf:"varint,7,opt,name=segment,proto3" json:"segment,omitempty"`
+	Arm      uint32   `protobuf:"varint,8,opt,name=arm,proto3" json:"arm,omitempty"`
+	Movement Movement `protobuf:"varint,9,opt,name=movement,proto3,enum=throng.v1.Movement" json:"movement,omitempty"`
+	// What an audience has left out since the previous message.
+	Dropped       *Dropped `protobuf:"bytes,10,opt,name=dropped,proto3" json:"dropped,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ExportResponse) Reset() {
 	*x = ExportResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[9]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -919,7 +1332,7 @@ func (x *ExportResponse) String() string {
 func (*ExportResponse) ProtoMessage() {}
 
 func (x *ExportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[9]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -932,7 +1345,7 @@ func (x *ExportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportResponse.ProtoReflect.Descriptor instead.
 func (*ExportResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{9}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ExportResponse) GetIds() *Ids {
@@ -970,6 +1383,563 @@ func (x *ExportResponse) GetWarnings() []string {
 	return nil
 }
 
+func (x *ExportResponse) GetColumns() []*ExportColumn {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *ExportResponse) GetSegment() uint32 {
+	if x != nil {
+		return x.Segment
+	}
+	return 0
+}
+
+func (x *ExportResponse) GetArm() uint32 {
+	if x != nil {
+		return x.Arm
+	}
+	return 0
+}
+
+func (x *ExportResponse) GetMovement() Movement {
+	if x != nil {
+		return x.Movement
+	}
+	return Movement_MOVEMENT_UNSPECIFIED
+}
+
+func (x *ExportResponse) GetDropped() *Dropped {
+	if x != nil {
+		return x.Dropped
+	}
+	return nil
+}
+
+// ExportColumn has a value for each user in its message.
+type ExportColumn struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Kind  Kind                   `protobuf:"varint,2,opt,name=kind,proto3,enum=throng.v1.Kind" json:"kind,omitempty"`
+	// As they were stored, spelled as Set takes them. Empty means missing.
+	Values []string `protobuf:"bytes,3,rep,name=values,proto3" json:"values,omitempty"`
+	// Every number of the attribute fits in so many digits, with so many of them
+	// after the point.
+	Digits   uint32 `protobuf:"varint,4,opt,name=digits,proto3" json:"digits,omitempty"`
+	Decimals uint32 `protobuf:"varint,5,opt,name=decimals,proto3" json:"decimals,omitempty"`
+	// Whether any date of the attribute has a time of day.
+	HasTimes      bool `protobuf:"varint,6,opt,name=has_times,json=hasTimes,proto3" json:"has_times,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportColumn) Reset() {
+	*x = ExportColumn{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportColumn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportColumn) ProtoMessage() {}
+
+func (x *ExportColumn) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportColumn.ProtoReflect.Descriptor instead.
+func (*ExportColumn) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ExportColumn) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ExportColumn) GetKind() Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return Kind_KIND_UNSPECIFIED
+}
+
+func (x *ExportColumn) GetValues() []string {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *ExportColumn) GetDigits() uint32 {
+	if x != nil {
+		return x.Digits
+	}
+	return 0
+}
+
+func (x *ExportColumn) GetDecimals() uint32 {
+	if x != nil {
+		return x.Decimals
+	}
+	return 0
+}
+
+func (x *ExportColumn) GetHasTimes() bool {
+	if x != nil {
+		return x.HasTimes
+	}
+	return false
+}
+
+type Dropped struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Rows without any address, and with none that is valid.
+	Empty   uint64 `protobuf:"varint,1,opt,name=empty,proto3" json:"empty,omitempty"`
+	Invalid uint64 `protobuf:"varint,2,opt,name=invalid,proto3" json:"invalid,omitempty"`
+	// Rows that equal an earlier one.
+	Duplicate uint64 `protobuf:"varint,3,opt,name=duplicate,proto3" json:"duplicate,omitempty"`
+	// Rows that are not removed, since members still have all their addresses.
+	Shared uint64 `protobuf:"varint,4,opt,name=shared,proto3" json:"shared,omitempty"`
+	// Cells that were not hashed, whether or not their rows were dropped.
+	InvalidEmails uint64 `protobuf:"varint,5,opt,name=invalid_emails,json=invalidEmails,proto3" json:"invalid_emails,omitempty"`
+	InvalidPhones uint64 `protobuf:"varint,6,opt,name=invalid_phones,json=invalidPhones,proto3" json:"invalid_phones,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Dropped) Reset() {
+	*x = Dropped{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Dropped) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Dropped) ProtoMessage() {}
+
+func (x *Dropped) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Dropped.ProtoReflect.Descriptor instead.
+func (*Dropped) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Dropped) GetEmpty() uint64 {
+	if x != nil {
+		return x.Empty
+	}
+	return 0
+}
+
+func (x *Dropped) GetInvalid() uint64 {
+	if x != nil {
+		return x.Invalid
+	}
+	return 0
+}
+
+func (x *Dropped) GetDuplicate() uint64 {
+	if x != nil {
+		return x.Duplicate
+	}
+	return 0
+}
+
+func (x *Dropped) GetShared() uint64 {
+	if x != nil {
+		return x.Shared
+	}
+	return 0
+}
+
+func (x *Dropped) GetInvalidEmails() uint64 {
+	if x != nil {
+		return x.InvalidEmails
+	}
+	return 0
+}
+
+func (x *Dropped) GetInvalidPhones() uint64 {
+	if x != nil {
+		return x.InvalidPhones
+	}
+	return 0
+}
+
+type ConfirmChangesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Feed  string                 `protobuf:"bytes,1,opt,name=feed,proto3" json:"feed,omitempty"`
+	// The version that the export's messages carried.
+	Version       uint64 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConfirmChangesRequest) Reset() {
+	*x = ConfirmChangesRequest{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConfirmChangesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConfirmChangesRequest) ProtoMessage() {}
+
+func (x *ConfirmChangesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConfirmChangesRequest.ProtoReflect.Descriptor instead.
+func (*ConfirmChangesRequest) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ConfirmChangesRequest) GetFeed() string {
+	if x != nil {
+		return x.Feed
+	}
+	return ""
+}
+
+func (x *ConfirmChangesRequest) GetVersion() uint64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+type ConfirmChangesResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConfirmChangesResponse) Reset() {
+	*x = ConfirmChangesResponse{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConfirmChangesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConfirmChangesResponse) ProtoMessage() {}
+
+func (x *ConfirmChangesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConfirmChangesResponse.ProtoReflect.Descriptor instead.
+func (*ConfirmChangesResponse) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{17}
+}
+
+type ListFeedsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The last name of the previous page. The listing ends with an empty page.
+	After         string `protobuf:"bytes,1,opt,name=after,proto3" json:"after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListFeedsRequest) Reset() {
+	*x = ListFeedsRequest{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListFeedsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListFeedsRequest) ProtoMessage() {}
+
+func (x *ListFeedsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListFeedsRequest.ProtoReflect.Descriptor instead.
+func (*ListFeedsRequest) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *ListFeedsRequest) GetAfter() string {
+	if x != nil {
+		return x.After
+	}
+	return ""
+}
+
+type ListFeedsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Feeds         []*FeedInfo            `protobuf:"bytes,1,rep,name=feeds,proto3" json:"feeds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListFeedsResponse) Reset() {
+	*x = ListFeedsResponse{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListFeedsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListFeedsResponse) ProtoMessage() {}
+
+func (x *ListFeedsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListFeedsResponse.ProtoReflect.Descriptor instead.
+func (*ListFeedsResponse) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *ListFeedsResponse) GetFeeds() []*FeedInfo {
+	if x != nil {
+		return x.Feeds
+	}
+	return nil
+}
+
+type FeedInfo struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Name       string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Expression string                 `protobuf:"bytes,2,opt,name=expression,proto3" json:"expression,omitempty"`
+	// Unspecified for a feed of IDs.
+	Platform Platform `protobuf:"varint,3,opt,name=platform,proto3,enum=throng.v1.Platform" json:"platform,omitempty"`
+	// The segment's size and the version at the latest export.
+	Users   uint64 `protobuf:"varint,4,opt,name=users,proto3" json:"users,omitempty"`
+	Version uint64 `protobuf:"varint,5,opt,name=version,proto3" json:"version,omitempty"`
+	// Whether that export was confirmed.
+	Confirmed     bool `protobuf:"varint,6,opt,name=confirmed,proto3" json:"confirmed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FeedInfo) Reset() {
+	*x = FeedInfo{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FeedInfo) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FeedInfo) ProtoMessage() {}
+
+func (x *FeedInfo) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FeedInfo.ProtoReflect.Descriptor instead.
+func (*FeedInfo) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *FeedInfo) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *FeedInfo) GetExpression() string {
+	if x != nil {
+		return x.Expression
+	}
+	return ""
+}
+
+func (x *FeedInfo) GetPlatform() Platform {
+	if x != nil {
+		return x.Platform
+	}
+	return Platform_PLATFORM_UNSPECIFIED
+}
+
+func (x *FeedInfo) GetUsers() uint64 {
+	if x != nil {
+		return x.Users
+	}
+	return 0
+}
+
+func (x *FeedInfo) GetVersion() uint64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *FeedInfo) GetConfirmed() bool {
+	if x != nil {
+		return x.Confirmed
+	}
+	return false
+}
+
+type DropFeedRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Feed          string                 `protobuf:"bytes,1,opt,name=feed,proto3" json:"feed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DropFeedRequest) Reset() {
+	*x = DropFeedRequest{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DropFeedRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DropFeedRequest) ProtoMessage() {}
+
+func (x *DropFeedRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DropFeedRequest.ProtoReflect.Descriptor instead.
+func (*DropFeedRequest) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *DropFeedRequest) GetFeed() string {
+	if x != nil {
+		return x.Feed
+	}
+	return ""
+}
+
+type DropFeedResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DropFeedResponse) Reset() {
+	*x = DropFeedResponse{}
+	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DropFeedResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DropFeedResponse) ProtoMessage() {}
+
+func (x *DropFeedResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DropFeedResponse.ProtoReflect.Descriptor instead.
+func (*DropFeedResponse) Descriptor() ([]byte, []int) {
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{22}
+}
+
 // Ids lists users: first the integers, then the texts. Any ID may be sent as
 // text; integers are only the faster way to send plain decimals below 2^32.
 type Ids struct {
@@ -982,7 +1952,7 @@ type Ids struct {
 
 func (x *Ids) Reset() {
 	*x = Ids{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[10]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -994,7 +1964,7 @@ func (x *Ids) String() string {
 func (*Ids) ProtoMessage() {}
 
 func (x *Ids) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[10]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1007,7 +1977,7 @@ func (x *Ids) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ids.ProtoReflect.Descriptor instead.
 func (*Ids) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{10}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Ids) GetIntegers() []uint32 {
@@ -1035,7 +2005,7 @@ type ContainsRequest struct {
 
 func (x *ContainsRequest) Reset() {
 	*x = ContainsRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[11]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1047,7 +2017,7 @@ func (x *ContainsRequest) String() string {
 func (*ContainsRequest) ProtoMessage() {}
 
 func (x *ContainsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[11]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1060,7 +2030,7 @@ func (x *ContainsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ContainsRequest.ProtoReflect.Descriptor instead.
 func (*ContainsRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{11}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ContainsRequest) GetIds() []string {
@@ -1095,7 +2065,7 @@ type ContainsResponse struct {
 
 func (x *ContainsResponse) Reset() {
 	*x = ContainsResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[12]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1107,7 +2077,7 @@ func (x *ContainsResponse) String() string {
 func (*ContainsResponse) ProtoMessage() {}
 
 func (x *ContainsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[12]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1120,7 +2090,7 @@ func (x *ContainsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ContainsResponse.ProtoReflect.Descriptor instead.
 func (*ContainsResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{12}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ContainsResponse) GetMemberships() []*Membership {
@@ -1148,7 +2118,7 @@ type Membership struct {
 
 func (x *Membership) Reset() {
 	*x = Membership{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[13]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1160,7 +2130,7 @@ func (x *Membership) String() string {
 func (*Membership) ProtoMessage() {}
 
 func (x *Membership) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[13]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1173,7 +2143,7 @@ func (x *Membership) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Membership.ProtoReflect.Descriptor instead.
 func (*Membership) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{13}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Membership) GetContains() []bool {
@@ -1200,7 +2170,7 @@ type ExplainRequest struct {
 
 func (x *ExplainRequest) Reset() {
 	*x = ExplainRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[14]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1212,7 +2182,7 @@ func (x *ExplainRequest) String() string {
 func (*ExplainRequest) ProtoMessage() {}
 
 func (x *ExplainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[14]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1225,7 +2195,7 @@ func (x *ExplainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainRequest.ProtoReflect.Descriptor instead.
 func (*ExplainRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{14}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ExplainRequest) GetExpression() string {
@@ -1262,7 +2232,7 @@ type ExplainResponse struct {
 
 func (x *ExplainResponse) Reset() {
 	*x = ExplainResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[15]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1274,7 +2244,7 @@ func (x *ExplainResponse) String() string {
 func (*ExplainResponse) ProtoMessage() {}
 
 func (x *ExplainResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[15]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1287,7 +2257,7 @@ func (x *ExplainResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainResponse.ProtoReflect.Descriptor instead.
 func (*ExplainResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{15}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ExplainResponse) GetCount() uint64 {
@@ -1364,7 +2334,7 @@ type KernelUse struct {
 
 func (x *KernelUse) Reset() {
 	*x = KernelUse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[16]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1376,7 +2346,7 @@ func (x *KernelUse) String() string {
 func (*KernelUse) ProtoMessage() {}
 
 func (x *KernelUse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[16]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1389,7 +2359,7 @@ func (x *KernelUse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KernelUse.ProtoReflect.Descriptor instead.
 func (*KernelUse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{16}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *KernelUse) GetKernel() string {
@@ -1417,7 +2387,7 @@ type ListNamesRequest struct {
 
 func (x *ListNamesRequest) Reset() {
 	*x = ListNamesRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[17]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1429,7 +2399,7 @@ func (x *ListNamesRequest) String() string {
 func (*ListNamesRequest) ProtoMessage() {}
 
 func (x *ListNamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[17]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1442,7 +2412,7 @@ func (x *ListNamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListNamesRequest.ProtoReflect.Descriptor instead.
 func (*ListNamesRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{17}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ListNamesRequest) GetPageSize() uint32 {
@@ -1471,7 +2441,7 @@ type ListNamesResponse struct {
 
 func (x *ListNamesResponse) Reset() {
 	*x = ListNamesResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[18]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1483,7 +2453,7 @@ func (x *ListNamesResponse) String() string {
 func (*ListNamesResponse) ProtoMessage() {}
 
 func (x *ListNamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[18]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1496,7 +2466,7 @@ func (x *ListNamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListNamesResponse.ProtoReflect.Descriptor instead.
 func (*ListNamesResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{18}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ListNamesResponse) GetNames() []*NameInfo {
@@ -1549,7 +2519,7 @@ type NameInfo struct {
 
 func (x *NameInfo) Reset() {
 	*x = NameInfo{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[19]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1561,7 +2531,7 @@ func (x *NameInfo) String() string {
 func (*NameInfo) ProtoMessage() {}
 
 func (x *NameInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[19]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1574,7 +2544,7 @@ func (x *NameInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NameInfo.ProtoReflect.Descriptor instead.
 func (*NameInfo) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{19}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *NameInfo) GetName() string {
@@ -1648,7 +2618,7 @@ type GetConfigRequest struct {
 
 func (x *GetConfigRequest) Reset() {
 	*x = GetConfigRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1660,7 +2630,7 @@ func (x *GetConfigRequest) String() string {
 func (*GetConfigRequest) ProtoMessage() {}
 
 func (x *GetConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[20]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1673,7 +2643,7 @@ func (x *GetConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetConfigRequest.ProtoReflect.Descriptor instead.
 func (*GetConfigRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{20}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{33}
 }
 
 type GetConfigResponse struct {
@@ -1686,7 +2656,7 @@ type GetConfigResponse struct {
 
 func (x *GetConfigResponse) Reset() {
 	*x = GetConfigResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1698,7 +2668,7 @@ func (x *GetConfigResponse) String() string {
 func (*GetConfigResponse) ProtoMessage() {}
 
 func (x *GetConfigResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[21]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1711,7 +2681,7 @@ func (x *GetConfigResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetConfigResponse.ProtoReflect.Descriptor instead.
 func (*GetConfigResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{21}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *GetConfigResponse) GetTimeZone() string {
@@ -1730,7 +2700,7 @@ type WriteRequest struct {
 
 func (x *WriteRequest) Reset() {
 	*x = WriteRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1742,7 +2712,7 @@ func (x *WriteRequest) String() string {
 func (*WriteRequest) ProtoMessage() {}
 
 func (x *WriteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[22]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1755,7 +2725,7 @@ func (x *WriteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteRequest.ProtoReflect.Descriptor instead.
 func (*WriteRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{22}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *WriteRequest) GetChanges() []*Change {
@@ -1784,7 +2754,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1796,7 +2766,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[23]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1809,7 +2779,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{23}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Change) GetChange() isChange_Change {
@@ -1955,7 +2925,7 @@ type Add struct {
 
 func (x *Add) Reset() {
 	*x = Add{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1967,7 +2937,7 @@ func (x *Add) String() string {
 func (*Add) ProtoMessage() {}
 
 func (x *Add) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[24]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1980,7 +2950,7 @@ func (x *Add) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Add.ProtoReflect.Descriptor instead.
 func (*Add) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{24}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Add) GetTag() string {
@@ -2015,7 +2985,7 @@ type Remove struct {
 
 func (x *Remove) Reset() {
 	*x = Remove{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2027,7 +2997,7 @@ func (x *Remove) String() string {
 func (*Remove) ProtoMessage() {}
 
 func (x *Remove) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[25]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2040,7 +3010,7 @@ func (x *Remove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Remove.ProtoReflect.Descriptor instead.
 func (*Remove) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{25}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Remove) GetTag() string {
@@ -2068,7 +3038,7 @@ type Drop struct {
 
 func (x *Drop) Reset() {
 	*x = Drop{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2080,7 +3050,7 @@ func (x *Drop) String() string {
 func (*Drop) ProtoMessage() {}
 
 func (x *Drop) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[26]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2093,7 +3063,7 @@ func (x *Drop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drop.ProtoReflect.Descriptor instead.
 func (*Drop) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{26}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Drop) GetName() string {
@@ -2114,7 +3084,7 @@ type Pin struct {
 
 func (x *Pin) Reset() {
 	*x = Pin{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2126,7 +3096,7 @@ func (x *Pin) String() string {
 func (*Pin) ProtoMessage() {}
 
 func (x *Pin) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[27]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2139,7 +3109,7 @@ func (x *Pin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pin.ProtoReflect.Descriptor instead.
 func (*Pin) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{27}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Pin) GetTag() string {
@@ -2175,7 +3145,7 @@ type Set struct {
 
 func (x *Set) Reset() {
 	*x = Set{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2187,7 +3157,7 @@ func (x *Set) String() string {
 func (*Set) ProtoMessage() {}
 
 func (x *Set) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[28]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2200,7 +3170,7 @@ func (x *Set) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Set.ProtoReflect.Descriptor instead.
 func (*Set) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{28}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Set) GetId() string {
@@ -2255,7 +3225,7 @@ type Record struct {
 
 func (x *Record) Reset() {
 	*x = Record{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2267,7 +3237,7 @@ func (x *Record) String() string {
 func (*Record) ProtoMessage() {}
 
 func (x *Record) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[29]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2280,7 +3250,7 @@ func (x *Record) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Record.ProtoReflect.Descriptor instead.
 func (*Record) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{29}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Record) GetEvent() string {
@@ -2329,7 +3299,7 @@ type Save struct {
 
 func (x *Save) Reset() {
 	*x = Save{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2341,7 +3311,7 @@ func (x *Save) String() string {
 func (*Save) ProtoMessage() {}
 
 func (x *Save) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[30]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2354,7 +3324,7 @@ func (x *Save) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Save.ProtoReflect.Descriptor instead.
 func (*Save) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{30}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Save) GetName() string {
@@ -2382,7 +3352,7 @@ type SetTimeZone struct {
 
 func (x *SetTimeZone) Reset() {
 	*x = SetTimeZone{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2394,7 +3364,7 @@ func (x *SetTimeZone) String() string {
 func (*SetTimeZone) ProtoMessage() {}
 
 func (x *SetTimeZone) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[31]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2407,7 +3377,7 @@ func (x *SetTimeZone) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetTimeZone.ProtoReflect.Descriptor instead.
 func (*SetTimeZone) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{31}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *SetTimeZone) GetName() string {
@@ -2426,7 +3396,7 @@ type WriteResponse struct {
 
 func (x *WriteResponse) Reset() {
 	*x = WriteResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[32]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2438,7 +3408,7 @@ func (x *WriteResponse) String() string {
 func (*WriteResponse) ProtoMessage() {}
 
 func (x *WriteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[32]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2451,7 +3421,7 @@ func (x *WriteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WriteResponse.ProtoReflect.Descriptor instead.
 func (*WriteResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{32}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *WriteResponse) GetVersion() uint64 {
@@ -2477,7 +3447,7 @@ type ImportRequest struct {
 
 func (x *ImportRequest) Reset() {
 	*x = ImportRequest{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[33]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2489,7 +3459,7 @@ func (x *ImportRequest) String() string {
 func (*ImportRequest) ProtoMessage() {}
 
 func (x *ImportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[33]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2502,7 +3472,7 @@ func (x *ImportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportRequest.ProtoReflect.Descriptor instead.
 func (*ImportRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{33}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *ImportRequest) GetPart() isImportRequest_Part {
@@ -2606,7 +3576,7 @@ type TagRows struct {
 
 func (x *TagRows) Reset() {
 	*x = TagRows{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[34]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2618,7 +3588,7 @@ func (x *TagRows) String() string {
 func (*TagRows) ProtoMessage() {}
 
 func (x *TagRows) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[34]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2631,7 +3601,7 @@ func (x *TagRows) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TagRows.ProtoReflect.Descriptor instead.
 func (*TagRows) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{34}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *TagRows) GetIds() *Ids {
@@ -2672,7 +3642,7 @@ type TagBitmap struct {
 
 func (x *TagBitmap) Reset() {
 	*x = TagBitmap{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[35]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2684,7 +3654,7 @@ func (x *TagBitmap) String() string {
 func (*TagBitmap) ProtoMessage() {}
 
 func (x *TagBitmap) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[35]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2697,7 +3667,7 @@ func (x *TagBitmap) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TagBitmap.ProtoReflect.Descriptor instead.
 func (*TagBitmap) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{35}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *TagBitmap) GetTag() string {
@@ -2773,7 +3743,7 @@ type TableRows struct {
 
 func (x *TableRows) Reset() {
 	*x = TableRows{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[36]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2785,7 +3755,7 @@ func (x *TableRows) String() string {
 func (*TableRows) ProtoMessage() {}
 
 func (x *TableRows) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[36]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2798,7 +3768,7 @@ func (x *TableRows) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableRows.ProtoReflect.Descriptor instead.
 func (*TableRows) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{36}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *TableRows) GetIds() *Ids {
@@ -2840,7 +3810,7 @@ type Column struct {
 
 func (x *Column) Reset() {
 	*x = Column{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[37]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2852,7 +3822,7 @@ func (x *Column) String() string {
 func (*Column) ProtoMessage() {}
 
 func (x *Column) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[37]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2865,7 +3835,7 @@ func (x *Column) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Column.ProtoReflect.Descriptor instead.
 func (*Column) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{37}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *Column) GetName() string {
@@ -2929,7 +3899,7 @@ type Texts struct {
 
 func (x *Texts) Reset() {
 	*x = Texts{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[38]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2941,7 +3911,7 @@ func (x *Texts) String() string {
 func (*Texts) ProtoMessage() {}
 
 func (x *Texts) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[38]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2954,7 +3924,7 @@ func (x *Texts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Texts.ProtoReflect.Descriptor instead.
 func (*Texts) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{38}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *Texts) GetValues() []string {
@@ -2983,7 +3953,7 @@ type Numbers struct {
 
 func (x *Numbers) Reset() {
 	*x = Numbers{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[39]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2995,7 +3965,7 @@ func (x *Numbers) String() string {
 func (*Numbers) ProtoMessage() {}
 
 func (x *Numbers) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[39]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3008,7 +3978,7 @@ func (x *Numbers) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Numbers.ProtoReflect.Descriptor instead.
 func (*Numbers) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{39}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *Numbers) GetMantissas() []int64 {
@@ -3037,7 +4007,7 @@ type Times struct {
 
 func (x *Times) Reset() {
 	*x = Times{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[40]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3049,7 +4019,7 @@ func (x *Times) String() string {
 func (*Times) ProtoMessage() {}
 
 func (x *Times) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[40]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3062,7 +4032,7 @@ func (x *Times) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Times.ProtoReflect.Descriptor instead.
 func (*Times) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{40}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *Times) GetSeconds() []int64 {
@@ -3090,7 +4060,7 @@ type Points struct {
 
 func (x *Points) Reset() {
 	*x = Points{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[41]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3102,7 +4072,7 @@ func (x *Points) String() string {
 func (*Points) ProtoMessage() {}
 
 func (x *Points) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[41]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3115,7 +4085,7 @@ func (x *Points) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Points.ProtoReflect.Descriptor instead.
 func (*Points) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{41}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *Points) GetLatitudes() []float64 {
@@ -3154,7 +4124,7 @@ type EventRows struct {
 
 func (x *EventRows) Reset() {
 	*x = EventRows{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[42]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3166,7 +4136,7 @@ func (x *EventRows) String() string {
 func (*EventRows) ProtoMessage() {}
 
 func (x *EventRows) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[42]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3179,7 +4149,7 @@ func (x *EventRows) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EventRows.ProtoReflect.Descriptor instead.
 func (*EventRows) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{42}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *EventRows) GetIds() *Ids {
@@ -3247,7 +4217,7 @@ type Commit struct {
 
 func (x *Commit) Reset() {
 	*x = Commit{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[43]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3259,7 +4229,7 @@ func (x *Commit) String() string {
 func (*Commit) ProtoMessage() {}
 
 func (x *Commit) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[43]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3272,7 +4242,7 @@ func (x *Commit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Commit.ProtoReflect.Descriptor instead.
 func (*Commit) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{43}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *Commit) GetReplace() bool {
@@ -3322,7 +4292,7 @@ type ImportResponse struct {
 
 func (x *ImportResponse) Reset() {
 	*x = ImportResponse{}
-	mi := &file_throng_v1_segment_service_proto_msgTypes[44]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[57]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3334,7 +4304,7 @@ func (x *ImportResponse) String() string {
 func (*ImportResponse) ProtoMessage() {}
 
 func (x *ImportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_segment_service_proto_msgTypes[44]
+	mi := &file_throng_v1_segment_service_proto_msgTypes[57]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3347,7 +4317,7 @@ func (x *ImportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportResponse.ProtoReflect.Descriptor instead.
 func (*ImportResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{44}
+	return file_throng_v1_segment_service_proto_rawDescGZIP(), []int{57}
 }
 
 func (x *ImportResponse) GetVersion() uint64 {
@@ -3441,19 +4411,82 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\x04R\aversion\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings\"u\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings\"\xff\x02\n" +
 	"\rExportRequest\x12\x1e\n" +
 	"\n" +
 	"expression\x18\x01 \x01(\tR\n" +
 	"expression\x12\x13\n" +
 	"\x05as_of\x18\x02 \x01(\tR\x04asOf\x12/\n" +
-	"\bencoding\x18\x03 \x01(\x0e2\x13.throng.v1.EncodingR\bencoding\"\x92\x01\n" +
+	"\bencoding\x18\x03 \x01(\x0e2\x13.throng.v1.EncodingR\bencoding\x12\x18\n" +
+	"\acolumns\x18\x04 \x03(\tR\acolumns\x12 \n" +
+	"\vexpressions\x18\x05 \x03(\tR\vexpressions\x12\x1a\n" +
+	"\bpriority\x18\x06 \x01(\bR\bpriority\x12)\n" +
+	"\x06sample\x18\a \x01(\v2\x11.throng.v1.SampleR\x06sample\x12&\n" +
+	"\x05split\x18\b \x01(\v2\x10.throng.v1.SplitR\x05split\x12/\n" +
+	"\baudience\x18\t \x01(\v2\x13.throng.v1.AudienceR\baudience\x12,\n" +
+	"\achanges\x18\n" +
+	" \x01(\v2\x12.throng.v1.ChangesR\achanges\"0\n" +
+	"\x06Sample\x12\x12\n" +
+	"\x04size\x18\x01 \x01(\x04R\x04size\x12\x12\n" +
+	"\x04seed\x18\x02 \x01(\tR\x04seed\"3\n" +
+	"\x05Split\x12\x12\n" +
+	"\x04salt\x18\x01 \x01(\tR\x04salt\x12\x16\n" +
+	"\x06shares\x18\x02 \x03(\rR\x06shares\"\x7f\n" +
+	"\bAudience\x12/\n" +
+	"\bplatform\x18\x01 \x01(\x0e2\x13.throng.v1.PlatformR\bplatform\x12\x14\n" +
+	"\x05email\x18\x02 \x01(\tR\x05email\x12\x14\n" +
+	"\x05phone\x18\x03 \x01(\tR\x05phone\x12\x16\n" +
+	"\x06region\x18\x04 \x01(\tR\x06region\"I\n" +
+	"\aChanges\x12\x12\n" +
+	"\x04feed\x18\x01 \x01(\tR\x04feed\x12\x14\n" +
+	"\x05again\x18\x02 \x01(\bR\x05again\x12\x14\n" +
+	"\x05reset\x18\x03 \x01(\bR\x05reset\"\xd0\x02\n" +
 	"\x0eExportResponse\x12 \n" +
 	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\x04R\aversion\x12\x14\n" +
 	"\x05count\x18\x04 \x01(\x04R\x05count\x12\x1a\n" +
-	"\bwarnings\x18\x05 \x03(\tR\bwarnings\"7\n" +
+	"\bwarnings\x18\x05 \x03(\tR\bwarnings\x121\n" +
+	"\acolumns\x18\x06 \x03(\v2\x17.throng.v1.ExportColumnR\acolumns\x12\x18\n" +
+	"\asegment\x18\a \x01(\rR\asegment\x12\x10\n" +
+	"\x03arm\x18\b \x01(\rR\x03arm\x12/\n" +
+	"\bmovement\x18\t \x01(\x0e2\x13.throng.v1.MovementR\bmovement\x12,\n" +
+	"\adropped\x18\n" +
+	" \x01(\v2\x12.throng.v1.DroppedR\adropped\"\xb0\x01\n" +
+	"\fExportColumn\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
+	"\x04kind\x18\x02 \x01(\x0e2\x0f.throng.v1.KindR\x04kind\x12\x16\n" +
+	"\x06values\x18\x03 \x03(\tR\x06values\x12\x16\n" +
+	"\x06digits\x18\x04 \x01(\rR\x06digits\x12\x1a\n" +
+	"\bdecimals\x18\x05 \x01(\rR\bdecimals\x12\x1b\n" +
+	"\thas_times\x18\x06 \x01(\bR\bhasTimes\"\xbd\x01\n" +
+	"\aDropped\x12\x14\n" +
+	"\x05empty\x18\x01 \x01(\x04R\x05empty\x12\x18\n" +
+	"\ainvalid\x18\x02 \x01(\x04R\ainvalid\x12\x1c\n" +
+	"\tduplicate\x18\x03 \x01(\x04R\tduplicate\x12\x16\n" +
+	"\x06shared\x18\x04 \x01(\x04R\x06shared\x12%\n" +
+	"\x0einvalid_emails\x18\x05 \x01(\x04R\rinvalidEmails\x12%\n" +
+	"\x0einvalid_phones\x18\x06 \x01(\x04R\rinvalidPhones\"E\n" +
+	"\x15ConfirmChangesRequest\x12\x12\n" +
+	"\x04feed\x18\x01 \x01(\tR\x04feed\x12\x18\n" +
+	"\aversion\x18\x02 \x01(\x04R\aversion\"\x18\n" +
+	"\x16ConfirmChangesResponse\"(\n" +
+	"\x10ListFeedsRequest\x12\x14\n" +
+	"\x05after\x18\x01 \x01(\tR\x05after\">\n" +
+	"\x11ListFeedsResponse\x12)\n" +
+	"\x05feeds\x18\x01 \x03(\v2\x13.throng.v1.FeedInfoR\x05feeds\"\xbd\x01\n" +
+	"\bFeedInfo\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
+	"\n" +
+	"expression\x18\x02 \x01(\tR\n" +
+	"expression\x12/\n" +
+	"\bplatform\x18\x03 \x01(\x0e2\x13.throng.v1.PlatformR\bplatform\x12\x14\n" +
+	"\x05users\x18\x04 \x01(\x04R\x05users\x12\x18\n" +
+	"\aversion\x18\x05 \x01(\x04R\aversion\x12\x1c\n" +
+	"\tconfirmed\x18\x06 \x01(\bR\tconfirmed\"%\n" +
+	"\x0fDropFeedRequest\x12\x12\n" +
+	"\x04feed\x18\x01 \x01(\tR\x04feed\"\x12\n" +
+	"\x10DropFeedResponse\"7\n" +
 	"\x03Ids\x12\x1a\n" +
 	"\bintegers\x18\x01 \x03(\aR\bintegers\x12\x14\n" +
 	"\x05texts\x18\x02 \x03(\tR\x05texts\"Z\n" +
@@ -3634,7 +4667,16 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x0eENCODING_MIXED\x10\x02\x12\x15\n" +
 	"\x11ENCODING_INTEGERS\x10\x03\x12\x14\n" +
 	"\x10ENCODING_ROARING\x10\x04\x12\x12\n" +
-	"\x0eENCODING_REDIS\x10\x05*\x94\x01\n" +
+	"\x0eENCODING_REDIS\x10\x05*a\n" +
+	"\bPlatform\x12\x18\n" +
+	"\x14PLATFORM_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fPLATFORM_GOOGLE\x10\x01\x12\x11\n" +
+	"\rPLATFORM_META\x10\x02\x12\x13\n" +
+	"\x0fPLATFORM_TIKTOK\x10\x03*O\n" +
+	"\bMovement\x12\x18\n" +
+	"\x14MOVEMENT_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10MOVEMENT_ENTERED\x10\x01\x12\x13\n" +
+	"\x0fMOVEMENT_EXITED\x10\x02*\x94\x01\n" +
 	"\x04Kind\x12\x14\n" +
 	"\x10KIND_UNSPECIFIED\x10\x00\x12\f\n" +
 	"\bKIND_TAG\x10\x01\x12\r\n" +
@@ -3660,13 +4702,16 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x10KEEP_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
 	"KEEP_FIRST\x10\x01\x12\r\n" +
-	"\tKEEP_LAST\x10\x022\xae\x05\n" +
+	"\tKEEP_LAST\x10\x022\x92\a\n" +
 	"\x0eSegmentService\x12:\n" +
 	"\x05Count\x12\x17.throng.v1.CountRequest\x1a\x18.throng.v1.CountResponse\x12I\n" +
 	"\n" +
 	"BatchCount\x12\x1c.throng.v1.BatchCountRequest\x1a\x1d.throng.v1.BatchCountResponse\x12@\n" +
 	"\aListIds\x12\x19.throng.v1.ListIdsRequest\x1a\x1a.throng.v1.ListIdsResponse\x12?\n" +
-	"\x06Export\x12\x18.throng.v1.ExportRequest\x1a\x19.throng.v1.ExportResponse0\x01\x12C\n" +
+	"\x06Export\x12\x18.throng.v1.ExportRequest\x1a\x19.throng.v1.ExportResponse0\x01\x12U\n" +
+	"\x0eConfirmChanges\x12 .throng.v1.ConfirmChangesRequest\x1a!.throng.v1.ConfirmChangesResponse\x12F\n" +
+	"\tListFeeds\x12\x1b.throng.v1.ListFeedsRequest\x1a\x1c.throng.v1.ListFeedsResponse\x12C\n" +
+	"\bDropFeed\x12\x1a.throng.v1.DropFeedRequest\x1a\x1b.throng.v1.DropFeedResponse\x12C\n" +
 	"\bContains\x12\x1a.throng.v1.ContainsRequest\x1a\x1b.throng.v1.ContainsResponse\x12@\n" +
 	"\aExplain\x12\x19.throng.v1.ExplainRequest\x1a\x1a.throng.v1.ExplainResponse\x12F\n" +
 	"\tListNames\x12\x1b.throng.v1.ListNamesRequest\x1a\x1c.throng.v1.ListNamesResponse\x12F\n" +
@@ -3686,125 +4731,157 @@ func file_throng_v1_segment_service_proto_rawDescGZIP() []byte {
 	return file_throng_v1_segment_service_proto_rawDescData
 }
 
-var file_throng_v1_segment_service_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_throng_v1_segment_service_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
+var file_throng_v1_segment_service_proto_enumTypes = make([]protoimpl.EnumInfo, 7)
+var file_throng_v1_segment_service_proto_msgTypes = make([]protoimpl.MessageInfo, 58)
 var file_throng_v1_segment_service_proto_goTypes = []any{
-	(Encoding)(0),              // 0: throng.v1.Encoding
-	(Kind)(0),                  // 1: throng.v1.Kind
-	(Layout)(0),                // 2: throng.v1.Layout
-	(TimeForm)(0),              // 3: throng.v1.TimeForm
-	(Keep)(0),                  // 4: throng.v1.Keep
-	(*CountRequest)(nil),       // 5: throng.v1.CountRequest
-	(*CountResponse)(nil),      // 6: throng.v1.CountResponse
-	(*BatchCountRequest)(nil),  // 7: throng.v1.BatchCountRequest
-	(*BatchCountResponse)(nil), // 8: throng.v1.BatchCountResponse
-	(*CountResult)(nil),        // 9: throng.v1.CountResult
-	(*ExpressionError)(nil),    // 10: throng.v1.ExpressionError
-	(*ListIdsRequest)(nil),     // 11: throng.v1.ListIdsRequest
-	(*ListIdsResponse)(nil),    // 12: throng.v1.ListIdsResponse
-	(*ExportRequest)(nil),      // 13: throng.v1.ExportRequest
-	(*ExportResponse)(nil),     // 14: throng.v1.ExportResponse
-	(*Ids)(nil),                // 15: throng.v1.Ids
-	(*ContainsRequest)(nil),    // 16: throng.v1.ContainsRequest
-	(*ContainsResponse)(nil),   // 17: throng.v1.ContainsResponse
-	(*Membership)(nil),         // 18: throng.v1.Membership
-	(*ExplainRequest)(nil),     // 19: throng.v1.ExplainRequest
-	(*ExplainResponse)(nil),    // 20: throng.v1.ExplainResponse
-	(*KernelUse)(nil),          // 21: throng.v1.KernelUse
-	(*ListNamesRequest)(nil),   // 22: throng.v1.ListNamesRequest
-	(*ListNamesResponse)(nil),  // 23: throng.v1.ListNamesResponse
-	(*NameInfo)(nil),           // 24: throng.v1.NameInfo
-	(*GetConfigRequest)(nil),   // 25: throng.v1.GetConfigRequest
-	(*GetConfigResponse)(nil),  // 26: throng.v1.GetConfigResponse
-	(*WriteRequest)(nil),       // 27: throng.v1.WriteRequest
-	(*Change)(nil),             // 28: throng.v1.Change
-	(*Add)(nil),                // 29: throng.v1.Add
-	(*Remove)(nil),             // 30: throng.v1.Remove
-	(*Drop)(nil),               // 31: throng.v1.Drop
-	(*Pin)(nil),                // 32: throng.v1.Pin
-	(*Set)(nil),                // 33: throng.v1.Set
-	(*Record)(nil),             // 34: throng.v1.Record
-	(*Save)(nil),               // 35: throng.v1.Save
-	(*SetTimeZone)(nil),        // 36: throng.v1.SetTimeZone
-	(*WriteResponse)(nil),      // 37: throng.v1.WriteResponse
-	(*ImportRequest)(nil),      // 38: throng.v1.ImportRequest
-	(*TagRows)(nil),            // 39: throng.v1.TagRows
-	(*TagBitmap)(nil),          // 40: throng.v1.TagBitmap
-	(*TableRows)(nil),          // 41: throng.v1.TableRows
-	(*Column)(nil),             // 42: throng.v1.Column
-	(*Texts)(nil),              // 43: throng.v1.Texts
-	(*Numbers)(nil),            // 44: throng.v1.Numbers
-	(*Times)(nil),              // 45: throng.v1.Times
-	(*Points)(nil),             // 46: throng.v1.Points
-	(*EventRows)(nil),          // 47: throng.v1.EventRows
-	(*Commit)(nil),             // 48: throng.v1.Commit
-	(*ImportResponse)(nil),     // 49: throng.v1.ImportResponse
+	(Encoding)(0),                  // 0: throng.v1.Encoding
+	(Platform)(0),                  // 1: throng.v1.Platform
+	(Movement)(0),                  // 2: throng.v1.Movement
+	(Kind)(0),                      // 3: throng.v1.Kind
+	(Layout)(0),                    // 4: throng.v1.Layout
+	(TimeForm)(0),                  // 5: throng.v1.TimeForm
+	(Keep)(0),                      // 6: throng.v1.Keep
+	(*CountRequest)(nil),           // 7: throng.v1.CountRequest
+	(*CountResponse)(nil),          // 8: throng.v1.CountResponse
+	(*BatchCountRequest)(nil),      // 9: throng.v1.BatchCountRequest
+	(*BatchCountResponse)(nil),     // 10: throng.v1.BatchCountResponse
+	(*CountResult)(nil),            // 11: throng.v1.CountResult
+	(*ExpressionError)(nil),        // 12: throng.v1.ExpressionError
+	(*ListIdsRequest)(nil),         // 13: throng.v1.ListIdsRequest
+	(*ListIdsResponse)(nil),        // 14: throng.v1.ListIdsResponse
+	(*ExportRequest)(nil),          // 15: throng.v1.ExportRequest
+	(*Sample)(nil),                 // 16: throng.v1.Sample
+	(*Split)(nil),                  // 17: throng.v1.Split
+	(*Audience)(nil),               // 18: throng.v1.Audience
+	(*Changes)(nil),                // 19: throng.v1.Changes
+	(*ExportResponse)(nil),         // 20: throng.v1.ExportResponse
+	(*ExportColumn)(nil),           // 21: throng.v1.ExportColumn
+	(*Dropped)(nil),                // 22: throng.v1.Dropped
+	(*ConfirmChangesRequest)(nil),  // 23: throng.v1.ConfirmChangesRequest
+	(*ConfirmChangesResponse)(nil), // 24: throng.v1.ConfirmChangesResponse
+	(*ListFeedsRequest)(nil),       // 25: throng.v1.ListFeedsRequest
+	(*ListFeedsResponse)(nil),      // 26: throng.v1.ListFeedsResponse
+	(*FeedInfo)(nil),               // 27: throng.v1.FeedInfo
+	(*DropFeedRequest)(nil),        // 28: throng.v1.DropFeedRequest
+	(*DropFeedResponse)(nil),       // 29: throng.v1.DropFeedResponse
+	(*Ids)(nil),                    // 30: throng.v1.Ids
+	(*ContainsRequest)(nil),        // 31: throng.v1.ContainsRequest
+	(*ContainsResponse)(nil),       // 32: throng.v1.ContainsResponse
+	(*Membership)(nil),             // 33: throng.v1.Membership
+	(*ExplainRequest)(nil),         // 34: throng.v1.ExplainRequest
+	(*ExplainResponse)(nil),        // 35: throng.v1.ExplainResponse
+	(*KernelUse)(nil),              // 36: throng.v1.KernelUse
+	(*ListNamesRequest)(nil),       // 37: throng.v1.ListNamesRequest
+	(*ListNamesResponse)(nil),      // 38: throng.v1.ListNamesResponse
+	(*NameInfo)(nil),               // 39: throng.v1.NameInfo
+	(*GetConfigRequest)(nil),       // 40: throng.v1.GetConfigRequest
+	(*GetConfigResponse)(nil),      // 41: throng.v1.GetConfigResponse
+	(*WriteRequest)(nil),           // 42: throng.v1.WriteRequest
+	(*Change)(nil),                 // 43: throng.v1.Change
+	(*Add)(nil),                    // 44: throng.v1.Add
+	(*Remove)(nil),                 // 45: throng.v1.Remove
+	(*Drop)(nil),                   // 46: throng.v1.Drop
+	(*Pin)(nil),                    // 47: throng.v1.Pin
+	(*Set)(nil),                    // 48: throng.v1.Set
+	(*Record)(nil),                 // 49: throng.v1.Record
+	(*Save)(nil),                   // 50: throng.v1.Save
+	(*SetTimeZone)(nil),            // 51: throng.v1.SetTimeZone
+	(*WriteResponse)(nil),          // 52: throng.v1.WriteResponse
+	(*ImportRequest)(nil),          // 53: throng.v1.ImportRequest
+	(*TagRows)(nil),                // 54: throng.v1.TagRows
+	(*TagBitmap)(nil),              // 55: throng.v1.TagBitmap
+	(*TableRows)(nil),              // 56: throng.v1.TableRows
+	(*Column)(nil),                 // 57: throng.v1.Column
+	(*Texts)(nil),                  // 58: throng.v1.Texts
+	(*Numbers)(nil),                // 59: throng.v1.Numbers
+	(*Times)(nil),                  // 60: throng.v1.Times
+	(*Points)(nil),                 // 61: throng.v1.Points
+	(*EventRows)(nil),              // 62: throng.v1.EventRows
+	(*Commit)(nil),                 // 63: throng.v1.Commit
+	(*ImportResponse)(nil),         // 64: throng.v1.ImportResponse
 }
 var file_throng_v1_segment_service_proto_depIdxs = []int32{
-	9,  // 0: throng.v1.BatchCountResponse.results:type_name -> throng.v1.CountResult
-	10, // 1: throng.v1.CountResult.error:type_name -> throng.v1.ExpressionError
+	11, // 0: throng.v1.BatchCountResponse.results:type_name -> throng.v1.CountResult
+	12, // 1: throng.v1.CountResult.error:type_name -> throng.v1.ExpressionError
 	0,  // 2: throng.v1.ExportRequest.encoding:type_name -> throng.v1.Encoding
-	15, // 3: throng.v1.ExportResponse.ids:type_name -> throng.v1.Ids
-	18, // 4: throng.v1.ContainsResponse.memberships:type_name -> throng.v1.Membership
-	21, // 5: throng.v1.ExplainResponse.kernels:type_name -> throng.v1.KernelUse
-	24, // 6: throng.v1.ListNamesResponse.names:type_name -> throng.v1.NameInfo
-	1,  // 7: throng.v1.NameInfo.kind:type_name -> throng.v1.Kind
-	2,  // 8: throng.v1.NameInfo.layout:type_name -> throng.v1.Layout
-	28, // 9: throng.v1.WriteRequest.changes:type_name -> throng.v1.Change
-	29, // 10: throng.v1.Change.add:type_name -> throng.v1.Add
-	30, // 11: throng.v1.Change.remove:type_name -> throng.v1.Remove
-	31, // 12: throng.v1.Change.drop:type_name -> throng.v1.Drop
-	32, // 13: throng.v1.Change.pin:type_name -> throng.v1.Pin
-	33, // 14: throng.v1.Change.set:type_name -> throng.v1.Set
-	34, // 15: throng.v1.Change.record:type_name -> throng.v1.Record
-	35, // 16: throng.v1.Change.save:type_name -> throng.v1.Save
-	36, // 17: throng.v1.Change.set_time_zone:type_name -> throng.v1.SetTimeZone
-	2,  // 18: throng.v1.Pin.layout:type_name -> throng.v1.Layout
-	1,  // 19: throng.v1.Set.kind:type_name -> throng.v1.Kind
-	39, // 20: throng.v1.ImportRequest.tag_rows:type_name -> throng.v1.TagRows
-	40, // 21: throng.v1.ImportRequest.tag_bitmap:type_name -> throng.v1.TagBitmap
-	48, // 22: throng.v1.ImportRequest.commit:type_name -> throng.v1.Commit
-	41, // 23: throng.v1.ImportRequest.table_rows:type_name -> throng.v1.TableRows
-	47, // 24: throng.v1.ImportRequest.event_rows:type_name -> throng.v1.EventRows
-	15, // 25: throng.v1.TagRows.ids:type_name -> throng.v1.Ids
-	15, // 26: throng.v1.TableRows.ids:type_name -> throng.v1.Ids
-	42, // 27: throng.v1.TableRows.columns:type_name -> throng.v1.Column
-	42, // 28: throng.v1.TableRows.order:type_name -> throng.v1.Column
-	1,  // 29: throng.v1.Column.kind:type_name -> throng.v1.Kind
-	43, // 30: throng.v1.Column.texts:type_name -> throng.v1.Texts
-	44, // 31: throng.v1.Column.numbers:type_name -> throng.v1.Numbers
-	45, // 32: throng.v1.Column.times:type_name -> throng.v1.Times
-	46, // 33: throng.v1.Column.points:type_name -> throng.v1.Points
-	3,  // 34: throng.v1.Times.forms:type_name -> throng.v1.TimeForm
-	15, // 35: throng.v1.EventRows.ids:type_name -> throng.v1.Ids
-	45, // 36: throng.v1.EventRows.times:type_name -> throng.v1.Times
-	44, // 37: throng.v1.EventRows.amounts:type_name -> throng.v1.Numbers
-	4,  // 38: throng.v1.Commit.keep:type_name -> throng.v1.Keep
-	5,  // 39: throng.v1.SegmentService.Count:input_type -> throng.v1.CountRequest
-	7,  // 40: throng.v1.SegmentService.BatchCount:input_type -> throng.v1.BatchCountRequest
-	11, // 41: throng.v1.SegmentService.ListIds:input_type -> throng.v1.ListIdsRequest
-	13, // 42: throng.v1.SegmentService.Export:input_type -> throng.v1.ExportRequest
-	16, // 43: throng.v1.SegmentService.Contains:input_type -> throng.v1.ContainsRequest
-	19, // 44: throng.v1.SegmentService.Explain:input_type -> throng.v1.ExplainRequest
-	22, // 45: throng.v1.SegmentService.ListNames:input_type -> throng.v1.ListNamesRequest
-	25, // 46: throng.v1.SegmentService.GetConfig:input_type -> throng.v1.GetConfigRequest
-	27, // 47: throng.v1.SegmentService.Write:input_type -> throng.v1.WriteRequest
-	38, // 48: throng.v1.SegmentService.Import:input_type -> throng.v1.ImportRequest
-	6,  // 49: throng.v1.SegmentService.Count:output_type -> throng.v1.CountResponse
-	8,  // 50: throng.v1.SegmentService.BatchCount:output_type -> throng.v1.BatchCountResponse
-	12, // 51: throng.v1.SegmentService.ListIds:output_type -> throng.v1.ListIdsResponse
-	14, // 52: throng.v1.SegmentService.Export:output_type -> throng.v1.ExportResponse
-	17, // 53: throng.v1.SegmentService.Contains:output_type -> throng.v1.ContainsResponse
-	20, // 54: throng.v1.SegmentService.Explain:output_type -> throng.v1.ExplainResponse
-	23, // 55: throng.v1.SegmentService.ListNames:output_type -> throng.v1.ListNamesResponse
-	26, // 56: throng.v1.SegmentService.GetConfig:output_type -> throng.v1.GetConfigResponse
-	37, // 57: throng.v1.SegmentService.Write:output_type -> throng.v1.WriteResponse
-	49, // 58: throng.v1.SegmentService.Import:output_type -> throng.v1.ImportResponse
-	49, // [49:59] is the sub-list for method output_type
-	39, // [39:49] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	16, // 3: throng.v1.ExportRequest.sample:type_name -> throng.v1.Sample
+	17, // 4: throng.v1.ExportRequest.split:type_name -> throng.v1.Split
+	18, // 5: throng.v1.ExportRequest.audience:type_name -> throng.v1.Audience
+	19, // 6: throng.v1.ExportRequest.changes:type_name -> throng.v1.Changes
+	1,  // 7: throng.v1.Audience.platform:type_name -> throng.v1.Platform
+	30, // 8: throng.v1.ExportResponse.ids:type_name -> throng.v1.Ids
+	21, // 9: throng.v1.ExportResponse.columns:type_name -> throng.v1.ExportColumn
+	2,  // 10: throng.v1.ExportResponse.movement:type_name -> throng.v1.Movement
+	22, // 11: throng.v1.ExportResponse.dropped:type_name -> throng.v1.Dropped
+	3,  // 12: throng.v1.ExportColumn.kind:type_name -> throng.v1.Kind
+	27, // 13: throng.v1.ListFeedsResponse.feeds:type_name -> throng.v1.FeedInfo
+	1,  // 14: throng.v1.FeedInfo.platform:type_name -> throng.v1.Platform
+	33, // 15: throng.v1.ContainsResponse.memberships:type_name -> throng.v1.Membership
+	36, // 16: throng.v1.ExplainResponse.kernels:type_name -> throng.v1.KernelUse
+	39, // 17: throng.v1.ListNamesResponse.names:type_name -> throng.v1.NameInfo
+	3,  // 18: throng.v1.NameInfo.kind:type_name -> throng.v1.Kind
+	4,  // 19: throng.v1.NameInfo.layout:type_name -> throng.v1.Layout
+	43, // 20: throng.v1.WriteRequest.changes:type_name -> throng.v1.Change
+	44, // 21: throng.v1.Change.add:type_name -> throng.v1.Add
+	45, // 22: throng.v1.Change.remove:type_name -> throng.v1.Remove
+	46, // 23: throng.v1.Change.drop:type_name -> throng.v1.Drop
+	47, // 24: throng.v1.Change.pin:type_name -> throng.v1.Pin
+	48, // 25: throng.v1.Change.set:type_name -> throng.v1.Set
+	49, // 26: throng.v1.Change.record:type_name -> throng.v1.Record
+	50, // 27: throng.v1.Change.save:type_name -> throng.v1.Save
+	51, // 28: throng.v1.Change.set_time_zone:type_name -> throng.v1.SetTimeZone
+	4,  // 29: throng.v1.Pin.layout:type_name -> throng.v1.Layout
+	3,  // 30: throng.v1.Set.kind:type_name -> throng.v1.Kind
+	54, // 31: throng.v1.ImportRequest.tag_rows:type_name -> throng.v1.TagRows
+	55, // 32: throng.v1.ImportRequest.tag_bitmap:type_name -> throng.v1.TagBitmap
+	63, // 33: throng.v1.ImportRequest.commit:type_name -> throng.v1.Commit
+	56, // 34: throng.v1.ImportRequest.table_rows:type_name -> throng.v1.TableRows
+	62, // 35: throng.v1.ImportRequest.event_rows:type_name -> throng.v1.EventRows
+	30, // 36: throng.v1.TagRows.ids:type_name -> throng.v1.Ids
+	30, // 37: throng.v1.TableRows.ids:type_name -> throng.v1.Ids
+	57, // 38: throng.v1.TableRows.columns:type_name -> throng.v1.Column
+	57, // 39: throng.v1.TableRows.order:type_name -> throng.v1.Column
+	3,  // 40: throng.v1.Column.kind:type_name -> throng.v1.Kind
+	58, // 41: throng.v1.Column.texts:type_name -> throng.v1.Texts
+	59, // 42: throng.v1.Column.numbers:type_name -> throng.v1.Numbers
+	60, // 43: throng.v1.Column.times:type_name -> throng.v1.Times
+	61, // 44: throng.v1.Column.points:type_name -> throng.v1.Points
+	5,  // 45: throng.v1.Times.forms:type_name -> throng.v1.TimeForm
+	30, // 46: throng.v1.EventRows.ids:type_name -> throng.v1.Ids
+	60, // 47: throng.v1.EventRows.times:type_name -> throng.v1.Times
+	59, // 48: throng.v1.EventRows.amounts:type_name -> throng.v1.Numbers
+	6,  // 49: throng.v1.Commit.keep:type_name -> throng.v1.Keep
+	7,  // 50: throng.v1.SegmentService.Count:input_type -> throng.v1.CountRequest
+	9,  // 51: throng.v1.SegmentService.BatchCount:input_type -> throng.v1.BatchCountRequest
+	13, // 52: throng.v1.SegmentService.ListIds:input_type -> throng.v1.ListIdsRequest
+	15, // 53: throng.v1.SegmentService.Export:input_type -> throng.v1.ExportRequest
+	23, // 54: throng.v1.SegmentService.ConfirmChanges:input_type -> throng.v1.ConfirmChangesRequest
+	25, // 55: throng.v1.SegmentService.ListFeeds:input_type -> throng.v1.ListFeedsRequest
+	28, // 56: throng.v1.SegmentService.DropFeed:input_type -> throng.v1.DropFeedRequest
+	31, // 57: throng.v1.SegmentService.Contains:input_type -> throng.v1.ContainsRequest
+	34, // 58: throng.v1.SegmentService.Explain:input_type -> throng.v1.ExplainRequest
+	37, // 59: throng.v1.SegmentService.ListNames:input_type -> throng.v1.ListNamesRequest
+	40, // 60: throng.v1.SegmentService.GetConfig:input_type -> throng.v1.GetConfigRequest
+	42, // 61: throng.v1.SegmentService.Write:input_type -> throng.v1.WriteRequest
+	53, // 62: throng.v1.SegmentService.Import:input_type -> throng.v1.ImportRequest
+	8,  // 63: throng.v1.SegmentService.Count:output_type -> throng.v1.CountResponse
+	10, // 64: throng.v1.SegmentService.BatchCount:output_type -> throng.v1.BatchCountResponse
+	14, // 65: throng.v1.SegmentService.ListIds:output_type -> throng.v1.ListIdsResponse
+	20, // 66: throng.v1.SegmentService.Export:output_type -> throng.v1.ExportResponse
+	24, // 67: throng.v1.SegmentService.ConfirmChanges:output_type -> throng.v1.ConfirmChangesResponse
+	26, // 68: throng.v1.SegmentService.ListFeeds:output_type -> throng.v1.ListFeedsResponse
+	29, // 69: throng.v1.SegmentService.DropFeed:output_type -> throng.v1.DropFeedResponse
+	32, // 70: throng.v1.SegmentService.Contains:output_type -> throng.v1.ContainsResponse
+	35, // 71: throng.v1.SegmentService.Explain:output_type -> throng.v1.ExplainResponse
+	38, // 72: throng.v1.SegmentService.ListNames:output_type -> throng.v1.ListNamesResponse
+	41, // 73: throng.v1.SegmentService.GetConfig:output_type -> throng.v1.GetConfigResponse
+	52, // 74: throng.v1.SegmentService.Write:output_type -> throng.v1.WriteResponse
+	64, // 75: throng.v1.SegmentService.Import:output_type -> throng.v1.ImportResponse
+	63, // [63:76] is the sub-list for method output_type
+	50, // [50:63] is the sub-list for method input_type
+	50, // [50:50] is the sub-list for extension type_name
+	50, // [50:50] is the sub-list for extension extendee
+	0,  // [0:50] is the sub-list for field type_name
 }
 
 func init() { file_throng_v1_segment_service_proto_init() }
@@ -3816,7 +4893,7 @@ func file_throng_v1_segment_service_proto_init() {
 		(*CountResult_Count)(nil),
 		(*CountResult_Error)(nil),
 	}
-	file_throng_v1_segment_service_proto_msgTypes[23].OneofWrappers = []any{
+	file_throng_v1_segment_service_proto_msgTypes[36].OneofWrappers = []any{
 		(*Change_Add)(nil),
 		(*Change_Remove)(nil),
 		(*Change_Drop)(nil),
@@ -3826,14 +4903,14 @@ func file_throng_v1_segment_service_proto_init() {
 		(*Change_Save)(nil),
 		(*Change_SetTimeZone)(nil),
 	}
-	file_throng_v1_segment_service_proto_msgTypes[33].OneofWrappers = []any{
+	file_throng_v1_segment_service_proto_msgTypes[46].OneofWrappers = []any{
 		(*ImportRequest_TagRows)(nil),
 		(*ImportRequest_TagBitmap)(nil),
 		(*ImportRequest_Commit)(nil),
 		(*ImportRequest_TableRows)(nil),
 		(*ImportRequest_EventRows)(nil),
 	}
-	file_throng_v1_segment_service_proto_msgTypes[35].OneofWrappers = []any{
+	file_throng_v1_segment_service_proto_msgTypes[48].OneofWrappers = []any{
 		(*TagBitmap_Roaring)(nil),
 		(*TagBitmap_Redis)(nil),
 	}
@@ -3842,8 +4919,8 @@ func file_throng_v1_segment_service_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_throng_v1_segment_service_proto_rawDesc), len(file_throng_v1_segment_service_proto_rawDesc)),
-			NumEnums:      5,
-			NumMessages:   45,
+			NumEnums:      7,
+			NumMessages:   58,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

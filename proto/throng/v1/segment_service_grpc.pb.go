@@ -19,16 +19,19 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	SegmentService_Count_FullMethodName      = "/throng.v1.SegmentService/Count"
-	SegmentService_BatchCount_FullMethodName = "/throng.v1.SegmentService/BatchCount"
-	SegmentService_ListIds_FullMethodName    = "/throng.v1.SegmentService/ListIds"
-	SegmentService_Export_FullMethodName     = "/throng.v1.SegmentService/Export"
-	SegmentService_Contains_FullMethodName   = "/throng.v1.SegmentService/Contains"
-	SegmentService_Explain_FullMethodName    = "/throng.v1.SegmentService/Explain"
-	SegmentService_ListNames_FullMethodName  = "/throng.v1.SegmentService/ListNames"
-	SegmentService_GetConfig_FullMethodName  = "/throng.v1.SegmentService/GetConfig"
-	SegmentService_Write_FullMethodName      = "/throng.v1.SegmentService/Write"
-	SegmentService_Import_FullMethodName     = "/throng.v1.SegmentService/Import"
+	SegmentService_Count_FullMethodName          = "/throng.v1.SegmentService/Count"
+	SegmentService_BatchCount_FullMethodName     = "/throng.v1.SegmentService/BatchCount"
+	SegmentService_ListIds_FullMethodName        = "/throng.v1.SegmentService/ListIds"
+	SegmentService_Export_FullMethodName         = "/throng.v1.SegmentService/Export"
+	SegmentService_ConfirmChanges_FullMethodName = "/throng.v1.SegmentService/ConfirmChanges"
+	SegmentService_ListFeeds_FullMethodName      = "/throng.v1.SegmentService/ListFeeds"
+	SegmentService_DropFeed_FullMethodName       = "/throng.v1.SegmentService/DropFeed"
+	SegmentService_Contains_FullMethodName       = "/throng.v1.SegmentService/Contains"
+	SegmentService_Explain_FullMethodName        = "/throng.v1.SegmentService/Explain"
+	SegmentService_ListNames_FullMethodName      = "/throng.v1.SegmentService/ListNames"
+	SegmentService_GetConfig_FullMethodName      = "/throng.v1.SegmentService/GetConfig"
+	SegmentService_Write_FullMethodName          = "/throng.v1.SegmentService/Write"
+	SegmentService_Import_FullMethodName         = "/throng.v1.SegmentService/Import"
 )
 
 // SegmentServiceClient is the client API for SegmentService service.
@@ -44,8 +47,14 @@ type SegmentServiceClient interface {
 	BatchCount(ctx context.Context, in *BatchCountRequest, opts ...grpc.CallOption) (*BatchCountResponse, error)
 	// ListIds returns one page of the matching IDs.
 	ListIds(ctx context.Context, in *ListIdsRequest, opts ...grpc.CallOption) (*ListIdsResponse, error)
-	// Export streams every matching ID.
+	// Export streams the matching users, or those who entered and left.
 	Export(ctx context.Context, in *ExportRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ExportResponse], error)
+	// ConfirmChanges says that a feed's delta has arrived, and moves its baseline.
+	ConfirmChanges(ctx context.Context, in *ConfirmChangesRequest, opts ...grpc.CallOption) (*ConfirmChangesResponse, error)
+	// ListFeeds returns one page of the names that changes are exported under.
+	ListFeeds(ctx context.Context, in *ListFeedsRequest, opts ...grpc.CallOption) (*ListFeedsResponse, error)
+	// DropFeed forgets a feed and its baseline.
+	DropFeed(ctx context.Context, in *DropFeedRequest, opts ...grpc.CallOption) (*DropFeedResponse, error)
 	// Contains tests given users against expressions, without scanning.
 	Contains(ctx context.Context, in *ContainsRequest, opts ...grpc.CallOption) (*ContainsResponse, error)
 	// Explain counts an expression and reports how it was run.
@@ -117,6 +126,36 @@ func (c *segmentServiceClient) Export(ctx context.Context, in *ExportRequest, op
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type SegmentService_ExportClient = grpc.ServerStreamingClient[ExportResponse]
+
+func (c *segmentServiceClient) ConfirmChanges(ctx context.Context, in *ConfirmChangesRequest, opts ...grpc.CallOption) (*ConfirmChangesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ConfirmChangesResponse)
+	err := c.cc.Invoke(ctx, SegmentService_ConfirmChanges_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *segmentServiceClient) ListFeeds(ctx context.Context, in *ListFeedsRequest, opts ...grpc.CallOption) (*ListFeedsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListFeedsResponse)
+	err := c.cc.Invoke(ctx, SegmentService_ListFeeds_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *segmentServiceClient) DropFeed(ctx context.Context, in *DropFeedRequest, opts ...grpc.CallOption) (*DropFeedResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DropFeedResponse)
+	err := c.cc.Invoke(ctx, SegmentService_DropFeed_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
 
 func (c *segmentServiceClient) Contains(ctx context.Context, in *ContainsRequest, opts ...grpc.CallOption) (*ContainsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -194,8 +233,14 @@ type SegmentServiceServer interface {
 	BatchCount(context.Context, *BatchCountRequest) (*BatchCountResponse, error)
 	// ListIds returns one page of the matching IDs.
 	ListIds(context.Context, *ListIdsRequest) (*ListIdsResponse, error)
-	// Export streams every matching ID.
+	// Export streams the matching users, or those who entered and left.
 	Export(*ExportRequest, grpc.ServerStreamingServer[ExportResponse]) error
+	// ConfirmChanges says that a feed's delta has arrived, and moves its baseline.
+	ConfirmChanges(context.Context, *ConfirmChangesRequest) (*ConfirmChangesResponse, error)
+	// ListFeeds returns one page of the names that changes are exported under.
+	ListFeeds(context.Context, *ListFeedsRequest) (*ListFeedsResponse, error)
+	// DropFeed forgets a feed and its baseline.
+	DropFeed(context.Context, *DropFeedRequest) (*DropFeedResponse, error)
 	// Contains tests given users against expressions, without scanning.
 	Contains(context.Context, *ContainsRequest) (*ContainsResponse, error)
 	// Explain counts an expression and reports how it was run.
@@ -230,6 +275,15 @@ func (UnimplementedSegmentServiceServer) ListIds(context.Context, *ListIdsReques
 }
 func (UnimplementedSegmentServiceServer) Export(*ExportRequest, grpc.ServerStreamingServer[ExportResponse]) error {
 	return status.Error(codes.Unimplemented, "method Export not implemented")
+}
+func (UnimplementedSegmentServiceServer) ConfirmChanges(context.Context, *ConfirmChangesRequest) (*ConfirmChangesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ConfirmChanges not implemented")
+}
+func (UnimplementedSegmentServiceServer) ListFeeds(context.Context, *ListFeedsRequest) (*ListFeedsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListFeeds not implemented")
+}
+func (UnimplementedSegmentServiceServer) DropFeed(context.Context, *DropFeedRequest) (*DropFeedResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DropFeed not implemented")
 }
 func (UnimplementedSegmentServiceServer) Contains(context.Context, *ContainsRequest) (*ContainsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Contains not implemented")
@@ -334,6 +388,60 @@ func _SegmentService_Export_Handler(srv interface{}, stream grpc.ServerStream) e
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type SegmentService_ExportServer = grpc.ServerStreamingServer[ExportResponse]
+
+func _SegmentService_ConfirmChanges_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ConfirmChangesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SegmentServiceServer).ConfirmChanges(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SegmentService_ConfirmChanges_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SegmentServiceServer).ConfirmChanges(ctx, req.(*ConfirmChangesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SegmentService_ListFeeds_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListFeedsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SegmentServiceServer).ListFeeds(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SegmentService_ListFeeds_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SegmentServiceServer).ListFeeds(ctx, req.(*ListFeedsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _SegmentService_DropFeed_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DropFeedRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(SegmentServiceServer).DropFeed(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: SegmentService_DropFeed_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(SegmentServiceServer).DropFeed(ctx, req.(*DropFeedRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
 
 func _SegmentService_Contains_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ContainsRequest)
@@ -450,6 +558,18 @@ var SegmentService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListIds",
 			Handler:    _SegmentService_ListIds_Handler,
+		},
+		{
+			MethodName: "ConfirmChanges",
+			Handler:    _SegmentService_ConfirmChanges_Handler,
+		},
+		{
+			MethodName: "ListFeeds",
+			Handler:    _SegmentService_ListFeeds_Handler,
+		},
+		{
+			MethodName: "DropFeed",
+			Handler:    _SegmentService_DropFeed_Handler,
 		},
 		{
 			MethodName: "Contains",

@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/value"
+	"github.com/throngdb/throng/grammar"
+)
+
+// Segments plans several expressions for one as-of day, even at midnight.
+func (v *Version) Segments(expressions []string, asOf string) ([]*Segment, error) {
+	day, err := v.day(asOf)
+	if err != nil {
+		return nil, err
+	}
+	segments := make([]*Segment, len(expressions))
+	for i, expression := range expressions {
+		if segments[i], err = v.Segment(Query{Expression: expression, AsOf: value.DayStart(day).String()}); err != nil {
+			return nil, err
+		}
+	}
+	return segments, nil
+}
+
+// members runs the segment, and keeps the result.
+func (s *Segment) members(ctx context.Context) (*bitmap.Bitmap, error) {
+	return s.version.db.executor.Bitmap(ctx, s.plan)
+}
+
+// portion returns a segment of just those users, at the same version.
+func (s *Segment) portion(users *bitmap.Bitmap) *Segment {
+	return &Segment{version: s.version, text: s.text, day: s.day, plan: plan.Union([]*bitmap.Bitmap{users})}
+}
+
+// Prioritize leaves each user in only the first of the segments that holds
+// them. The segments must be of one version.
+func Prioritize(ctx context.Context, segments []*Segment) (_ []*Segment, err error) {
+	defer object.Catch(&err)
+	taken, portions := bitmap.Empty, make([]*Segment, len(segments))
+	for i, s := range segments {
+		users, err := s.members(ctx)
+		if err != nil {
+			return nil, err
+		}
+		portions[i], taken = s.portion(users.Difference(taken)), taken.Union(users)
+	}
+	return portions, nil
+}
+
+// WholeShare is everybody, in the hundredths of a percent that arms are cut by.
+const WholeShare = 10_000
+
+// Split cuts the segment into arms by consecutive ranges of bucket(salt), and
+// yields one after the other. The shares must add up to WholeShare.
+func (s *Segment) Split(ctx context.Context, salt string, shares []uint32, yield func(arm int, users *Segment) error) (err error) {
+	defer object.Catch(&err)
+	if err := CheckSplit(salt, shares); err != nil {
+		return err
+	}
+	users, err := s.members(ctx)
+	if err != nil {
+		return err
+	}
+	var low uint32
+	for arm, share := range shares {
+		high := low + share - 1
+		condition := fmt.Sprintf("bucket('%s') BETWEEN %d.%02d AND %d.%02d", strings.ReplaceAll(salt, "'", "''"), low/100, low%100, high/100, high%100)
+		p, err := plan.BuildWithin(users, condition, s.version.catalog, plan.Options{Parse: grammar.Parse})
+		if err != nil {
+			return err
+		}
+		if err := yield(arm, &Segment{version: s.version, text: s.text, day: s.day, plan: p}); err != nil {
+			return err
+		}
+		low += share
+	}
+	return nil
+}
+
+// CheckSplit says why Split would refuse its arguments, if it would.
+func CheckSplit(salt string, shares []uint32) error {
+	var total uint64
+	for _, share := range shares {
+		if total += uint64(share); share == 0 {
+			return errorf(ErrInvalid, "an arm needs a share of at least 0.01%%")
+		}
+	}
+	if total != WholeShare {
+		return errorf(ErrInvalid, "the arms add up to %v%%, not 100%%", float64(total)/100)
+	}
+	return checkText("salt", salt)
+}
