@@ -1,87 +1,123 @@
 package server
 
 import (
-	"bufio"
 	"context"
-	"io"
-	"slices"
 
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/ads"
 )
 
-// pieceBytes is the most that one message carries of a bitmap.
-const pieceBytes = 512 << 10
+// maxGroups bounds an export's segments times its arms.
+const maxGroups = 1000
 
-func (s *service) Export(request *throngv1.ExportRequest, stream throngv1.SegmentService_ExportServer) error {
-	ctx, version := stream.Context(), s.db.Current()
-	segment, err := version.Segment(queryOf(request))
+func (s *service) Export(request *throngv1.ExportRequest, stream throngv1.SegmentService_ExportServer) (err error) {
+	out := &exportStream{stream: stream, encoding: request.GetEncoding(), columns: request.GetColumns()}
+	if err := checkExport(request); err != nil {
+		return err
+	}
+	if audience := request.GetAudience(); audience != nil {
+		if out.form, out.columns, err = audienceForm(audience); err != nil {
+			return err
+		}
+	}
+	if request.GetChanges() != nil {
+		return out.sendChanges(stream.Context(), s.db, request)
+	}
+	return out.sendSegments(stream.Context(), s.db.Current(), request)
+}
+
+func checkExport(r *throngv1.ExportRequest) error {
+	_, known := throngv1.Encoding_name[int32(r.GetEncoding())]
+	isBitmap := r.GetEncoding() == throngv1.Encoding_ENCODING_ROARING || r.GetEncoding() == throngv1.Encoding_ENCODING_REDIS
+	switch groups := max(1, len(r.GetExpressions())) * max(1, len(r.GetSplit().GetShares())); {
+	case !known:
+		return invalidf("there is no encoding %d", r.GetEncoding())
+	case r.GetExpression() != "" && len(r.GetExpressions()) > 0:
+		return invalidf("give expression or expressions, not both")
+	case groups > maxGroups:
+		return invalidf("an export takes at most %d segments times arms, and this one has %d", maxGroups, groups)
+	case isBitmap && (len(r.GetColumns()) > 0 || r.GetAudience() != nil || r.GetChanges() != nil):
+		return invalidf("a bitmap holds no columns, addresses or changes")
+	case r.GetAudience() != nil && len(r.GetColumns()) > 0:
+		return invalidf("an audience holds no columns but its addresses")
+	case r.GetChanges() != nil && (len(r.GetExpressions()) > 1 || r.GetSample() != nil || r.GetSplit() != nil):
+		return invalidf("changes follow one whole segment; for a part of one, put bucket() in its expression")
+	case r.GetSample() != nil && r.GetSample().GetSize() == 0:
+		return invalidf("a sample needs at least one user")
+	}
+	return nil
+}
+
+func expressionsOf(request *throngv1.ExportRequest) []string {
+	if expressions := request.GetExpressions(); len(expressions) > 0 {
+		return expressions
+	}
+	return []string{request.GetExpression()}
+}
+
+func (e *exportStream) sendSegments(ctx context.Context, version *engine.Version, request *throngv1.ExportRequest) error {
+	segments, err := version.Segments(expressionsOf(request), request.GetAsOf())
 	if err != nil {
 		return err
 	}
-	out := &exportStream{stream: stream, version: version.Number()}
-	if out.count, err = segment.Count(ctx); err != nil {
-		return err
+	e.version = version.Number()
+	for _, segment := range segments {
+		e.warn(segment.Warnings())
 	}
-	if err := out.encode(ctx, segment, request.GetEncoding()); err != nil || out.started {
-		return err
-	}
-	return out.send(nil, nil)
-}
-
-// exportStream sends the messages of one export.
-type exportStream struct {
-	stream         throngv1.SegmentService_ExportServer
-	version, count uint64
-	started        bool
-}
-
-func (e *exportStream) encode(ctx context.Context, segment *engine.Segment, encoding throngv1.Encoding) error {
-	switch encoding {
-	case throngv1.Encoding_ENCODING_UNSPECIFIED, throngv1.Encoding_ENCODING_STRINGS:
-		return segment.Each(ctx, func(ids engine.IDs) error { return e.sendIDs(engine.IDs{Texts: ids.Strings()}) })
-	case throngv1.Encoding_ENCODING_MIXED:
-		return segment.Each(ctx, e.sendIDs)
-	case throngv1.Encoding_ENCODING_INTEGERS:
-		if err := segment.RequireIntegers(ctx); err != nil {
+	if request.GetPriority() {
+		if segments, err = engine.Prioritize(ctx, segments); err != nil {
 			return err
 		}
-		return segment.Each(ctx, e.sendIDs)
-	case throngv1.Encoding_ENCODING_ROARING:
-		return e.sendBitmap(ctx, segment.WriteRoaring)
-	case throngv1.Encoding_ENCODING_REDIS:
-		return e.sendBitmap(ctx, segment.WriteRedis)
-	default:
-		return invalidf("there is no encoding %d", encoding)
 	}
+	for i := range segments {
+		if sample := request.GetSample(); sample != nil {
+			if segments[i], err = segments[i].Sample(ctx, sample.GetSize(), sample.GetSeed()); err != nil {
+				return err
+			}
+		}
+		if err := e.admit(ctx, segments[i]); err != nil {
+			return err
+		}
+	}
+	for i, segment := range segments {
+		sendArm := func(arm int, users *engine.Segment) error {
+			return e.sendGroup(exportGroup{segment: uint32(i), arm: uint32(arm)}, func() error { return e.sendUsers(ctx, users) })
+		}
+		if split := request.GetSplit(); split != nil {
+			err = segment.Split(ctx, split.GetSalt(), split.GetShares(), sendArm)
+		} else {
+			err = sendArm(0, segment)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (e *exportStream) sendIDs(ids engine.IDs) error {
-	return e.send(&throngv1.Ids{Integers: ids.Integers, Texts: ids.Texts}, nil)
+// admit counts a segment in, and refuses one that the encoding cannot hold.
+func (e *exportStream) admit(ctx context.Context, segment *engine.Segment) error {
+	count, err := segment.Count(ctx)
+	if e.count += count; err == nil && e.encoding >= throngv1.Encoding_ENCODING_INTEGERS && e.form == nil {
+		return segment.RequireIntegers(ctx)
+	}
+	return err
 }
 
-func (e *exportStream) sendBitmap(ctx context.Context, write func(context.Context, io.Writer) error) error {
-	buffered := bufio.NewWriterSize(e, pieceBytes)
-	if err := write(ctx, buffered); err != nil {
+func (e *exportStream) sendUsers(ctx context.Context, users *engine.Segment) error {
+	switch e.encoding {
+	case throngv1.Encoding_ENCODING_ROARING:
+		return e.sendBitmap(ctx, users.WriteRoaring)
+	case throngv1.Encoding_ENCODING_REDIS:
+		return e.sendBitmap(ctx, users.WriteRedis)
+	}
+	selection, err := users.Select(e.columns...)
+	if err != nil {
 		return err
 	}
-	return buffered.Flush()
-}
-
-// Write sends part of a bitmap.
-func (e *exportStream) Write(data []byte) (sent int, err error) {
-	for piece := range slices.Chunk(data, pieceBytes) {
-		if err := e.send(nil, piece); err != nil {
-			return sent, err
-		}
-		sent += len(piece)
+	if e.form != nil {
+		return e.sendAudience(ctx, &ads.List{Form: *e.form}, *e.form, selection)
 	}
-	return sent, nil
-}
-
-// send has marshalled its arguments by the time it returns, so the engine may
-// reuse them. A gRPC stats handler would keep them longer; there is none.
-func (e *exportStream) send(ids *throngv1.Ids, data []byte) error {
-	e.started = true
-	return e.stream.Send(&throngv1.ExportResponse{Ids: ids, Data: data, Version: e.version, Count: e.count})
+	return e.sendRows(ctx, selection)
 }

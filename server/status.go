@@ -30,6 +30,8 @@ const (
 	ReasonDayLoaded    = "DAY_LOADED"
 	ReasonLoadedBefore = "LOADED_BEFORE"
 	ReasonExpired      = "EXPIRED"
+	ReasonFeedChanged  = "FEED_CHANGED"
+	ReasonSuperseded   = "SUPERSEDED"
 	ReasonTextIDs      = "TEXT_IDS"
 	ReasonDamaged      = "DAMAGED"
 	ReasonStorage      = "STORAGE_FAILED"
@@ -48,6 +50,8 @@ var failures = []struct {
 	{engine.ErrDayLoaded, codes.FailedPrecondition, ReasonDayLoaded},
 	{engine.ErrLoadedBefore, codes.AlreadyExists, ReasonLoadedBefore},
 	{engine.ErrExpired, codes.Aborted, ReasonExpired},
+	{engine.ErrFeedChanged, codes.FailedPrecondition, ReasonFeedChanged},
+	{engine.ErrSuperseded, codes.Aborted, ReasonSuperseded},
 	{engine.ErrTextIDs, codes.FailedPrecondition, ReasonTextIDs},
 	{engine.ErrInvalid, codes.InvalidArgument, ReasonInvalid},
 	{engine.ErrDamaged, codes.DataLoss, ReasonDamaged},

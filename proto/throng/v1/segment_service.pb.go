@@ -1430,7 +1430,9 @@ type ExportColumn struct {
 	Digits   uint32 `protobuf:"varint,4,opt,name=digits,proto3" json:"digits,omitempty"`
 	Decimals uint32 `protobuf:"varint,5,opt,name=decimals,proto3" json:"decimals,omitempty"`
 	// Whether any date of the attribute has a time of day.
-	HasTimes      bool `protobuf:"varint,6,opt,name=has_times,json=hasTimes,proto3" json:"has_times,omitempty"`
+	HasTimes bool `protobuf:"varint,6,opt,name=has_times,json=hasTimes,proto3" json:"has_times,omitempty"`
+	// Set for the column "id" when no attribute has that name. It repeats the IDs.
+	IsId          bool `protobuf:"varint,7,opt,name=is_id,json=isId,proto3" json:"is_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1503,6 +1505,13 @@ func (x *ExportColumn) GetDecimals() uint32 {
 func (x *ExportColumn) GetHasTimes() bool {
 	if x != nil {
 		return x.HasTimes
+	}
+	return false
+}
+
+func (x *ExportColumn) GetIsId() bool {
+	if x != nil {
+		return x.IsId
 	}
 	return false
 }
@@ -4452,14 +4461,15 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x03arm\x18\b \x01(\rR\x03arm\x12/\n" +
 	"\bmovement\x18\t \x01(\x0e2\x13.throng.v1.MovementR\bmovement\x12,\n" +
 	"\adropped\x18\n" +
-	" \x01(\v2\x12.throng.v1.DroppedR\adropped\"\xb0\x01\n" +
+	" \x01(\v2\x12.throng.v1.DroppedR\adropped\"\xc5\x01\n" +
 	"\fExportColumn\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x0f.throng.v1.KindR\x04kind\x12\x16\n" +
 	"\x06values\x18\x03 \x03(\tR\x06values\x12\x16\n" +
 	"\x06digits\x18\x04 \x01(\rR\x06digits\x12\x1a\n" +
 	"\bdecimals\x18\x05 \x01(\rR\bdecimals\x12\x1b\n" +
-	"\thas_times\x18\x06 \x01(\bR\bhasTimes\"\xbd\x01\n" +
+	"\thas_times\x18\x06 \x01(\bR\bhasTimes\x12\x13\n" +
+	"\x05is_id\x18\a \x01(\bR\x04isId\"\xbd\x01\n" +
 	"\aDropped\x12\x14\n" +
 	"\x05empty\x18\x01 \x01(\x04R\x05empty\x12\x18\n" +
 	"\ainvalid\x18\x02 \x01(\x04R\ainvalid\x12\x1c\n" +

@@ -22,6 +22,9 @@ type output struct {
 	// pipe that is written in place.
 	pending *renameio.PendingFile
 	stream  *os.File
+	// target is what pending is renamed to, and placed the file that was.
+	target string
+	placed os.FileInfo
 }
 
 func createOutput(path string, stdout io.Writer) (*output, error) {
@@ -46,12 +49,12 @@ func (o *output) open(stdout io.Writer) (w io.Writer, err error) {
 		o.stream, err = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0)
 		return o.stream, err
 	}
-	target := o.path
-	if resolved, err := filepath.EvalSymlinks(target); err == nil {
-		target = resolved // A link keeps pointing at the export.
+	o.target = o.path
+	if resolved, err := filepath.EvalSymlinks(o.path); err == nil {
+		o.target = resolved // A link keeps pointing at the export.
 	}
-	o.pending, err = renameio.NewPendingFile(target,
-		renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	o.pending, err = renameio.NewPendingFile(o.target,
+		renameio.WithTempDir(filepath.Dir(o.target)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
 	if err != nil {
 		return nil, err
 	}
@@ -85,11 +88,19 @@ func (o *output) finish() error {
 func (o *output) publish() error {
 	switch {
 	case o.pending != nil:
+		o.placed, _ = o.pending.Stat() // Without it, the file is only never withdrawn.
 		return o.failure(o.pending.CloseAtomicallyReplace())
 	case o.stream != nil:
 		return o.failure(o.stream.Close())
 	}
 	return nil
+}
+
+// withdraw removes a published file, unless another has taken its place.
+func (o *output) withdraw() {
+	if now, err := os.Stat(o.target); err == nil && os.SameFile(now, o.placed) {
+		_ = os.Remove(o.target) // The export's own error is the one to report.
+	}
 }
 
 // syncDirectory makes the new name survive a power cut.

@@ -2,47 +2,81 @@ package export
 
 import (
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
 )
 
-// groupRows bounds memory, because a row group is held until it is full.
-const groupRows = 1 << 20
+// A row group is held in memory until it has this many rows, or bytes of values.
+const (
+	groupRows  = 1 << 20
+	groupBytes = 64 << 20
+)
 
 type parquetWriter struct {
-	writer *parquet.GenericWriter[any]
+	writer  *parquet.GenericWriter[any]
+	columns []parquetColumn
+	held    int
 	// These are reused from batch to batch.
 	text   []byte
 	values []parquet.Value
 	rows   []parquet.Row
 }
 
-func newParquetWriter(w io.Writer) *parquetWriter {
-	// Plain encoding and Snappy are what every reader knows.
-	schema := parquet.NewSchema("segment", parquet.Group{"id": parquet.Encoded(parquet.String(), &parquet.Plain)})
-	return &parquetWriter{writer: parquet.NewGenericWriter[any](w, schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows))}
+// orderedGroup keeps its fields in their order, where parquet.Group sorts them.
+type orderedGroup struct {
+	parquet.Group
+	fields []parquet.Field
 }
 
-func (w *parquetWriter) write(integers []uint32, texts []string) error {
-	w.text, w.values, w.rows = w.text[:0], w.values[:0], w.rows[:0]
-	for _, id := range integers {
-		w.add(strconv.AppendUint(w.text, uint64(id), 10))
+func (g orderedGroup) Fields() []parquet.Field { return g.fields }
+
+func newParquetWriter(out io.Writer, fields []field) *parquetWriter {
+	w, root := new(parquetWriter), orderedGroup{Group: parquet.Group{}}
+	for _, f := range fields {
+		column := newParquetColumn(f)
+		// Plain encoding and Snappy are what every reader knows.
+		node := parquet.Encoded(column.node, &parquet.Plain)
+		if !f.required {
+			node, column.level = parquet.Optional(node), 1
+		}
+		root.Group[f.name], root.fields = node, append(root.fields, parquet.Group{f.name: node}.Fields()...)
+		w.columns = append(w.columns, column)
 	}
-	for _, id := range texts {
-		w.add(append(w.text, id...))
+	w.writer = parquet.NewGenericWriter[any](out, parquet.NewSchema("segment", root),
+		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows))
+	return w
+}
+
+func (w *parquetWriter) write(r rows) error {
+	w.text, w.values = w.text[:0], w.values[:0]
+	for row := range r.count {
+		start := len(w.text)
+		if row < len(r.integers) {
+			w.text = strconv.AppendUint(w.text, uint64(r.integers[row]), 10)
+		} else {
+			w.text = append(w.text, r.texts[row-len(r.integers)]...)
+		}
+		w.values = append(w.values, parquet.ByteArrayValue(w.text[start:]).Level(0, 0, 0))
+		for c, values := range r.others {
+			cell, column := parquet.NullValue().Level(0, 0, c+1), &w.columns[c+1]
+			if text := values[row]; text != "" {
+				cell, w.held = column.value(text).Level(0, column.level, c+1), w.held+len(text)
+			}
+			w.values = append(w.values, cell)
+		}
 	}
-	for i := range w.values {
-		w.rows = append(w.rows, w.values[i:i+1])
+	w.rows = w.rows[:0]
+	for row := range slices.Chunk(w.values, len(w.columns)) {
+		w.rows = append(w.rows, row)
 	}
 	_, err := w.writer.WriteRows(w.rows)
+	if w.held += len(w.text) + 4*len(w.values); err == nil && w.held >= groupBytes {
+		w.held = 0
+		return w.writer.Flush()
+	}
 	return err
-}
-
-// add takes w.text with one more ID at its end.
-func (w *parquetWriter) add(text []byte) {
-	w.values = append(w.values, parquet.ByteArrayValue(text[len(w.text):]).Level(0, 0, 0))
-	w.text = text
 }
 
 func (w *parquetWriter) close() error { return w.writer.Close() }

@@ -19,19 +19,19 @@ import (
 )
 
 func writeIDs(ctx context.Context, job Job, ids *throngv1.Ids) (*Summary, error) {
+	return writeMessage(ctx, job, &throngv1.ExportResponse{Ids: ids})
+}
+
+func writeMessage(ctx context.Context, job Job, message *throngv1.ExportResponse) (*Summary, error) {
 	if err := job.Check(); err != nil {
 		return nil, err
 	}
-	summary := &Summary{}
-	out, err := newParts(job, summary)
-	if err != nil {
-		return nil, err
-	}
+	out := newFileSet(job)
 	defer out.discard()
-	if err := out.write(&throngv1.ExportResponse{Ids: ids}); err != nil {
+	if err := out.write(message); err != nil {
 		return nil, err
 	}
-	return summary, out.commit(ctx)
+	return out.summary, out.commit(ctx)
 }
 
 func readIDs(t *testing.T, path string) (ids []string) {

@@ -1,86 +1,102 @@
 package export
 
 import (
+	"slices"
 	"strings"
 
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server/files"
 )
 
 // rowWriter writes users to one file. An ID is text in every format, so that
 // a file's schema does not depend on who is in the segment that night.
 type rowWriter interface {
-	// write adds the integers and then the texts.
-	write(integers []uint32, texts []string) error
+	write(rows) error
 	close() error
 }
 
 // newRowWriter returns nil for a bitmap, whose bytes come ready from the service.
-func newRowWriter(job Job, out *output, guarded *uint64) rowWriter {
-	w := &lineWriter{out: out.spooler, after: "\n"}
-	switch job.Format {
-	case files.CSV:
-		w.out.block = append(w.out.block, "id\n"...)
-		w.escape = func(line []byte, id string) []byte {
-			if !job.Raw && files.NeedsGuard(id) {
-				*guarded++
-				id = "'" + id
-			}
-			return appendCSV(line, id)
-		}
-	case files.Text:
-		w.escape = func(line []byte, id string) []byte { return append(line, id...) }
-	case files.JSONL:
-		w.before, w.after, w.escape = `{"id":"`, "\"}\n", appendJSON
-	case files.Parquet:
-		return newParquetWriter(out)
-	default:
+func newRowWriter(job *Job, fields []field, out *output, guarded *uint64) rowWriter {
+	switch {
+	case job.Format.IsBitmap():
 		return nil
+	case job.Format == files.Parquet:
+		return newParquetWriter(out, fields)
+	case job.Format == files.JSONL:
+		return newJSONWriter(out.spooler, fields)
+	case job.Format == files.Text:
+		return newTextWriter(out.spooler, fields)
+	case job.Raw:
+		guarded = nil
 	}
-	return w
+	return newCSVWriter(out.spooler, fields, guarded)
 }
 
-// lineWriter writes the formats that have a line for each user.
-type lineWriter struct {
-	out           *spooler
-	before, after string
-	escape        func(line []byte, id string) []byte
+// field is a column of a file.
+type field struct {
+	name             string
+	kind             throngv1.Kind
+	digits, decimals int
+	hasTimes         bool
+	// required marks a field that is never missing.
+	required bool
 }
 
-func (w *lineWriter) write(integers []uint32, texts []string) error {
-	for len(integers) > 0 {
-		n := min(len(integers), blockSlack/maxIntegerLine)
-		w.out.block, integers = appendIntegers(w.out.block, integers[:n], w.before, w.after), integers[n:]
-		if err := w.out.spill(); err != nil {
-			return err
+// fieldsOf returns the ID, the change and the columns, or an audience's addresses.
+func (job *Job) fieldsOf(m *throngv1.ExportResponse) (fields []field) {
+	add := func(f field) {
+		for slices.ContainsFunc(fields, func(other field) bool { return other.name == f.name }) {
+			f.name += "_"
+		}
+		fields = append(fields, f)
+	}
+	if job.Audience == nil {
+		if add(field{name: "id", kind: throngv1.Kind_KIND_TEXT, required: true}); job.Changes != nil {
+			add(field{name: "change", kind: throngv1.Kind_KIND_TEXT, required: true})
 		}
 	}
-	for _, id := range texts {
-		w.out.block = append(w.escape(append(w.out.block, w.before...), id), w.after...)
-		if err := w.out.spill(); err != nil {
-			return err
+	for _, c := range m.GetColumns() {
+		if !c.GetIsId() {
+			add(field{name: c.GetName(), kind: c.GetKind(), digits: int(c.GetDigits()), decimals: int(c.GetDecimals()), hasTimes: c.GetHasTimes()})
 		}
 	}
-	return nil
+	return fields
 }
 
-func (*lineWriter) close() error { return nil }
+// rows is a batch with values for each field. The first field's are the
+// integers and then the texts.
+type rows struct {
+	count    int
+	integers []uint32
+	texts    []string
+	others   [][]string
+}
 
-// appendCSV also quotes the delimiters of other dialects. A spreadsheet that
-// splits at semicolons would otherwise find a formula in the middle of a cell.
-func appendCSV(line []byte, text string) []byte {
-	if !strings.ContainsAny(text, "\",;| \t\r\n") {
-		return append(line, text...)
+func (job *Job) rowsOf(m *throngv1.ExportResponse) rows {
+	r, columns := rows{integers: m.GetIds().GetIntegers(), texts: m.GetIds().GetTexts()}, m.GetColumns()
+	if job.Audience != nil && len(columns) > 0 {
+		r.texts, columns = columns[0].GetValues(), columns[1:]
 	}
-	return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
-}
-
-// appendJSON escapes an ID, which holds no control characters.
-func appendJSON(line []byte, id string) []byte {
-	for i := range len(id) {
-		if id[i] == '"' || id[i] == '\\' {
-			line = append(line, '\\')
+	r.count = len(r.integers) + len(r.texts)
+	if job.Audience == nil && job.Changes != nil {
+		change := strings.ToLower(strings.TrimPrefix(m.GetMovement().String(), "MOVEMENT_"))
+		r.others = append(r.others, slices.Repeat([]string{change}, r.count))
+	}
+	for _, c := range columns {
+		if !c.GetIsId() {
+			r.others = append(r.others, c.GetValues())
 		}
-		line = append(line, id[i])
 	}
-	return line
+	return r
+}
+
+// take removes the first n rows, and returns them.
+func (r *rows) take(n int) rows {
+	i := min(n, len(r.integers))
+	first := rows{count: n, integers: r.integers[:i], texts: r.texts[:n-i]}
+	r.count, r.integers, r.texts = r.count-n, r.integers[i:], r.texts[n-i:]
+	for c, values := range r.others {
+		first.others, r.others[c] = append(first.others, values[:n]), values[n:]
+	}
+	return first
 }

@@ -1,0 +1,82 @@
+package export
+
+import (
+	"context"
+
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+)
+
+// fileSet is all the files of an export. None takes its name until all of them
+// are whole.
+type fileSet struct {
+	job     Job
+	summary *Summary
+	groups  []*parts
+	outputs []*output
+}
+
+func newFileSet(job Job) *fileSet { return &fileSet{job: job, summary: &Summary{Format: job.Format}} }
+
+func (s *fileSet) write(message *throngv1.ExportResponse) error {
+	rows := s.job.rowsOf(message)
+	s.summary.add(message, uint64(rows.count))
+	if label := s.job.label(message); len(s.groups) == 0 || label != s.last().label {
+		if err := s.end(); err != nil {
+			return err
+		}
+		s.groups = append(s.groups, newParts(s, label, s.job.fieldsOf(message)))
+		if err := s.last().next(); err != nil {
+			return err
+		}
+	}
+	if s.job.Format.IsBitmap() {
+		_, err := s.last().out.Write(message.GetData())
+		return err
+	}
+	return s.last().write(rows)
+}
+
+func (s *fileSet) last() *parts { return s.groups[len(s.groups)-1] }
+
+func (s *fileSet) end() error {
+	if len(s.groups) == 0 {
+		return nil
+	}
+	return s.last().end()
+}
+
+// commit gives every file its name. Once it has begun, Ctrl-C does not stop it.
+func (s *fileSet) commit(ctx context.Context) error {
+	if err := s.end(); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for _, out := range s.outputs {
+		if err := out.publish(); err != nil {
+			s.withdraw()
+			return err
+		}
+	}
+	for _, group := range s.groups {
+		if err := group.removeStale(); err != nil {
+			return err
+		}
+	}
+	return s.last().out.syncDirectory()
+}
+
+// withdraw removes the files that have been given their names.
+func (s *fileSet) withdraw() {
+	for _, out := range s.outputs {
+		out.withdraw()
+	}
+}
+
+// discard removes whatever has not been published.
+func (s *fileSet) discard() {
+	for _, out := range s.outputs {
+		out.discard()
+	}
+}
