@@ -19,21 +19,22 @@ func queryOf(request queryRequest) engine.Query {
 	return engine.Query{Expression: request.GetExpression(), AsOf: request.GetAsOf()}
 }
 
-func count(ctx context.Context, version *engine.Version, query engine.Query) (uint64, error) {
+func count(ctx context.Context, version *engine.Version, query engine.Query) (n uint64, warnings []string, err error) {
 	segment, err := version.Segment(query)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	return segment.Count(ctx)
+	n, err = segment.Count(ctx)
+	return n, segment.Warnings(), err
 }
 
 func (s *service) Count(ctx context.Context, request *throngv1.CountRequest) (*throngv1.CountResponse, error) {
 	version := s.db.Current()
-	n, err := count(ctx, version, queryOf(request))
+	n, warnings, err := count(ctx, version, queryOf(request))
 	if err != nil {
 		return nil, err
 	}
-	return &throngv1.CountResponse{Count: n, Version: version.Number()}, nil
+	return &throngv1.CountResponse{Count: n, Version: version.Number(), Warnings: warnings}, nil
 }
 
 func (s *service) BatchCount(ctx context.Context, request *throngv1.BatchCountRequest) (*throngv1.BatchCountResponse, error) {
@@ -43,14 +44,15 @@ func (s *service) BatchCount(ctx context.Context, request *throngv1.BatchCountRe
 	}
 	version := s.db.Current()
 	reply := &throngv1.BatchCountResponse{Version: version.Number()}
+	share := replyBudget / max(1, len(expressions))
 	for _, expression := range expressions {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		n, err := count(ctx, version, engine.Query{Expression: expression, AsOf: request.GetAsOf()})
-		result := &throngv1.CountResult{Result: &throngv1.CountResult_Count{Count: n}}
+		n, warnings, err := count(ctx, version, engine.Query{Expression: expression, AsOf: request.GetAsOf()})
+		result := &throngv1.CountResult{Result: &throngv1.CountResult_Count{Count: n}, Warnings: clipAll(warnings, share)}
 		if bad, ok := errors.AsType[*grammar.Error](err); ok {
-			result.Result = &throngv1.CountResult_Error{Error: expressionError(bad, replyBudget/2/len(expressions))}
+			result.Result = &throngv1.CountResult_Error{Error: expressionError(bad, share/2)}
 		} else if err != nil {
 			return nil, err
 		}
@@ -77,6 +79,7 @@ func (s *service) Explain(ctx context.Context, request *throngv1.ExplainRequest)
 		InstructionSet: engine.InstructionSet(),
 		Workers:        uint32(explanation.Workers),
 		Nanoseconds:    uint64(explanation.Elapsed),
+		Warnings:       segment.Warnings(),
 	}
 	for _, use := range explanation.Kernels {
 		reply.Kernels = append(reply.Kernels, &throngv1.KernelUse{Kernel: use.Kernel, Chunks: use.Chunks})

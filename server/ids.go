@@ -13,7 +13,7 @@ func (s *service) ListIds(ctx context.Context, request *throngv1.ListIdsRequest)
 	if err != nil {
 		return nil, err
 	}
-	return &throngv1.ListIdsResponse{Ids: page.IDs, NextPageToken: page.NextToken, Version: page.Version}, nil
+	return &throngv1.ListIdsResponse{Ids: page.IDs, NextPageToken: page.NextToken, Version: page.Version, Warnings: page.Warnings}, nil
 }
 
 func (s *service) Contains(ctx context.Context, request *throngv1.ContainsRequest) (*throngv1.ContainsResponse, error) {
@@ -39,7 +39,8 @@ func (s *service) Contains(ctx context.Context, request *throngv1.ContainsReques
 		if err != nil {
 			return nil, err
 		}
-		reply.Memberships = append(reply.Memberships, &throngv1.Membership{Contains: contains})
+		warnings := clipAll(segment.Warnings(), (replyBudget-maxMemberships)/len(expressions))
+		reply.Memberships = append(reply.Memberships, &throngv1.Membership{Contains: contains, Warnings: warnings})
 	}
 	return reply, nil
 }

@@ -28,3 +28,18 @@ func clip(text string, size int) string {
 	}
 	return strings.ToValidUTF8(text[:size-len(mark)], "") + mark
 }
+
+// clipAll keeps the leading texts that fit in size bytes, and at least part of the first.
+func clipAll(texts []string, size int) []string {
+	left := size
+	for i, text := range texts {
+		if left -= len(text); left >= 0 {
+			continue
+		}
+		if i == 0 {
+			return []string{clip(text, size)}
+		}
+		return texts[:i]
+	}
+	return texts
+}

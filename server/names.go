@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"iter"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
@@ -11,7 +14,7 @@ import (
 
 const (
 	defaultNamesPerPage = 1_000
-	maxNamesPerPage     = 10_000 // of the longest names, still under 4 MiB
+	maxNamesPerPage     = 10_000
 )
 
 var kinds = map[engine.Kind]throngv1.Kind{
@@ -53,29 +56,53 @@ func engineLayout(layout throngv1.Layout) (engine.Layout, error) {
 	return 0, invalidf("there is no layout %d", layout)
 }
 
-// ListNames pages by name: a token holds the last name that was sent, so a
-// name that exists throughout is listed exactly once, whatever is written.
+// A page token is one of these letters, then the last name that was sent.
+const (
+	amongNames = "n"
+	amongSaved = "s"
+)
+
+// ListNames pages by name, so a name that exists throughout is listed exactly
+// once, whatever is written. The saved segments follow the other names.
 func (s *service) ListNames(_ context.Context, request *throngv1.ListNamesRequest) (*throngv1.ListNamesResponse, error) {
-	after, err := base64.RawURLEncoding.DecodeString(request.GetPageToken())
-	if err != nil {
+	token, err := base64.RawURLEncoding.DecodeString(request.GetPageToken())
+	place := cmp.Or(string(token), amongNames)
+	part, after := place[:1], place[1:]
+	if err != nil || part != amongNames && part != amongSaved {
 		return nil, invalidf("the page token is not one that ListNames gave")
 	}
 	size := int(min(cmp.Or(request.GetPageSize(), defaultNamesPerPage), maxNamesPerPage))
-	version := s.db.Current()
+	version, bytes := s.db.Current(), 0
 	reply := &throngv1.ListNamesResponse{Version: version.Number(), KnownUsers: version.KnownUsers()}
-	for info := range version.Names(string(after)) {
-		if len(reply.Names) == size {
-			reply.NextPageToken = base64.RawURLEncoding.EncodeToString([]byte(reply.Names[size-1].Name))
-			break
+	fill := func(part string, names iter.Seq[engine.NameInfo]) (allFit bool) {
+		for name := range names {
+			info := nameInfo(name)
+			if bytes += proto.Size(info); len(reply.Names) == size || bytes > replyBudget {
+				reply.NextPageToken = base64.RawURLEncoding.EncodeToString([]byte(place))
+				return false
+			}
+			reply.Names, place = append(reply.Names, info), part+name.Name
 		}
-		reply.Names = append(reply.Names, &throngv1.NameInfo{
-			Name:   info.Name,
-			Kind:   kinds[info.Kind],
-			Users:  info.Users,
-			Layout: layouts[info.Layout],
-			Forms:  info.Forms,
-			Bytes:  info.Bytes,
-		})
+		return true
+	}
+	if part == amongSaved {
+		fill(amongSaved, version.SavedSegments(after))
+	} else if fill(amongNames, version.Names(after)) {
+		fill(amongSaved, version.SavedSegments(""))
 	}
 	return reply, nil
+}
+
+func nameInfo(info engine.NameInfo) *throngv1.NameInfo {
+	return &throngv1.NameInfo{
+		Name:       info.Name,
+		Kind:       kinds[info.Kind],
+		Users:      info.Users,
+		Layout:     layouts[info.Layout],
+		Forms:      info.Forms,
+		Bytes:      info.Bytes,
+		FirstDay:   info.FirstDay,
+		LastDay:    info.LastDay,
+		Expression: info.Expression,
+	}
 }

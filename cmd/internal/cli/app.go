@@ -57,8 +57,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.demoCommand(),
 		a.importCommand(),
 		a.exportCommand(),
+		a.feedsCommand(),
 		a.addCommand(),
 		a.removeCommand(),
+		a.setCommand(),
+		a.recordCommand(),
 		a.saveCommand(),
 		a.dropCommand(),
 		a.pinCommand(),
@@ -68,6 +71,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.explainCommand(),
 		a.replCommand(),
 		a.serveCommand(),
+		a.configCommand(),
 		a.versionCommand(),
 	)
 	root.MarkFlagsMutuallyExclusive("db", "server")

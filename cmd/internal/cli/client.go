@@ -44,13 +44,13 @@ func (a *app) openDirectory(ctx context.Context, options sharing.Options) (*shar
 	return conn, nil
 }
 
-// write applies one change. It prints nothing but, with --json, the new version.
-func (a *app) write(ctx context.Context, create ifMissing, change *throngv1.Change) error {
+// write applies all of the changes or none. It prints nothing but, with --json, the new version.
+func (a *app) write(ctx context.Context, create ifMissing, changes ...*throngv1.Change) error {
 	client, err := a.client(ctx, create)
 	if err != nil {
 		return err
 	}
-	reply, err := client.Write(ctx, &throngv1.WriteRequest{Changes: []*throngv1.Change{change}})
+	reply, err := client.Write(ctx, &throngv1.WriteRequest{Changes: changes})
 	if err != nil || !a.json {
 		return err
 	}

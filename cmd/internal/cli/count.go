@@ -14,9 +14,10 @@ import (
 
 // counted is one count as --json prints it.
 type counted struct {
-	Expression string `json:"expression"`
-	Count      uint64 `json:"count"`
-	Version    uint64 `json:"version"`
+	Expression string   `json:"expression"`
+	Count      uint64   `json:"count"`
+	Version    uint64   `json:"version"`
+	Warnings   []string `json:"warnings,omitempty"`
 }
 
 func (a *app) countCommand() *cobra.Command {
@@ -54,7 +55,7 @@ func (a *app) count(ctx context.Context, expressions []string) error {
 		return errors.Join(mistakes...)
 	}
 	for i, result := range reply.GetResults() {
-		if err := a.printCount(counted{expressions[i], result.GetCount(), reply.GetVersion()}); err != nil {
+		if err := a.printCount(counted{expressions[i], result.GetCount(), reply.GetVersion(), result.GetWarnings()}); err != nil {
 			return err
 		}
 	}
@@ -62,6 +63,7 @@ func (a *app) count(ctx context.Context, expressions []string) error {
 }
 
 func (a *app) printCount(c counted) error {
+	a.warn(c.Warnings)
 	if a.json {
 		return a.printJSON(c)
 	}
@@ -76,5 +78,5 @@ func (a *app) timedCount(ctx context.Context, client throngv1.SegmentServiceClie
 	}
 	start := time.Now()
 	reply, err := client.Count(ctx, &throngv1.CountRequest{Expression: expression, AsOf: a.asOf})
-	return counted{expression, reply.GetCount(), reply.GetVersion()}, time.Since(start), err
+	return counted{expression, reply.GetCount(), reply.GetVersion(), reply.GetWarnings()}, time.Since(start), err
 }

@@ -34,6 +34,7 @@ func (a *app) explain(ctx context.Context, client throngv1.SegmentServiceClient,
 	if err != nil {
 		return err
 	}
+	a.warn(reply.GetWarnings())
 	chunks := map[string]uint64{}
 	var kernels []string
 	for _, use := range reply.GetKernels() {
@@ -41,7 +42,7 @@ func (a *app) explain(ctx context.Context, client throngv1.SegmentServiceClient,
 		kernels = append(kernels, grouped(use.GetChunks())+" "+use.GetKernel())
 	}
 	if a.json {
-		return a.printJSON(map[string]any{
+		fields := map[string]any{
 			"expression":      reply.GetExpression(),
 			"count":           reply.GetCount(),
 			"version":         reply.GetVersion(),
@@ -50,7 +51,11 @@ func (a *app) explain(ctx context.Context, client throngv1.SegmentServiceClient,
 			"instruction_set": reply.GetInstructionSet(),
 			"workers":         reply.GetWorkers(),
 			"nanoseconds":     reply.GetNanoseconds(),
-		})
+		}
+		if warnings := reply.GetWarnings(); len(warnings) > 0 {
+			fields["warnings"] = warnings
+		}
+		return a.printJSON(fields)
 	}
 	text := fmt.Sprintf("%s\n\n%s\n\nusers:    %s\nchunks:   %s\nkernels:  %s\nworkers:  %d\ntime:     %s",
 		reply.GetExpression(), strings.TrimRight(reply.GetPlan(), "\n"), grouped(reply.GetCount()),

@@ -51,8 +51,11 @@ func (a *app) idsCommand() *cobra.Command {
 
 func (a *app) streamIDs(ctx context.Context, client throngv1.SegmentServiceClient, expression string) error {
 	if !a.json {
-		job := export.Job{Expression: expression, AsOf: a.asOf, Path: "-", Stdout: a.stdout, Format: files.Text, Raw: true}
-		_, err := job.Run(ctx, client)
+		job := export.Job{Expressions: []string{expression}, AsOf: a.asOf, Path: "-", Stdout: a.stdout, Format: files.Text, Raw: true}
+		summary, err := job.Run(ctx, client)
+		if err == nil {
+			a.warn(summary.Warnings)
+		}
 		return err
 	}
 	stream, err := client.Export(ctx, &throngv1.ExportRequest{Expression: expression, AsOf: a.asOf})
@@ -68,7 +71,7 @@ func (a *app) streamIDs(ctx context.Context, client throngv1.SegmentServiceClien
 		if err != nil {
 			return err
 		}
-		if err := out.print(batch.GetIds().GetTexts(), batch.GetVersion()); err != nil {
+		if err := out.print(batch.GetIds().GetTexts(), batch); err != nil {
 			return err
 		}
 	}
@@ -83,7 +86,7 @@ func (a *app) pageIDs(ctx context.Context, client throngv1.SegmentServiceClient,
 		if err != nil {
 			return err
 		}
-		if err := out.print(page.GetIds(), page.GetVersion()); err != nil {
+		if err := out.print(page.GetIds(), page); err != nil {
 			return err
 		}
 		limit, cursor = limit-uint64(len(page.GetIds())), page.GetNextPageToken()
@@ -96,14 +99,24 @@ func (a *app) pageIDs(ctx context.Context, client throngv1.SegmentServiceClient,
 // idPrinter prints IDs as they arrive: as lines, or inside one JSON object.
 type idPrinter struct {
 	*app
-	started bool
-	version uint64
+	started  bool
+	version  uint64
+	warnings []string
+}
+
+// idsReply is a page of a listing, or a message of an export.
+type idsReply interface {
+	GetVersion() uint64
+	GetWarnings() []string
 }
 
 const idsOpening = `{"ids":[`
 
-func (p *idPrinter) print(ids []string, version uint64) error {
-	if p.version = version; len(ids) == 0 {
+func (p *idPrinter) print(ids []string, reply idsReply) error {
+	if p.warnings == nil {
+		p.warnings = reply.GetWarnings()
+	}
+	if p.version = reply.GetVersion(); len(ids) == 0 {
 		return nil
 	}
 	if !p.json {
@@ -123,6 +136,7 @@ func (p *idPrinter) print(ids []string, version uint64) error {
 }
 
 func (p *idPrinter) finish(cursor string) error {
+	p.warn(p.warnings)
 	if !p.json {
 		if cursor != "" {
 			p.notef("More follow: --cursor %s", cursor)
@@ -133,6 +147,14 @@ func (p *idPrinter) finish(cursor string) error {
 	if p.started {
 		lead = ""
 	}
-	_, err := fmt.Fprintf(p.stdout, "%s],\"next_cursor\":%q,\"version\":%d}\n", lead, cursor, p.version)
+	rest, err := json.Marshal(struct {
+		NextCursor string   `json:"next_cursor"`
+		Version    uint64   `json:"version"`
+		Warnings   []string `json:"warnings,omitempty"`
+	}{cursor, p.version, p.warnings})
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(p.stdout, "%s],%s\n", lead, rest[1:])
 	return err
 }

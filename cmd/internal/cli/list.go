@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 
@@ -15,24 +16,32 @@ import (
 )
 
 type listing struct {
-	Names      []listedName `json:"names"`
-	KnownUsers uint64       `json:"known_users"`
-	Version    uint64       `json:"version"`
+	Names         []listedName    `json:"names"`
+	SavedSegments []listedSegment `json:"saved_segments"`
+	KnownUsers    uint64          `json:"known_users"`
+	Version       uint64          `json:"version"`
 }
 
 type listedName struct {
-	Name   string `json:"name"`
-	Kind   string `json:"kind"`
-	Users  uint64 `json:"users"`
-	Layout string `json:"layout"`
-	Forms  string `json:"forms"`
-	Bytes  uint64 `json:"bytes"`
+	Name     string `json:"name"`
+	Kind     string `json:"kind"`
+	Users    uint64 `json:"users"`
+	Layout   string `json:"layout"`
+	Forms    string `json:"forms"`
+	Bytes    uint64 `json:"bytes"`
+	FirstDay string `json:"first_day,omitempty"`
+	LastDay  string `json:"last_day,omitempty"`
+}
+
+type listedSegment struct {
+	Name       string `json:"name"`
+	Expression string `json:"expression"`
 }
 
 func (a *app) listCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list",
-		Short: "Show the names that expressions can use, with their sizes",
+		Short: "Show the names that expressions can use, and the saved segments",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			client, err := a.client(cmd.Context(), mustExist)
@@ -53,13 +62,8 @@ func (a *app) list(ctx context.Context, client throngv1.SegmentServiceClient) er
 		return a.printJSON(all)
 	}
 	out := bufio.NewWriter(a.stdout)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tKIND\tUSERS\tLAYOUT\tHELD AS\tMEMORY")
-	for _, n := range all.Names {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n",
-			printable(grammar.QuoteName(n.Name)), n.Kind, grouped(n.Users), n.Layout, n.Forms, humanize.IBytes(n.Bytes))
-	}
-	table.Flush()
+	printNames(out, all.Names)
+	printSaved(out, all.SavedSegments)
 	if err := out.Flush(); err != nil {
 		return err
 	}
@@ -67,8 +71,33 @@ func (a *app) list(ctx context.Context, client throngv1.SegmentServiceClient) er
 	return nil
 }
 
+func printNames(out io.Writer, names []listedName) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tKIND\tUSERS\tLAYOUT\tHELD AS\tMEMORY\tDAYS")
+	for _, n := range names {
+		days := "-"
+		if n.FirstDay != "" {
+			days = n.FirstDay + " to " + n.LastDay
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n",
+			printable(grammar.QuoteName(n.Name)), n.Kind, grouped(n.Users), n.Layout, n.Forms, humanize.IBytes(n.Bytes), days)
+	}
+	table.Flush()
+}
+
+// printSaved indents an expression's later lines, so that none passes for a name.
+func printSaved(out io.Writer, segments []listedSegment) {
+	if len(segments) > 0 {
+		fmt.Fprintln(out, "\nSAVED SEGMENTS")
+	}
+	for _, s := range segments {
+		lines := strings.NewReplacer("\r\n", "\n    ", "\n", "\n    ").Replace(strings.TrimSpace(s.Expression))
+		fmt.Fprintln(out, printableLines("@"+grammar.QuoteName(s.Name)+" = "+lines))
+	}
+}
+
 func listNames(ctx context.Context, client throngv1.SegmentServiceClient) (listing, error) {
-	all := listing{Names: []listedName{}}
+	all := listing{Names: []listedName{}, SavedSegments: []listedSegment{}}
 	for request := (&throngv1.ListNamesRequest{PageSize: 10_000}); ; {
 		page, err := client.ListNames(ctx, request)
 		if err != nil {
@@ -76,13 +105,19 @@ func listNames(ctx context.Context, client throngv1.SegmentServiceClient) (listi
 		}
 		all.KnownUsers, all.Version = page.GetKnownUsers(), page.GetVersion()
 		for _, n := range page.GetNames() {
+			if n.GetKind() == throngv1.Kind_KIND_SAVED_SEGMENT {
+				all.SavedSegments = append(all.SavedSegments, listedSegment{n.GetName(), n.GetExpression()})
+				continue
+			}
 			all.Names = append(all.Names, listedName{
-				Name:   n.GetName(),
-				Kind:   enumWord(n.GetKind()),
-				Users:  n.GetUsers(),
-				Layout: enumWord(n.GetLayout()),
-				Forms:  n.GetForms(),
-				Bytes:  n.GetBytes(),
+				Name:     n.GetName(),
+				Kind:     enumWord(n.GetKind()),
+				Users:    n.GetUsers(),
+				Layout:   enumWord(n.GetLayout()),
+				Forms:    n.GetForms(),
+				Bytes:    n.GetBytes(),
+				FirstDay: n.GetFirstDay(),
+				LastDay:  n.GetLastDay(),
 			})
 		}
 		if request.PageToken = page.GetNextPageToken(); request.PageToken == "" {

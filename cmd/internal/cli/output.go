@@ -24,6 +24,13 @@ func (a *app) notef(format string, args ...any) {
 	fmt.Fprintln(a.stderr, printableLines(fmt.Sprintf(format, args...)))
 }
 
+// warn reports what the server found odd about a query.
+func (a *app) warn(warnings []string) {
+	for _, warning := range warnings {
+		a.notef("Warning: %s", warning)
+	}
+}
+
 // printable replaces whatever a terminal would obey, rather than show.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {

@@ -108,8 +108,9 @@ func (a *app) answer(ctx context.Context, client throngv1.SegmentServiceClient, 
 		return err
 	}
 	if a.json {
-		return a.printJSON(result)
+		return a.printCount(result)
 	}
+	a.warn(result.Warnings)
 	_, err = fmt.Fprintf(a.stdout, "%s  (%s)\n", grouped(result.Count), milliseconds(took))
 	return err
 }
@@ -119,6 +120,7 @@ func (a *app) showFirstIDs(ctx context.Context, client throngv1.SegmentServiceCl
 	if err != nil {
 		return err
 	}
+	a.warn(page.GetWarnings())
 	ids := page.GetIds()
 	if page.GetNextPageToken() != "" {
 		ids = append(ids, "...")

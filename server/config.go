@@ -1,0 +1,11 @@
+package server
+
+import (
+	"context"
+
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+)
+
+func (s *service) GetConfig(context.Context, *throngv1.GetConfigRequest) (*throngv1.GetConfigResponse, error) {
+	return &throngv1.GetConfigResponse{TimeZone: s.db.Current().TimeZone()}, nil
+}
