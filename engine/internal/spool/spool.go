@@ -21,12 +21,20 @@ type Spool struct {
 	pool   *object.Pool
 	width  int
 	buffer []uint64
-	runs   [][]*object.Object
+	runs   [][]page
+}
+
+// page is some rows of a run, and the key of the last one.
+type page struct {
+	*object.Object
+	last uint64
 }
 
 const (
 	bufferWords = 4 << 20
 	pageBytes   = 32 << 10
+	// mergePages is about how many pages are read at a time, over all the runs.
+	mergePages = 128
 )
 
 // New returns a spool for rows of that many words.
@@ -36,13 +44,23 @@ func New(pool *object.Pool, width int) *Spool { return &Spool{pool: pool, width:
 func (s *Spool) Extend(n int) ([]uint64, error) {
 	if len(s.buffer)+n*s.width > bufferWords {
 		s.seal()
-		if err := s.pool.Spill(slices.Values(slices.Concat(s.runs...))); err != nil {
+		if err := s.pool.Spill(s.objects); err != nil {
 			return nil, err
 		}
 	}
 	start := len(s.buffer)
 	s.buffer = append(s.buffer, make([]uint64, n*s.width)...)
 	return s.buffer[start:], nil
+}
+
+func (s *Spool) objects(yield func(*object.Object) bool) {
+	for _, run := range s.runs {
+		for _, p := range run {
+			if !yield(p.Object) {
+				return
+			}
+		}
+	}
 }
 
 // sortedRows yields the rows by key, keeping the order of equal ones.
@@ -73,27 +91,27 @@ func sortedRows(words []uint64, width int) iter.Seq[[]uint64] {
 
 // seal turns the buffer into a run. Each key is stored as its distance from the last.
 func (s *Spool) seal() {
-	var run []*object.Object
-	var page []byte
+	var run []page
+	var data []byte
 	var last uint64
 	for row := range sortedRows(s.buffer, s.width) {
-		page, last = binary.AppendUvarint(page, row[0]-last), row[0]
+		data, last = binary.AppendUvarint(data, row[0]-last), row[0]
 		for _, word := range row[1:] {
-			page = binary.AppendUvarint(page, word)
+			data = binary.AppendUvarint(data, word)
 		}
-		if len(page) >= pageBytes {
-			run, page = append(run, object.New(page)), page[:0]
+		if len(data) >= pageBytes {
+			run, data = append(run, page{object.New(data), last}), data[:0]
 		}
 	}
-	if len(page) > 0 {
-		run = append(run, object.New(page))
+	if len(data) > 0 {
+		run = append(run, page{object.New(data), last})
 	}
 	s.runs, s.buffer = append(s.runs, run), s.buffer[:0]
 }
 
 // reader is a place in a run.
 type reader struct {
-	pages []*object.Object
+	pages []page // not yet begun
 	page  []byte
 	key   uint64 // of the row whose other words come next
 }
@@ -117,8 +135,21 @@ func (r *reader) readKey() {
 	r.key += r.word()
 }
 
-// Blocks yields the sorted rows, end to end, for each value of key>>16. Each
-// slice is valid until the next.
+// nextPiece returns the first and the last key to merge next: the rest of a
+// block, or less if that would take too many pages.
+func nextPiece(readers []reader) (first, last uint64) {
+	first = slices.MinFunc(readers, func(a, b reader) int { return cmp.Compare(a.key, b.key) }).key
+	last = first | math.MaxUint16
+	for _, r := range readers {
+		if ahead := mergePages / len(readers); ahead < len(r.pages) {
+			last = min(last, r.pages[ahead].last)
+		}
+	}
+	return first, last
+}
+
+// Blocks yields the sorted rows, end to end, in pieces whose keys all have the
+// same key>>16. The rows of one key are in one piece. Each is valid until the next.
 func (s *Spool) Blocks() iter.Seq[[]uint64] {
 	s.seal()
 	s.buffer = nil
@@ -130,7 +161,7 @@ func (s *Spool) Blocks() iter.Seq[[]uint64] {
 		}
 		var rows, merged []uint64
 		for {
-			first := slices.MinFunc(readers, func(a, b reader) int { return cmp.Compare(a.key, b.key) }).key
+			first, last := nextPiece(readers)
 			if first == noKey {
 				return
 			}
@@ -139,7 +170,7 @@ func (s *Spool) Blocks() iter.Seq[[]uint64] {
 			for i := range readers {
 				r := &readers[i]
 				inOrder = inOrder && (len(rows) == 0 || rows[len(rows)-s.width] <= r.key)
-				for ; r.key>>16 == first>>16; r.readKey() {
+				for ; r.key <= last; r.readKey() {
 					rows = append(rows, r.key)
 					for range s.width - 1 {
 						rows = append(rows, r.word())
