@@ -16,7 +16,8 @@ const MaxTextBytes = 64 << 10
 func Fold(s string) string {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
-			return norm.NFC.String(cases.Fold().String(norm.NFD.String(s)))
+			// On its own, cases.Fold swaps the two cases of Cherokee letters.
+			return norm.NFC.String(strings.ToLower(cases.Fold().String(norm.NFD.String(s))))
 		}
 	}
 	return strings.ToLower(s)
@@ -53,6 +54,8 @@ func compile(pattern string, anyRun, anyOne byte) (p Pattern) {
 	var text []byte
 	for i := 0; i <= len(pattern); i++ {
 		switch {
+		case i < len(pattern) && pattern[i] == anyRun && len(p.parts) > 0 && len(part)+len(text) == 0:
+			// A repeat means nothing more, but would cost a step in every match.
 		case i == len(pattern) || pattern[i] == anyRun:
 			p.parts, part, text = append(p.parts, append(part, atom{string(text), false})), nil, nil
 		case pattern[i] == anyOne:

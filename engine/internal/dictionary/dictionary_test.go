@@ -1,0 +1,81 @@
+package dictionary
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// colliding returns two texts whose hashes agree in the bits that are kept.
+func colliding() []string {
+	seen := map[uint64]string{}
+	for i := 0; ; i++ {
+		text := fmt.Sprint("c", i)
+		hash := xxhash.Sum64String(text) & hashMask
+		if other, ok := seen[hash]; ok {
+			return []string{other, text}
+		}
+		seen[hash] = text
+	}
+}
+
+func TestDictionaryAgreesWithAMap(t *testing.T) {
+	pair := colliding()
+	for _, folded := range []bool{false, true} {
+		random, d := rand.New(rand.NewPCG(1, 2)), &Dictionary{Folded: folded}
+		codes := map[string]uint32{}
+		batches := [][]string{pair[:1], {pair[1], pair[0], pair[1], strings.ToUpper(pair[0])}}
+		for range 40 {
+			batch := make([]string, []int{0, 1, 3, pageTexts, 3000}[random.IntN(5)])
+			for i := range batch {
+				batch[i] = fmt.Sprint([]string{"é", "É", "e\u0301"}[random.IntN(3)], random.IntN(10_000))
+			}
+			batches = append(batches, batch)
+		}
+		for _, batch := range batches {
+			before, after := make([]uint32, len(batch)), make([]uint32, len(batch))
+			for i, text := range batch {
+				if _, ok := codes[text]; !ok {
+					codes[text] = uint32(len(codes))
+				}
+				if before[i], after[i] = codes[text], codes[text]; int(before[i]) >= d.Len() {
+					before[i] = Missing
+				}
+			}
+			grown, got, err := d.Intern(batch)
+			if err != nil || !slices.Equal(got, after) || !slices.Equal(grown.Lookup(batch), after) || !slices.Equal(d.Lookup(batch), before) {
+				t.Fatalf("a batch of %d after %d texts has wrong codes, or changed the old dictionary (%v)", len(batch), d.Len(), err)
+			}
+			d = grown
+		}
+		alike := map[string][]uint32{}
+		for code := range uint32(d.Len()) {
+			text := d.Text(code)
+			if codes[text] != code {
+				t.Fatalf("code %d is %q", code, text)
+			}
+			plain := strings.Replace(strings.ToLower(text), "e\u0301", "é", 1)
+			alike[plain] = append(alike[plain], code)
+		}
+		for plain, want := range alike {
+			if folded && !slices.Equal(d.Alike(plain, plain), want) {
+				t.Fatalf("%q is like %v, want %v", plain, d.Alike(plain), want)
+			}
+		}
+	}
+}
+
+func TestSpellingsOfOneTextMayFillSeveralPages(t *testing.T) {
+	spellings := make([]string, 2*pageEntries)
+	for i := range spellings {
+		spellings[i] = strings.NewReplacer("0", "a", "1", "A").Replace(fmt.Sprintf("%013b", i))
+	}
+	d, _, err := (&Dictionary{Folded: true}).Intern(append(spellings, "b"))
+	if err != nil || len(d.Alike(spellings[0])) != len(spellings) {
+		t.Errorf("found %d of %d spellings (%v)", len(d.Alike(spellings[0])), len(spellings), err)
+	}
+}
