@@ -54,7 +54,8 @@ func (d Drop) apply(c *catalog.Catalog) error {
 		names = c.Saved
 	}
 	for saved := range c.Saved.After("") {
-		if saved != e && plan.Uses(saved.Expression, c, e) {
+		// It was parsed when it was saved.
+		if expr, _ := grammar.Parse(saved.Expression); plan.Uses(expr, c, e) {
 			return errorf(ErrConflict, "%q cannot be dropped, because the saved segment @%s uses it", d.Name, grammar.QuoteName(saved.Name))
 		}
 	}

@@ -54,7 +54,7 @@ func (c Circle) Outer() Box {
 	if math.Abs(c.centre.Lat)*radian+c.angle+margin >= math.Pi/2 {
 		return c.box(c.angle+margin, 2*math.Pi) // it holds a pole
 	}
-	return c.box(c.angle+margin, math.Asin(math.Sin(c.angle+margin)/c.cosLat))
+	return c.box(c.angle+margin, math.Asin(min(1, math.Sin(c.angle+margin)/c.cosLat)))
 }
 
 // Inner returns a box that lies wholly within the circle.

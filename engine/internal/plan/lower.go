@@ -33,18 +33,9 @@ func Build(source string, c *catalog.Catalog, opts Options) (p *Plan, err error)
 	return p, nil
 }
 
-// Uses reports whether an expression reads an entry: by name, through a pattern
-// or through a saved segment.
-func Uses(source string, c *catalog.Catalog, e *catalog.Entry) bool {
-	l := newLowering(c, Options{Parse: grammar.Parse})
-	// An expression that fails part of the way still uses what came before.
-	_, _ = l.lowerText(source)
-	return l.uses[e]
-}
-
 func newLowering(c *catalog.Catalog, opts Options) *lowering {
 	return &lowering{algebra: newAlgebra(c.Known, opts.Literal), Options: opts, catalog: c,
-		uses: map[*catalog.Entry]bool{}, saved: map[*catalog.Entry]*savedSegment{}}
+		saved: map[*catalog.Entry]*savedSegment{}, yes: map[*catalog.Attribute]Term{}}
 }
 
 // lowering turns syntax into terms. Each kind of condition has a file of its own.
@@ -58,7 +49,7 @@ type lowering struct {
 
 	terms, depth, deepest int // with patterns and saved segments expanded
 	saved                 map[*catalog.Entry]*savedSegment
-	uses                  map[*catalog.Entry]bool
+	yes                   map[*catalog.Attribute]Term // bare attributes, whose check may read every value
 	dated                 bool
 	warnings              []string
 }
@@ -206,7 +197,6 @@ func (l *lowering) resolve(name *grammar.Name) *catalog.Entry {
 		}
 		l.fail(name, "%v", err)
 	}
-	l.uses[e] = true
 	return e
 }
 
@@ -218,7 +208,11 @@ func (l *lowering) name(name *grammar.Name) Term {
 	case catalog.EventKind:
 		return l.event(name).ever()
 	}
-	return l.attribute(name, 0).isYes(name)
+	a := l.attribute(name, 0)
+	if l.yes[a.Attribute].Node == nil {
+		l.yes[a.Attribute] = a.isYes(name)
+	}
+	return l.yes[a.Attribute]
 }
 
 func (l *lowering) warn(format string, args ...any) {

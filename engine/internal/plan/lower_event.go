@@ -165,9 +165,10 @@ func (l *lowering) lastOrder(e *grammar.LastOrder) Term {
 // lastDate compares the day of an event's latest occurrence with a date.
 func (l *lowering) lastDate(e *grammar.LastDate) Term {
 	event, day := l.event(e.Event), l.day(e.Date)
+	since := event.days(day, lastDay)
 	return l.ordered(e.Op,
-		func() Term { return event.anyDay(event.days(day+1, lastDay)) },
-		func() Term { return l.not(event.anyDay(event.days(day, lastDay))) })
+		func() Term { return event.anyDay(event.Between(day+1, l.today())) },
+		func() Term { return l.not(event.anyDay(since)) })
 }
 
 // ordered applies an operator, given who is greater and who is less.

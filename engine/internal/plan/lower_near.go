@@ -29,9 +29,10 @@ func (l *lowering) near(e *grammar.Near) Term {
 		l.fail(e.Radius, "a distance cannot be negative")
 	}
 	circle := geo.NewCircle(centre, read(e.Radius)*metresIn[e.Unit])
-	inside := a.box(circle.Inner(), false)
-	rim := a.lookUp(l.and(a.present, l.not(inside)), func(c catalog.Cell) bool { return circle.Contains(c.Point()) })
-	return l.and(a.present, a.box(circle.Outer(), true), l.or(inside, rim))
+	inside, around := a.box(circle.Inner(), false), l.and(a.present, a.box(circle.Outer(), true))
+	// A scan shows a filter all of its domain, whatever the terms further out say.
+	rim := a.lookUp(l.and(around, l.not(inside)), func(c catalog.Cell) bool { return circle.Contains(c.Point()) })
+	return l.and(around, l.or(inside, rim))
 }
 
 // box is the users in the cells that a box touches or, if not outward, covers.

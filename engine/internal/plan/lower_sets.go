@@ -19,7 +19,7 @@ func (l *lowering) matchingTags(at place, pattern string) (terms []Term) {
 	for _, e := range l.catalog.Names.Matching(value.Glob(pattern)) {
 		if e.Kind == catalog.TagKind {
 			l.spend(at, 1)
-			l.uses[e], terms = true, append(terms, l.stored(e.Tag, grammar.QuoteName(e.Name)))
+			terms = append(terms, l.stored(e.Tag, grammar.QuoteName(e.Name)))
 		}
 	}
 	if len(terms) == 0 {
@@ -101,7 +101,7 @@ func (l *lowering) savedSegment(ref *grammar.Segment) Term {
 		return s.term
 	}
 	s := new(savedSegment)
-	l.saved[e], l.uses[e] = s, true
+	l.saved[e] = s
 	terms, depth, deepest := l.terms, l.depth, l.deepest
 	l.deepest = 0
 	defer l.nest(ref, 1)()

@@ -75,11 +75,17 @@ func (l *lowering) anniversary(e *grammar.Anniversary) Term {
 			wanted[time.February][29] = true // in a common year
 		}
 	}
-	var days []span
-	earliest, latest := a.bounds()
-	for day := earliest; day <= latest; day++ {
+	comesRound := func(day int) bool {
 		_, month, dayOfMonth := value.DayStart(day).UTC().Date()
-		if n := len(days); !wanted[month][dayOfMonth] {
+		return wanted[month][dayOfMonth]
+	}
+	earliest, latest := a.bounds()
+	if latest-earliest > maxSpans*366 { // one placeholder such as 9999-12-31 is enough
+		return a.lookUp(a.present, func(c catalog.Cell) bool { return comesRound(int(catalog.Unsign(c.Main))) != e.Negated })
+	}
+	var days []span
+	for day := earliest; day <= latest; day++ {
+		if n := len(days); !comesRound(day) {
 			continue
 		} else if n > 0 && days[n-1].high.Int64() == int64(day-1) {
 			days[n-1].high.SetInt64(int64(day))
