@@ -56,7 +56,7 @@ func (s Set) apply(c *catalog.Catalog) error {
 		return err
 	}
 	kind := s.Kind
-	if kind == 0 && s.Value != "" && (e == nil || e.Users().Count() == 0) {
+	if kind == 0 && s.Value != "" && (e == nil || e.Kind == TextAttribute && e.Users().Count() == 0) {
 		kind = guessKind(s.Value)
 	}
 	if e, err = attributeFor(e, s.Attribute, kind); err != nil {

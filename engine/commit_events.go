@@ -114,7 +114,8 @@ func (staged *stagedEvent) finish(k *committing, e *catalog.Entry, built []*cata
 	if event.Ever, err = k.db.executor.Bitmap(k.ctx, plan.Union(users)); err != nil {
 		return err
 	}
-	k.Events++
-	k.meet(event.Ever)
+	if k.Events++; len(staged.days) > 0 {
+		k.meet(event.Ever)
+	}
 	return k.put(&catalog.Entry{Name: e.Name, Kind: Event, Event: event})
 }

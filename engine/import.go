@@ -141,6 +141,9 @@ func (im *Import) AddPairs(ctx context.Context, ids IDs, tags []string, tagIndex
 // positions gives each ID its position. New text IDs get theirs for good, even
 // if the import is abandoned, but do not become known by that.
 func (im *Import) positions(ctx context.Context, ids IDs) ([]uint64, error) {
+	if im.err != nil { // after a commit, what was staged belongs to the database
+		return nil, im.err
+	}
 	positions := make([]uint64, len(ids.Integers), ids.Len())
 	for i, id := range ids.Integers {
 		positions[i] = uint64(id)

@@ -17,8 +17,9 @@ var utc = Zone{time.UTC}
 // LoadZone finds a zone by its IANA name.
 func LoadZone(name string) (Zone, error) {
 	location, err := time.LoadLocation(name)
-	// These two would mean something else on another machine, or to another reader.
-	if err != nil || name == "" || name == "Local" {
+	// The rest would mean something else on another machine, or nothing: names in
+	// lower case, such as localtime, are extras among one system's zone files.
+	if err != nil || name == "" || name == "Local" || name[0] < 'A' || name[0] > 'Z' {
 		return utc, fmt.Errorf("unknown time zone %.60q; use a name such as UTC or Europe/Berlin", name)
 	}
 	return Zone{location}, nil
