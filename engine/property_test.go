@@ -5,12 +5,16 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/kernel"
 )
@@ -20,180 +24,169 @@ var (
 	seeds     = flag.Uint64("seeds", 1, "how many seeds the model test runs")
 )
 
-// TestEverySettingAgreesWithTheModel runs the same random writes, restarts and
-// expressions under every layout and kernel. Each query is then asked under
-// every worker count and strategy, with rewrites on and off.
+// TestEverySettingAgreesWithTheModel plays the same random writes, restarts and
+// questions under every kernel. Each question is asked with rewrites on and off,
+// of the tags as stored and in another layout, by several executors.
 func TestEverySettingAgreesWithTheModel(t *testing.T) {
 	defer func(set string) { must(t, kernel.Use(set)) }(kernel.InstructionSet())
 	t.Setenv("THRONG_KERNEL", "")
+	answered := map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		for _, set := range kernel.Supported() {
+		m := newModel(seed)
+		m.answered = answered
+		m.writeScript(40)
+		for i, set := range kernel.Supported() {
 			must(t, kernel.Use(set))
-			for _, layouts := range [][]Layout{{Auto}, {Dense}, {Roaring}, {Both}, {Auto, Auto, Dense, Roaring, Both}} {
-				t.Run(fmt.Sprint(seed, set, layouts), func(t *testing.T) {
-					r := &trial{T: t, model: newModel(seed), dir: t.TempDir(), layouts: layouts}
-					r.run(30)
-				})
-			}
+			t.Run(fmt.Sprint(seed, "/", set), func(t *testing.T) {
+				r := &trial{T: t, Rand: rand.New(rand.NewPCG(seed, uint64(i))), dir: t.TempDir(), reached: map[blockShape]bool{}}
+				r.play(m.script)
+			})
+		}
+	}
+	for _, form := range modelForms {
+		if answered[form.name] == 0 {
+			t.Errorf("every question of the form %q matched nobody or everybody", form.name)
 		}
 	}
 }
 
-// trial keeps a database and the model in step.
+// trial is a database that a script is played on.
 type trial struct {
 	*testing.T
-	*model
+	*rand.Rand
 	dir     string
 	db      *DB
-	layouts []Layout
+	reached map[blockShape]bool
+
+	surveyed *Version
+	layouts  []*catalog.Catalog // of surveyed, with every tag in one layout
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+type blockShape struct {
+	form    bitmap.Form
+	overlay bool
 }
 
-func (r *trial) run(steps int) {
+func (r *trial) play(script []func(*trial)) {
 	r.open()
 	defer func() { must(r, r.db.Close()) }()
-	for range 6 {
-		r.importTags()
+	for _, step := range script {
+		step(r)
 	}
-	for range steps {
-		pick(r.model, r.importTags, r.write, r.write, r.write, r.refusedWrite, r.restart)()
-		r.query()
+	for form := range bitmap.DenseArray + 1 {
+		for _, overlay := range []bool{false, true} {
+			if !r.reached[blockShape{form, overlay}] && (form != bitmap.Packed || kernel.Vectorized()) {
+				r.Errorf("no block had form %d with overlay %v", form, overlay)
+			}
+		}
 	}
 }
 
 func (r *trial) open() {
 	var err error
-	// The smaller budget evicts nearly everything as soon as it is loaded.
-	r.db, err = Open(r.dir, Options{Create: true, Memory: pick[int64](r.model, 0, 64<<10)})
+	// The smaller budget is far below the data, which keeps leaving memory.
+	r.db, err = Open(r.dir, Options{Create: true, Memory: []int64{0, 1 << 20}[r.IntN(2)]})
 	must(r, err)
 }
 
-// restart closes in good order, or as a crash would: without a checkpoint.
-func (r *trial) restart() {
+func (r *trial) restart(crash bool) {
 	runtime.GC() // orphans objects, for the checkpoint to delete
-	if r.IntN(2) == 0 {
-		must(r, r.db.Close())
+	if crash {
+		halt(r, r.db)
 	} else {
-		r.db.applier.stop()
-		must(r, r.db.store.Close())
+		must(r, r.db.Close())
 	}
 	r.open()
 }
 
-func (r *trial) tagName() string { return fmt.Sprint("t", r.IntN(8)) }
-
-func (r *trial) pin(tag string) Pin {
-	return Pin{tag, r.layouts[r.IntN(60)%len(r.layouts)]}
+func (r *trial) staged(stage []func(*trial, *Import)) *Import {
+	im := r.db.NewImport()
+	for _, add := range stage {
+		add(r, im)
+	}
+	return im
 }
 
-func (r *trial) write() {
-	var changes []Change
-	for range 1 + r.IntN(8) {
-		users := pick(r.model, r.fewUsers, r.fewUsers, r.fewUsers, r.fewUsers, r.users)()
-		switch tag := r.anyTag(); r.IntN(12) {
-		case 0:
-			if len(r.tags) > 3 {
-				changes = append(changes, Drop{tag})
-				delete(r.tags, tag)
-			}
-		case 1:
-			tag = r.tagName()
-			changes = append(changes, Add{Tag: tag, Create: true}, r.pin(tag))
-			r.setTag(tag, nil, true)
-		case 2, 3, 4, 5, 6:
-			changes = append(changes, Remove{tag, idsOf(users)})
-			r.setTag(tag, users, false)
-		default:
-			changes = append(changes, Add{Tag: tag, IDs: idsOf(users)})
-			r.meet(users)
-			r.setTag(tag, users, true)
-		}
-	}
-	_, err := r.db.Write(r.Context(), changes...)
+func (r *trial) commit(im *Import, opts CommitOptions, want Imported) {
+	opts.AllowShrink = true
+	got, err := im.Commit(r.Context(), opts)
 	must(r, err)
-}
-
-func (r *trial) refusedWrite() {
-	_, err := r.db.Write(r.Context(), Add{Tag: r.anyTag(), IDs: idsOf(r.users())}, Add{Tag: "typo", IDs: []string{"1"}})
-	if !errors.Is(err, ErrUnknownName) {
-		r.Fatalf("adding to an unknown tag gave %v", err)
-	}
-}
-
-func (r *trial) importTags() {
-	im, tag, users, replace := r.db.NewImport(), r.tagName(), r.users(), r.IntN(3) == 0
-	_, err := r.db.Write(r.Context(), Add{Tag: tag, Create: true}, r.pin(tag))
-	must(r, err)
-	if r.IntN(2) == 0 {
-		users = slices.DeleteFunc(users, func(user int) bool { return user >= firstText })
-		source := roaring.New()
-		for _, id := range idsOf(users) {
-			n, _ := IntegerID(id)
-			source.Add(n)
-		}
-		source.RunOptimize()
-		portable, err := source.ToBytes()
-		must(r, errors.Join(err, im.AddRoaring(r.Context(), tag, portable)))
-	} else {
-		must(r, im.Add(r.Context(), IDs{Texts: idsOf(users)}, tag))
-	}
-	listed := r.fewUsers()
-	must(r, im.Add(r.Context(), IDs{Texts: idsOf(listed)}))
-	r.setTag(tag, nil, true)
-	known, old := r.known.count(), r.tags[tag]
-	if replace {
-		delete(r.tags, tag)
-	}
-	r.meet(slices.Concat(users, listed))
-	r.setTag(tag, users, true)
-
-	got, err := im.Commit(r.Context(), CommitOptions{Replace: replace, AllowShrink: true})
-	must(r, err)
-	want := Imported{
-		Version: r.db.Current().Number(), NewUsers: r.known.count() - known, Tags: 1,
-		Added:   where(func(user int) bool { return r.tags[tag][user] && !old[user] }).count(),
-		Removed: where(func(user int) bool { return !r.tags[tag][user] && old[user] }).count(),
-	}
-	if got != want {
+	if want.Version = r.db.Current().Number(); got != want {
 		r.Fatalf("imported %+v, want %+v", got, want)
 	}
 }
 
-// query asks one expression under every setting that applies at query time.
-func (r *trial) query() {
-	text, want := r.expression(r.IntN(4))
-	q := Query{Expression: text}
-	var segments []*Segment
-	for _, literal := range []bool{false, true} {
-		for _, strategy := range []exec.Strategy{exec.Planned, exec.AlwaysScan, exec.AlwaysProbe} {
-			for _, workers := range []int{1, 4} {
-				db := &DB{executor: exec.New(workers, strategy), literal: literal}
-				s, err := (&Version{db: db, catalog: r.db.Current().catalog}).Segment(q)
-				must(r, err)
-				count, err := s.Count(r.Context())
-				must(r, err)
-				if count != want.count() {
-					r.Fatalf("%s: counted %d, want %d (literal %v, strategy %d)\n%s", text, count, want.count(), literal, strategy, s.plan)
-				}
-				segments = append(segments, s)
+// survey notes the blocks that the current version has, and lays its tags out anew.
+func (r *trial) survey() {
+	if r.surveyed == r.db.Current() {
+		return
+	}
+	r.surveyed, r.layouts = r.db.Current(), nil
+	for layout := range Both + 1 {
+		c := r.surveyed.catalog.Fork()
+		for e := range r.surveyed.catalog.Names.After("") {
+			if e.Kind == Tag {
+				must(r, Pin{e.Name, layout}.apply(c))
 			}
 		}
+		r.layouts = append(r.layouts, c)
 	}
-	r.checkListing(q, pick(r.model, segments...), r.listing(want))
-
-	asked := append(r.fewUsers(), r.users()...)
-	contains, err := pick(r.model, segments...).Contains(r.Context(), idsOf(asked))
-	must(r, err)
-	for i, user := range asked {
-		if contains[i] != want[user] {
-			r.Fatalf("%s: contains %s is %v", text, universe[user], contains[i])
+	for e := range r.surveyed.catalog.Names.After("") {
+		for _, block := range e.Users().Blocks() {
+			fields := reflect.ValueOf(block).Elem()
+			r.reached[blockShape{bitmap.Form(fields.FieldByName("form").Uint()), fields.FieldByName("edits").Len() > 0}] = true
 		}
+	}
+}
+
+// question is a query with the model's answers.
+type question struct {
+	Query
+	want    set
+	count   uint64
+	asked   []int // whom to test for membership
+	listed  bool
+	listing []string
+}
+
+// executors returns every strategy with every worker count or, to save time on
+// a large plan, some of them.
+func (r *trial) executors(nodes int) (all []*exec.Executor) {
+	for _, strategy := range []exec.Strategy{exec.Planned, exec.AlwaysScan, exec.AlwaysProbe} {
+		all = append(all, exec.New(1, strategy), exec.New(4, strategy))
+	}
+	r.Shuffle(len(all), reflect.Swapper(all))
+	return all[:min(len(all), 1+60/nodes)]
+}
+
+func (r *trial) ask(q question) {
+	r.survey()
+	catalogs := []*catalog.Catalog{r.surveyed.catalog, r.layouts[r.IntN(len(r.layouts))]}
+	var segments []*Segment
+	for i, first := 0, r.IntN(2); i < 2; i++ {
+		literal := i == first
+		planned, err := (&Version{db: &DB{literal: literal}, catalog: catalogs[i]}).Segment(q.Query)
+		must(r, err)
+		for _, executor := range r.executors(planned.plan.Nodes) {
+			s := *planned
+			s.version = &Version{db: &DB{executor: executor}, catalog: catalogs[i]}
+			count, err := s.Count(r.Context())
+			must(r, err)
+			if count != q.count {
+				r.Fatalf("%.600s as of %s: counted %d, want %d (literal %v, executor %+v)\n%.2000s", q.Expression, q.AsOf, count, q.count, literal, executor, s.plan)
+			}
+			segments = append(segments, &s)
+		}
+	}
+	contains, err := segments[r.IntN(len(segments))].Contains(r.Context(), idsOf(q.asked))
+	must(r, err)
+	for i, user := range q.asked {
+		if contains[i] != q.want[user] {
+			r.Fatalf("%.600s: contains %s is %v", q.Expression, universe[user], contains[i])
+		}
+	}
+	if q.listed {
+		r.checkListing(q.Query, segments[r.IntN(len(segments))], q.listing)
 	}
 }
 
