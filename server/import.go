@@ -24,6 +24,10 @@ func (s *service) Import(stream throngv1.SegmentService_ImportServer) error {
 			err = stageRows(ctx, staged, part.TagRows)
 		case *throngv1.ImportRequest_TagBitmap:
 			err = stageBitmap(ctx, staged, part.TagBitmap)
+		case *throngv1.ImportRequest_TableRows:
+			err = stageTable(ctx, staged, part.TableRows)
+		case *throngv1.ImportRequest_EventRows:
+			err = stageEvents(ctx, staged, part.EventRows)
 		case *throngv1.ImportRequest_Commit:
 			return commit(stream, staged, part.Commit)
 		default:
@@ -35,8 +39,12 @@ func (s *service) Import(stream throngv1.SegmentService_ImportServer) error {
 	}
 }
 
+func importedIDs(ids *throngv1.Ids) engine.IDs {
+	return engine.IDs{Integers: ids.GetIntegers(), Texts: ids.GetTexts()}
+}
+
 func stageRows(ctx context.Context, staged *engine.Import, rows *throngv1.TagRows) error {
-	ids := engine.IDs{Integers: rows.GetIds().GetIntegers(), Texts: rows.GetIds().GetTexts()}
+	ids := importedIDs(rows.GetIds())
 	if len(rows.GetTagIndexes()) == 0 {
 		return staged.Add(ctx, ids, rows.GetTags()...)
 	}
@@ -62,15 +70,23 @@ func commit(stream throngv1.SegmentService_ImportServer, staged *engine.Import, 
 	} else if !errors.Is(err, io.EOF) {
 		return err
 	}
-	done, err := staged.Commit(stream.Context(), engine.CommitOptions{Replace: options.GetReplace(), AllowShrink: options.GetAllowShrink()})
+	keep, err := importedEnum[engine.Keep](options.GetKeep())
+	if err != nil {
+		return err
+	}
+	done, err := staged.Commit(stream.Context(), engine.CommitOptions{
+		Replace: options.GetReplace(), AllowShrink: options.GetAllowShrink(), Append: options.GetAppend(), Keep: keep,
+	})
 	if err != nil {
 		return err
 	}
 	return stream.SendAndClose(&throngv1.ImportResponse{
-		Version:  done.Version,
-		NewUsers: done.NewUsers,
-		Tags:     done.Tags,
-		Added:    done.Added,
-		Removed:  done.Removed,
+		Version:    done.Version,
+		NewUsers:   done.NewUsers,
+		Tags:       done.Tags,
+		Added:      done.Added,
+		Removed:    done.Removed,
+		Attributes: done.Attributes,
+		Events:     done.Events,
 	})
 }

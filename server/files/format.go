@@ -1,7 +1,8 @@
 // Package files holds what reading and writing users' files share: formats,
 // compression, and the guard against spreadsheet formulas. Below it, table
-// turns a file into rows, load sends rows and bitmaps to the Import call, and
-// export writes what the Export call returns. All of it runs on the client.
+// turns a file into rows, cell reads their values, where filters them, load
+// sends rows and bitmaps to the Import call, and export writes what the Export
+// call returns. All of it runs on the client.
 package files
 
 import (

@@ -36,6 +36,9 @@ type Source struct {
 	Format Format
 	// Consumed grows by every byte taken from the file, before decompression.
 	Consumed *atomic.Int64
+
+	// saved is a copy of a pipe.
+	saved *os.File
 }
 
 // Name is how messages refer to the source.
@@ -60,7 +63,40 @@ func (s Source) Open(ctx context.Context) (*Input, error) {
 	return in, nil
 }
 
+// Save lets the source be opened any number of times, one after another. A pipe
+// is copied to a temporary file, which release frees.
+func (s *Source) Save(ctx context.Context) (release func(), err error) {
+	in := &Input{}
+	defer in.Close()
+	if err = in.attach(ctx, *s); err == nil && in.file == nil {
+		s.saved, _, err = spool(in.meter.reader)
+	}
+	if s.saved == nil {
+		return func() {}, err
+	}
+	return func() { _ = s.saved.Close() }, nil
+}
+
+// spool copies a stream to a file that has no name, and so cannot outlive the process.
+func spool(r io.Reader) (file *os.File, size int64, err error) {
+	if file, err = os.CreateTemp("", "throng-import-"); err != nil {
+		return nil, 0, err
+	}
+	if err = os.Remove(file.Name()); err == nil {
+		size, err = io.Copy(file, r)
+	}
+	if err != nil {
+		return nil, 0, errors.Join(err, file.Close())
+	}
+	return file, size, nil
+}
+
 func (in *Input) attach(ctx context.Context, s Source) error {
+	if s.saved != nil {
+		in.file, in.meter.reader = s.saved, s.saved
+		_, err := s.saved.Seek(0, io.SeekStart)
+		return err
+	}
 	stream := s.Stdin
 	if s.Path != "-" {
 		file, err := os.Open(s.Path)
@@ -144,17 +180,12 @@ func (in *Input) Seekable() (*io.SectionReader, error) {
 		size, err := in.file.Seek(0, io.SeekEnd)
 		return io.NewSectionReader(meteredFile{in.file, &in.meter}, 0, size), err
 	}
-	spool, err := os.CreateTemp("", "throng-import-")
+	file, size, err := spool(in.Reader)
 	if err != nil {
 		return nil, err
 	}
-	in.closers = append(in.closers, spool)
-	// Without a name, the copy cannot outlive the process.
-	if err := os.Remove(spool.Name()); err != nil {
-		return nil, err
-	}
-	size, err := io.Copy(spool, in.Reader)
-	return io.NewSectionReader(spool, 0, size), err
+	in.closers = append(in.closers, file)
+	return io.NewSectionReader(file, 0, size), nil
 }
 
 // Close releases the input. Nothing was written, so nothing can be lost.

@@ -1,25 +1,53 @@
 package cli
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/throngdb/throng/server/files"
 	"github.com/throngdb/throng/server/files/load"
 	"github.com/throngdb/throng/server/files/table"
 )
 
-func (a *app) noteImport(s *load.Summary) {
+func (a *app) noteImport(s *load.Summary, mode load.Mode) {
 	for _, file := range s.Files {
 		a.noteLayout(file, s.DryRun)
 		a.noteRows(file)
 	}
-	if s.SimilarTags != nil {
-		a.notef("These are separate tags, though their names are alike: %s", table.QuoteAll(s.SimilarTags))
+	a.noteColumns(s.Columns)
+	noun, names, changes := "tag", s.Tags, fmt.Sprintf("%s added, %s removed, ", grouped(s.Added), grouped(s.Removed))
+	switch mode {
+	case load.Attributes:
+		noun, names, changes = "attribute", s.Attributes, ""
+	case load.Events:
+		noun, names, changes = "event", s.Events, ""
+	}
+	if s.SimilarNames != nil {
+		a.notef("These are separate %ss, though their names are alike: %s", noun, table.QuoteAll(s.SimilarNames))
 	}
 	if s.DryRun {
-		a.notef("Dry run: %s for %s. Nothing was changed.", quantity(s.Rows, "row"), quantity(s.Tags, "tag"))
+		a.notef("Dry run: %s for %s. Nothing was changed.", quantity(s.Rows, "row"), quantity(names, noun))
 		return
 	}
-	a.notef("Imported %s into %s: %s added, %s removed, %s.",
-		quantity(s.Rows, "row"), quantity(s.Tags, "tag"), grouped(s.Added), grouped(s.Removed), quantity(s.NewUsers, "new user"))
+	a.notef("Imported %s into %s: %s%s.", quantity(s.Rows, "row"), quantity(names, noun), changes, quantity(s.NewUsers, "new user"))
+}
+
+// noteColumns lists the columns by type, and then what is special about any.
+func (a *app) noteColumns(columns []load.ColumnSummary) {
+	byType := map[string][]string{}
+	for _, column := range columns {
+		byType[column.Type] = append(byType[column.Type], table.Quote(column.Name))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(byType)) {
+		a.notef("Read as %s: %s", kind, strings.Join(byType[kind], ", "))
+	}
+	for _, column := range columns {
+		for _, note := range column.Notes {
+			a.notef("The column %s %s.", table.Quote(column.Name), printable(note))
+		}
+	}
 }
 
 func (a *app) noteLayout(file *load.FileSummary, withColumns bool) {
@@ -35,6 +63,9 @@ func (a *app) noteLayout(file *load.FileSummary, withColumns bool) {
 		a.notef("  line %d, %s, was taken as the header", file.HeaderLine, table.Quote(file.Columns[0]))
 	} else if withColumns && file.Columns != nil {
 		a.notef("  columns: %s", table.QuoteAll(file.Columns))
+	}
+	for _, column := range file.UnnamedColumns {
+		a.notef("  left out column %d, which has no name", column)
 	}
 }
 
@@ -53,6 +84,7 @@ func (a *app) noteRows(file *load.FileSummary) {
 	note("skipped", file.RepeatedHeaders, "repeating the header")
 	note("skipped", file.EmptyRows, "with only empty cells")
 	note("skipped", file.WithoutID, "without an ID")
+	note("skipped", file.Filtered, "that --where leaves out")
 	note("skipped", file.BadRows, "with a fault, such as:")
 	for _, row := range file.FirstBadRows {
 		a.notef("    %s", row)

@@ -16,6 +16,9 @@ type user struct {
 	integer uint32
 }
 
+// sort is 0 for an integer ID, and 1 for a text ID.
+func (u user) sort() int { return min(len(u.text), 1) }
+
 // batch gathers the rows of one message.
 type batch struct {
 	integers, integerTags []uint32
@@ -46,16 +49,21 @@ func (b *batch) addPair(u user, tag uint32) {
 
 // take gives the rows away as a message, and makes room for as many again.
 func (b *batch) take(tags []string) *throngv1.ImportRequest {
-	rows := &throngv1.TagRows{
-		Ids:        &throngv1.Ids{Integers: b.integers, Texts: b.texts},
-		Tags:       tags,
-		TagIndexes: append(b.integerTags, b.textTags...),
-	}
-	*b = batch{integers: like(b.integers), integerTags: like(b.integerTags), texts: like(b.texts), textTags: like(b.textTags)}
+	rows := &throngv1.TagRows{Ids: b.takeIDs(), Tags: tags, TagIndexes: append(give(&b.integerTags), give(&b.textTags)...)}
 	return &throngv1.ImportRequest{Part: &throngv1.ImportRequest_TagRows{TagRows: rows}}
 }
 
-func like[T any](s []T) []T { return make([]T, 0, len(s)+len(s)/16) }
+func (b *batch) takeIDs() *throngv1.Ids {
+	b.bytes = 0
+	return &throngv1.Ids{Integers: give(&b.integers), Texts: give(&b.texts)}
+}
+
+// give returns a list, and leaves an empty one with a little more room.
+func give[T any](list *[]T) []T {
+	full := *list
+	*list = make([]T, 0, len(full)+len(full)/16)
+	return full
+}
 
 // addPlain gives a user the job's tags. Without any, the user only becomes known.
 func (l *loader) addPlain(u user) error {

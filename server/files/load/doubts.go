@@ -1,10 +1,14 @@
 package load
 
-import "github.com/throngdb/throng/server/files/table"
+import (
+	"github.com/throngdb/throng/server/files/cell"
+	"github.com/throngdb/throng/server/files/table"
+)
 
 // doubts holds back the rows that mean one thing among numbers and another
 // among words: the word that opens a list (a header, or a user) and IDs such as
-// NULL (missing, or a user). Only the whole file can tell, and it is read once.
+// NULL (missing, or a user). Only the whole file can tell. If it is surveyed
+// first, words is set from the start and no row that is held comes back.
 type doubts struct {
 	// words is set once the file has had an ID that is plainly no number.
 	words  bool
@@ -37,7 +41,7 @@ func (t *tableLoader) weighDoubts(id, tags []byte) (held bool, err error) {
 	switch {
 	case d.words, isInteger(id):
 		return false, nil
-	case string(id) == d.lead, isNullWord(id) && !t.Table.Raw:
+	case string(id) == d.lead, cell.IsNullWord(id) && !t.Table.Raw:
 		d.hold(doubtfulRow{string(id), string(tags)})
 		return true, nil
 	}

@@ -116,11 +116,4 @@ func exactNumber(number []byte) ([]byte, error) {
 // totalWords have a capital, which keeps them apart from most user names.
 var totalWords = []string{"Total", "Total:", "TOTAL", "Totals", "Subtotal", "Grand Total", "Grand total"}
 
-var nullWords = []string{"NULL", "NaN", "NA", "N/A", "<NA>", "None", `\N`}
-
-// isNullWord reports whether text means "missing" when it stands among numbers.
-func isNullWord(text []byte) bool {
-	return len(text) <= 4 && slices.ContainsFunc(nullWords, func(word string) bool { return bytes.EqualFold(text, []byte(word)) })
-}
-
 func isInteger(id []byte) bool { return files.Digits(bytes.TrimPrefix(id, []byte("-"))) }

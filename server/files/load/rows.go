@@ -13,7 +13,8 @@ import (
 
 const noColumn = -1
 
-// tableLoader turns the rows of one file into users and tags.
+// tableLoader turns the rows of one file into users, with their tags,
+// attributes or events.
 type tableLoader struct {
 	*loader
 	reader  *table.Reader
@@ -21,37 +22,43 @@ type tableLoader struct {
 	id, tag int // columns
 	arena   arena
 	doubts  doubts
+	// columns says where the plan's fields are, if there is a plan.
+	columns []int
+	cells   [][]byte
 	// These are reused from row to row.
 	digits []byte
 	tags   [][]byte
 }
 
-func (l *loader) readTable(in *files.Input, file *FileSummary) error {
+func (l *loader) readTable(in *files.Input, file *FileSummary, surveyed surveyedFile) error {
 	reader, err := table.NewReader(in, l.Table)
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	t := &tableLoader{loader: l, reader: reader, file: file}
-	if len(reader.Columns) > 0 {
-		if err := t.readRows(); err != nil {
-			return err
-		}
+	t := &tableLoader{loader: l, reader: reader, file: file, columns: surveyed.columns}
+	t.doubts.words = surveyed.hasWords
+	t.doubtLead()
+	if err := t.eachRow(t.addRow); err != nil {
+		return err
 	}
 	file.describe(reader)
 	t.dismissDoubts()
 	return nil
 }
 
-func (t *tableLoader) readRows() error {
+// eachRow gives take every row, and skips or reports the bad ones.
+func (t *tableLoader) eachRow(take func(cells [][]byte) error) error {
+	if len(t.reader.Columns) == 0 {
+		return nil
+	}
 	if err := t.findColumns(); err != nil {
 		return err
 	}
-	t.doubtLead()
 	for {
 		cells, err := t.reader.Next()
 		if err == nil {
-			err = t.addRow(cells)
+			err = take(cells)
 		}
 		if err == nil {
 			continue
@@ -92,6 +99,9 @@ func (t *tableLoader) findColumns() (err error) {
 
 func (t *tableLoader) addRow(cells [][]byte) error {
 	var id, tags []byte
+	if t.plan != nil {
+		t.cells = cells
+	}
 	if t.id == noColumn {
 		t.rowID++
 		t.digits = strconv.AppendUint(t.digits[:0], t.rowID, 10)
@@ -116,10 +126,8 @@ func (t *tableLoader) addTextRow(id, tags []byte) (err error) {
 		t.file.WithoutID++
 		return nil
 	}
-	if !t.Table.Raw {
-		if id, err = cleanID(id); err != nil {
-			return t.reader.Fault(t.id, err)
-		}
+	if id, err = t.cleanID(id); err != nil {
+		return err
 	}
 	u, err := t.arena.user(id)
 	if err != nil {
@@ -131,22 +139,47 @@ func (t *tableLoader) addTextRow(id, tags []byte) (err error) {
 	return t.addUser(u, tags)
 }
 
-// addUser adds a whole row, or nothing of it.
-func (t *tableLoader) addUser(u user, tags []byte) error {
-	if len(tags) > 0 && tags[0] != '[' && t.Split == "" {
-		index, err := t.tagIndex(tags)
-		if err != nil {
-			return t.reader.Fault(t.tag, err)
+func (t *tableLoader) cleanID(id []byte) (_ []byte, err error) {
+	if !t.Table.Raw {
+		if id, err = cleanID(id); err != nil {
+			return nil, t.reader.Fault(t.id, err)
 		}
-		t.pairs.addPair(u, index)
-	} else if err := t.addToMany(u, tags); err != nil {
+	}
+	return id, nil
+}
+
+// addUser adds a whole row, or nothing of it.
+func (t *tableLoader) addUser(u user, tags []byte) (err error) {
+	if t.plan != nil && t.plan.test != nil {
+		if passes, err := t.passes(); !passes {
+			return err
+		}
+	}
+	switch {
+	case t.attributes != nil:
+		err = t.addAttributes(u)
+	case t.events != nil:
+		err = t.addEvent(u)
+	case len(tags) > 0 && tags[0] != '[' && t.Split == "":
+		err = t.addPair(u, tags)
+	default:
+		err = t.addToMany(u, tags)
+	}
+	if err != nil {
 		return err
 	}
-	t.file.Rows++
-	if u.text != "" {
+	if t.file.Rows++; u.text != "" {
 		t.file.noteTextID(u.text)
 	}
-	if t.pairs.bytes >= messageBytes {
+	return nil
+}
+
+func (t *tableLoader) addPair(u user, tag []byte) error {
+	index, err := t.tagIndex(tag)
+	if err != nil {
+		return t.reader.Fault(t.tag, err)
+	}
+	if t.pairs.addPair(u, index); t.pairs.bytes+t.tagIndexes.bytes >= messageBytes {
 		return t.flushPairs()
 	}
 	return nil
@@ -169,14 +202,8 @@ func (t *tableLoader) addToMany(u user, cell []byte) error {
 		}
 	}
 	for _, tag := range t.tags {
-		index, err := t.tagIndex(tag)
-		if err != nil {
-			return t.reader.Fault(t.tag, err)
-		}
-		if t.pairs.addPair(u, index); t.pairs.bytes >= messageBytes {
-			if err := t.flushPairs(); err != nil {
-				return err
-			}
+		if err := t.addPair(u, tag); err != nil {
+			return err
 		}
 	}
 	return nil

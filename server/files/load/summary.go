@@ -17,17 +17,29 @@ const badRowsShown = 5
 
 // Summary says what an import read, what it skipped, and what it changed.
 type Summary struct {
-	Files  []*FileSummary `json:"files"`
-	DryRun bool           `json:"dry_run"`
-	Rows   uint64         `json:"rows"`
-	Tags   uint64         `json:"tags"`
-	// SimilarTags lists the tags whose names may be spellings of one another.
-	SimilarTags []string `json:"similar_tags,omitempty"`
+	Files      []*FileSummary `json:"files"`
+	DryRun     bool           `json:"dry_run"`
+	Rows       uint64         `json:"rows"`
+	Tags       uint64         `json:"tags"`
+	Attributes uint64         `json:"attributes,omitempty"`
+	Events     uint64         `json:"events,omitempty"`
+	// Columns describes the columns whose values were read.
+	Columns []ColumnSummary `json:"columns,omitempty"`
+	// SimilarNames lists the tags or events whose names may be spellings of one another.
+	SimilarNames []string `json:"similar_names,omitempty"`
 	// The rest is zero after a dry run.
 	NewUsers uint64 `json:"new_users"`
 	Added    uint64 `json:"added"`
 	Removed  uint64 `json:"removed"`
 	Version  uint64 `json:"version"`
+}
+
+// ColumnSummary says how one column was read.
+type ColumnSummary struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	// Notes say what is not obvious about that, and which options change it.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // FileSummary says how one file was read.
@@ -37,6 +49,8 @@ type FileSummary struct {
 	Compression files.Compression `json:"compression,omitempty"`
 	Delimiter   string            `json:"delimiter,omitempty"`
 	Columns     []string          `json:"columns,omitempty"`
+	// UnnamedColumns numbers, from 1, those that were left out for having no name.
+	UnnamedColumns []int `json:"unnamed_columns,omitempty"`
 	// HeaderLine is the line that was taken as the header, or 0.
 	HeaderLine int `json:"header_line,omitempty"`
 
@@ -57,6 +71,7 @@ type Skipped struct {
 	RepeatedHeaders uint64 `json:"repeated_headers"`
 	EmptyRows       uint64 `json:"empty_rows"`
 	WithoutID       uint64 `json:"without_id"`
+	Filtered        uint64 `json:"filtered"`
 	BadRows         uint64 `json:"bad_rows"`
 }
 
@@ -67,8 +82,13 @@ func (s *Summary) rows() (n uint64) {
 	return n
 }
 
-func (s *Summary) finish(tags map[string]struct{}, reply *throngv1.ImportResponse) {
-	s.Rows, s.Tags, s.SimilarTags = s.rows(), uint64(len(tags)), similarNames(tags)
+func (s *Summary) finish(mode Mode, names map[string]struct{}, reply *throngv1.ImportResponse) {
+	s.Rows, s.SimilarNames = s.rows(), similarNames(names)
+	if mode == Events {
+		s.Events = uint64(len(names))
+	} else {
+		s.Tags = uint64(len(names))
+	}
 	s.NewUsers, s.Added, s.Removed, s.Version = reply.GetNewUsers(), reply.GetAdded(), reply.GetRemoved(), reply.GetVersion()
 }
 

@@ -14,11 +14,12 @@ import (
 
 const recentBits = 12
 
-// tagTable numbers the tags of the message being gathered, by their spelling
-// in the file. A map would take as long as all the rest of a row, so a small
+// tagTable numbers the tags or the events of the message being gathered, by
+// their spelling in the file. A map would take as long as all the rest of a row, so a small
 // table of recent spellings stands before it.
 type tagTable struct {
 	names   []string
+	bytes   int // what the names add to the message
 	indexes map[string]uint32
 	recent  [1 << recentBits]recentTag
 }
@@ -72,7 +73,7 @@ func (l *loader) tagIndex(cell []byte) (uint32, error) {
 		}
 		index = uint32(len(t.names))
 		t.indexes[spelling], t.names = index, append(t.names, name)
-		l.pairs.bytes += len(name) + 3
+		t.bytes += len(name) + 3
 		*slot = recentTag{key, spelling, index}
 	}
 	return index, nil
@@ -90,7 +91,7 @@ func (l *loader) tagName(spelling string) (string, error) {
 // fullName composes accents as a keyboard does, so that the name can be typed.
 func (l *loader) fullName(spelling string) (string, error) {
 	if spelling == "" {
-		return "", errors.New("a tag needs a name")
+		return "", errors.New("the name is empty")
 	}
 	name := norm.NFC.String(l.Prefix + spelling)
 	return name, engine.CheckName(name)

@@ -134,7 +134,7 @@ var idHeading = regexp.MustCompile(`^(` +
 	`e?mails?|emailaddress(es)?|(phone|mobile)(number)?s?|identifier|column\d)$`)
 
 // isIDHeading reports whether text is a usual name for a column of IDs.
-func isIDHeading(text string) bool { return idHeading.MatchString(columnKey(text)) }
+func isIDHeading(text string) bool { return idHeading.MatchString(ColumnKey(text)) }
 
 // isWord reports whether text reads like a heading, and unlike a code or an address.
 func isWord(text string) bool {

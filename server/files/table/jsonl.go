@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/cell"
 )
 
 // jsonLines reads an object from each line. Its keys are the columns, and
@@ -26,6 +27,8 @@ type jsonLines struct {
 	// unseen holds the needed columns that no object has had so far.
 	unseen []string
 	values []byte
+	// origins has an item for each of the current record's cells.
+	origins []cell.Origin
 }
 
 func (r *Reader) openJSON(text buffer) error {
@@ -37,6 +40,7 @@ func (r *Reader) openJSON(text buffer) error {
 	}
 	j := &jsonLines{buffer: text, layout: &r.Layout, columns: map[string]int{}}
 	r.Format, r.source, r.ragged = files.JSONL, j, true
+	r.origin = func(column int) cell.Origin { return j.origins[column] }
 	// The first objects show the columns. Any key may still appear later.
 	trial := *j
 	takeSample(trial.scan)
@@ -99,7 +103,7 @@ func (j *jsonLines) scan(r *record) error {
 }
 
 func (j *jsonLines) split(object []byte, r *record) (err error) {
-	j.values = j.values[:0]
+	j.values, j.origins = j.values[:0], j.origins[:0]
 	gjson.ParseBytes(object).ForEach(func(key, value gjson.Result) bool {
 		column := j.column(key.Str)
 		if column >= MaxColumns {
@@ -107,7 +111,10 @@ func (j *jsonLines) split(object []byte, r *record) (err error) {
 			return false
 		}
 		for len(r.cells) <= column {
-			r.cells = append(r.cells, nil)
+			r.cells, j.origins = append(r.cells, nil), append(j.origins, cell.TypedText)
+		}
+		if value.Type == gjson.Number {
+			j.origins[column] = cell.TypedNumber
 		}
 		start := len(j.values)
 		j.values = appendJSON(j.values, value)
@@ -129,7 +136,7 @@ func (j *jsonLines) column(key string) int {
 	}
 	name := string(Trim([]byte(key)))
 	column = slices.IndexFunc(j.layout.Columns, func(known string) bool {
-		return strings.EqualFold(known, name) || slices.Contains(j.unseen, known) && columnKey(known) == columnKey(name)
+		return strings.EqualFold(known, name) || slices.Contains(j.unseen, known) && ColumnKey(known) == ColumnKey(name)
 	})
 	if column < 0 {
 		column, j.layout.Columns = len(j.layout.Columns), append(j.layout.Columns, name)

@@ -51,11 +51,11 @@ func (l *Layout) missing(name string) error {
 
 func findColumn(columns []string, name string) []int {
 	var exact, loose []int
-	key := columnKey(name)
+	key := ColumnKey(name)
 	for i, column := range columns {
 		if column == name {
 			exact = append(exact, i)
-		} else if columnKey(column) == key {
+		} else if ColumnKey(column) == key {
 			loose = append(loose, i)
 		}
 	}
@@ -65,7 +65,9 @@ func findColumn(columns []string, name string) []int {
 	return loose
 }
 
-func columnKey(name string) string {
+// ColumnKey is the same for names that differ only in case, spaces, hyphens and
+// underscores.
+func ColumnKey(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == '_' || r == '-' {
 			return -1

@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/cell"
 )
 
 // parquetRows reads a column for each leaf of the schema. A repeated leaf
@@ -28,6 +29,7 @@ type parquetRows struct {
 type parquetLeaf struct {
 	render   func([]byte, parquet.Value) []byte
 	repeated bool
+	origin   cell.Origin
 }
 
 func (r *Reader) openParquet(in *files.Input) (err error) {
@@ -51,9 +53,10 @@ func (r *Reader) openParquet(in *files.Input) (err error) {
 			path = path[:n-2]
 		}
 		r.Columns = append(r.Columns, strings.TrimSpace(strings.Join(path, ".")))
-		p.leaves = append(p.leaves, parquetLeaf{parquetRenderer(leaf.Node.Type()), repeated})
+		p.leaves = append(p.leaves, parquetLeaf{parquetRenderer(leaf.Node.Type()), repeated, parquetOrigin(leaf.Node.Type())})
 	}
 	r.source, r.Unit, r.close = p, "row", p.closeGroup
+	r.origin = func(column int) cell.Origin { return p.leaves[column].origin }
 	return nil
 }
 

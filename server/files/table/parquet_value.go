@@ -9,6 +9,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/throngdb/throng/server/files/cell"
 )
 
 const (
@@ -46,6 +48,19 @@ func parquetRenderer(t parquet.Type) func([]byte, parquet.Value) []byte {
 		}
 	}
 	return appendPhysical
+}
+
+// parquetOrigin takes dates as numbers too, which their spelling belies.
+func parquetOrigin(t parquet.Type) cell.Origin {
+	if l := t.LogicalType(); l != nil {
+		if _, decimal := l.Value.(*format.DecimalType); decimal {
+			return cell.TypedNumber
+		}
+	}
+	if t.Kind() == parquet.ByteArray || t.Kind() == parquet.FixedLenByteArray {
+		return cell.TypedText
+	}
+	return cell.TypedNumber
 }
 
 func appendPhysical(text []byte, v parquet.Value) []byte {

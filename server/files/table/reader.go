@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/cell"
 )
 
 // Limits on input. Anything larger is refused as soon as it is seen.
@@ -67,6 +68,8 @@ type Reader struct {
 	options Options
 	// ragged allows rows that end early, in formats that omit empty cells.
 	ragged bool
+	// origin is set by formats that have types of their own.
+	origin func(column int) cell.Origin
 	close  func() error
 }
 
@@ -162,6 +165,17 @@ func (r *Reader) repeatsHeader(cells [][]byte) bool {
 	return !r.options.Raw && slices.EqualFunc(cells, r.Columns, func(cell []byte, name string) bool {
 		return strings.EqualFold(string(cell), name)
 	})
+}
+
+// Line returns the number of the row that Next returned last.
+func (r *Reader) Line() int { return r.row.line }
+
+// Origin says what the format knows about a cell, which is not empty, of that row.
+func (r *Reader) Origin(column int) cell.Origin {
+	if r.origin == nil {
+		return cell.Untyped
+	}
+	return r.origin(column)
 }
 
 // Fault blames a cell of the row that Next returned last.

@@ -10,7 +10,9 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/cell"
 )
 
 const (
@@ -45,6 +47,7 @@ func (r *Reader) openWorkbook(in *files.Input) (err error) {
 	}
 	s := &sheetRows{book: book}
 	r.source, r.Unit, r.ragged, r.close = s, "row", true, s.close
+	r.origin = func(column int) cell.Origin { return s.origin(column, r.row.cells[column]) }
 	if len(book.GetSheetList()) == 0 {
 		return errors.New("this zip archive is no xlsx workbook; unpack it, or save it as xlsx or CSV")
 	}
@@ -135,14 +138,28 @@ func (s *sheetRows) canonical(column int, text string) string {
 	if midnight.MatchString(text) {
 		return strings.TrimSuffix(text, "T00:00:00")
 	}
-	if files.Digits(text) && strings.Trim(text[excelDigits:], "0") == "" {
-		cell, _ := excelize.CoordinatesToCellName(column+1, s.line)
-		if kind, _ := s.book.GetCellType(s.sheet, cell); kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber {
-			number, _ := strconv.ParseFloat(text, 64)
-			return strconv.FormatFloat(number, 'E', -1, 64)
-		}
+	if files.Digits(text) && strings.Trim(text[excelDigits:], "0") == "" && s.isNumber(column) {
+		number, _ := strconv.ParseFloat(text, 64)
+		return strconv.FormatFloat(number, 'E', -1, 64)
 	}
 	return text
+}
+
+// isNumber makes the library load the whole sheet, so it is asked only where
+// the answer changes a value.
+func (s *sheetRows) isNumber(column int) bool {
+	name, _ := excelize.CoordinatesToCellName(column+1, s.line)
+	kind, _ := s.book.GetCellType(s.sheet, name)
+	return kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber
+}
+
+var mayBeThousands = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
+
+func (s *sheetRows) origin(column int, text []byte) cell.Origin {
+	if _, plain := value.ParseNumber(text); !plain || mayBeThousands.Match(text) && !s.isNumber(column) {
+		return cell.TypedText
+	}
+	return cell.TypedNumber
 }
 
 // formatLiterals matches the parts of a number format that stand for themselves.
