@@ -1,55 +1,74 @@
 package engine
 
 import (
-	"sync"
+	"hash/maphash"
+	"sync/atomic"
 
 	"github.com/throngdb/throng/grammar"
 )
 
 // Parsing takes longer than many counts do, so trees are kept by their text, and
 // each version keeps its plans. Results are never kept.
-type (
-	syntaxCache = textCache[string, grammar.Expr]
-	planCache   = textCache[Query, *Segment]
+const (
+	cacheSlots = 512
+	cacheWays  = 8
+	// cacheWeight bounds one cache, in bytes of text and operations of plans.
+	cacheWeight = 512 << 10
 )
 
-// cachedBytes bounds the text of the expressions in one cache.
-const cachedBytes = 256 << 10
+var cacheSeed = maphash.MakeSeed()
 
-// textCache starts afresh when full, which keeps a hit as cheap as it can be.
-type textCache[K comparable, V any] struct {
-	mu     sync.RWMutex
-	values map[K]V
-	bytes  int
+// cache is a hash table without locks that starts afresh when it is too heavy.
+type cache[T any] struct {
+	slots  atomic.Pointer[[cacheSlots][cacheWays]atomic.Pointer[T]]
+	weight atomic.Int64
 }
 
-func (c *textCache[K, V]) get(key K) V {
-	c.mu.RLock()
-	value := c.values[key]
-	c.mu.RUnlock()
-	return value
+// ways returns the slots where an expression's item may be.
+func (c *cache[T]) ways(expression string) []atomic.Pointer[T] {
+	if slots := c.slots.Load(); slots != nil {
+		return slots[maphash.String(cacheSeed, expression)%cacheSlots][:]
+	}
+	return nil
 }
 
-func (c *textCache[K, V]) put(key K, value V, bytes int) {
-	const overhead = 32
-	if bytes += overhead; bytes > cachedBytes {
+func (c *cache[T]) get(expression string, matches func(*T) bool) *T {
+	ways := c.ways(expression)
+	for i := range ways {
+		if item := ways[i].Load(); item == nil || matches(item) {
+			return item
+		}
+	}
+	return nil
+}
+
+// put adds an item in front of the others in its slots.
+func (c *cache[T]) put(expression string, item *T, weight int) {
+	if weight += len(expression); weight > cacheWeight {
 		return
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.bytes += bytes; c.values == nil || c.bytes > cachedBytes {
-		c.values, c.bytes = map[K]V{}, bytes
+	if c.weight.Add(int64(weight)) > cacheWeight || c.slots.Load() == nil {
+		c.slots.Store(new([cacheSlots][cacheWays]atomic.Pointer[T]))
+		c.weight.Store(int64(weight))
 	}
-	c.values[key] = value
+	ways := c.ways(expression)
+	for i := 0; i < len(ways) && item != nil; i++ {
+		item = ways[i].Swap(item)
+	}
+}
+
+type parsed struct {
+	text string
+	tree grammar.Expr
 }
 
 func (db *DB) parse(text string) (grammar.Expr, error) {
-	if expr := db.syntax.get(text); expr != nil {
-		return expr, nil
+	if p := db.syntax.get(text, func(p *parsed) bool { return p.text == text }); p != nil {
+		return p.tree, nil
 	}
-	expr, err := grammar.Parse(text)
+	tree, err := grammar.Parse(text)
 	if err == nil {
-		db.syntax.put(text, expr, len(text))
+		db.syntax.put(text, &parsed{text, tree}, 0)
 	}
-	return expr, err
+	return tree, err
 }

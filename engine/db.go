@@ -41,7 +41,7 @@ type DB struct {
 	checkpoints *checkpointer
 	applier     *applier
 	current     atomic.Pointer[Version]
-	syntax      syntaxCache
+	syntax      cache[parsed]
 	pins        pins
 	literal     bool // turns rewrites off, for tests
 }

@@ -21,10 +21,10 @@ type Query struct {
 
 // Segment is the users who match a query at one version.
 type Segment struct {
+	query   Query
 	version *Version
-	text    string
 	day     int
-	plan    *plan.Plan
+	plan    plan.Plan
 }
 
 // day returns the as-of day, in days since 1970.
@@ -42,7 +42,8 @@ func (v *Version) day(asOf string) (int, error) {
 
 // Segment parses and plans a query. A mistake in it is a *grammar.Error.
 func (v *Version) Segment(q Query) (*Segment, error) {
-	if s := v.plans.get(q); s != nil && (!s.plan.Dated || q.AsOf != "" || s.day == v.catalog.Zone.Today()) {
+	s := v.plans.get(q.Expression, func(s *Segment) bool { return s.query == q })
+	if s != nil && (!s.plan.Dated || q.AsOf != "" || s.day == v.catalog.Zone.Today()) {
 		return s, nil
 	}
 	return v.plan(q)
@@ -50,14 +51,16 @@ func (v *Version) Segment(q Query) (*Segment, error) {
 
 func (v *Version) plan(q Query) (s *Segment, err error) {
 	defer object.Catch(&err)
-	s = &Segment{version: v, text: q.Expression}
+	s = &Segment{version: v, query: q}
 	if s.day, err = v.day(q.AsOf); err != nil {
 		return nil, err
 	}
-	if s.plan, err = plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal}); err != nil {
+	p, err := plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal})
+	if err != nil {
 		return nil, err
 	}
-	v.plans.put(q, s, len(q.Expression)+s.plan.Size)
+	s.plan = *p
+	v.plans.put(q.Expression, s, p.Size)
 	return s, nil
 }
 
@@ -68,7 +71,7 @@ func (s *Segment) Warnings() []string { return s.plan.Warnings }
 // Count returns how many users the segment holds.
 func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
 	defer object.Catch(&err)
-	return s.version.db.executor.Count(ctx, s.plan, nil)
+	return s.version.db.executor.Count(ctx, &s.plan, nil)
 }
 
 // Contains reports whether the segment holds each user, without scanning it.
@@ -79,7 +82,7 @@ func (s *Segment) Contains(ctx context.Context, ids []string) (_ []bool, err err
 	}
 	positions := s.version.catalog.Positions(ids)
 	distinct := slices.Compact(slices.Sorted(slices.Values(positions)))
-	found, err := s.version.db.executor.Contains(ctx, s.plan, distinct)
+	found, err := s.version.db.executor.Contains(ctx, &s.plan, distinct)
 	if err != nil {
 		return nil, err
 	}
@@ -114,11 +117,11 @@ func (s *Segment) Explain(ctx context.Context) (e Explanation, err error) {
 	defer object.Catch(&err)
 	var stats exec.Stats
 	start := time.Now()
-	if e.Count, err = s.version.db.executor.Count(ctx, s.plan, &stats); err != nil {
+	if e.Count, err = s.version.db.executor.Count(ctx, &s.plan, &stats); err != nil {
 		return e, err
 	}
 	e.Elapsed, e.Workers = time.Since(start), max(1, stats.Workers)
-	syntax, err := s.version.db.parse(s.text)
+	syntax, err := s.version.db.parse(s.query.Expression)
 	if err != nil {
 		return e, err
 	}

@@ -17,7 +17,7 @@ type Version struct {
 	db      *DB
 	number  uint64
 	catalog *catalog.Catalog
-	plans   planCache
+	plans   cache[Segment]
 }
 
 // Number counts the writes up to this version. It is the position in the log.

@@ -2,8 +2,8 @@
 //
 // Positions are cut into blocks of 2^16, each held in the form that suits its
 // contents, and 16 blocks make a chunk, the unit of planning. For storage,
-// consecutive chunks are gathered into extents of around 100 KiB. A well-filled
-// chunk is an extent by itself, while a thin set is one extent in all, so cost
+// consecutive chunks are gathered into extents of around 200 KiB. Two
+// well-filled chunks make one, while a thin set is one extent in all, so cost
 // follows the data and not the highest position.
 //
 // An extent is an object plus a short overlay of edits. A small write copies

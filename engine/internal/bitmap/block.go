@@ -22,7 +22,7 @@ const (
 
 // Block is a read-only view of 65,536 positions. The zero value is empty.
 type Block struct {
-	data  []byte // may go on past the block
+	data  []byte // may end in padding
 	edits []edit // what differs from data, in order
 	count int32  // of data alone
 	form  Form
@@ -104,6 +104,14 @@ func (b *Block) CopyTo(d *kernel.Dense) {
 // Scatters reports whether OrInto costs in proportion to the block's size.
 func (b *Block) Scatters() bool { return b.form <= Runs && b.count < kernel.BlockBits }
 
+// Array returns the block's offsets if they are stored just like that.
+func (b *Block) Array() ([]uint16, bool) {
+	if b.form != Array || len(b.edits) > 0 {
+		return nil, false
+	}
+	return b.array(), true
+}
+
 // OrInto adds the offsets of a block that scatters to d.
 func (b *Block) OrInto(d *kernel.Dense) {
 	// An offset that was edited out must end up as d had it.
@@ -116,13 +124,11 @@ func (b *Block) OrInto(d *kernel.Dense) {
 	if b.form == Array {
 		d.Scatter(b.array())
 	} else {
-		for runs := b.runs(); len(runs) >= 2; runs = runs[2:] {
-			d.Fill(runs[0], runs[1])
-		}
+		d.Fill(b.runs())
 	}
 	for _, e := range b.edits {
-		if e.adds() {
-			d.Fill(e.offset(), e.offset())
+		if e.adds() && !d.Has(e.offset()) {
+			d.Flip(e.offset())
 		}
 	}
 	for _, offset := range wasClear {

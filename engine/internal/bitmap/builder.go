@@ -10,7 +10,7 @@ import (
 )
 
 // extentTarget is the size past which an extent ends with its chunk.
-const extentTarget = 64 << 10
+const extentTarget = 160 << 10
 
 // Builder makes a bitmap from blocks given in ascending order.
 type Builder struct {

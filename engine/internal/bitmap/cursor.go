@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+
+	"github.com/throngdb/throng/engine/internal/kernel"
 )
 
 // Cursor visits a bitmap's chunks in ascending order. It loads only the
@@ -57,6 +59,7 @@ func (c *Cursor) enter(e *extent, key uint32) {
 	if !c.loaded {
 		e.load(&c.body)
 		c.loaded, c.end = true, 0
+		prefetchExtents(c.extents[1:])
 	}
 	keys, at := c.body.keys, c.end
 	if at < len(keys) && keys[at] < key {
@@ -85,6 +88,23 @@ func (c *Cursor) enter(e *extent, key uint32) {
 	}
 }
 
+// prefetchExtents hides the chain of cache misses on the way to an extent's
+// tables, by taking one link of it for each of the next three.
+func prefetchExtents(next []*extent) {
+	if len(next) > 2 {
+		kernel.PrefetchValue(next[2])
+	}
+	if len(next) > 1 {
+		kernel.PrefetchValue(next[1].base)
+	}
+	if len(next) > 0 {
+		if data := next[0].base.Peek(); data != nil {
+			tables := data[len(data)-int(next[0].blocks)*tableBytesPerBlock:]
+			kernel.PrefetchAll(tables[:min(len(tables), 384)])
+		}
+	}
+}
+
 func (c *Cursor) overlay(edits []edit) {
 	n := editsBefore(edits, c.firstKey+ChunkBlocks)
 	if n < len(edits) {
@@ -107,6 +127,16 @@ func (c *Cursor) Block(i int, b *Block) {
 	if len(c.edits) > 0 {
 		key := c.firstKey + uint32(i)
 		b.edits = c.edits[editsBefore(c.edits, key):editsBefore(c.edits, key+1)]
+	}
+}
+
+// ReadAhead is for a scan that has come to block i. If that ends an extent, it
+// starts loading the next one, where the kernels' own prefetching cannot reach.
+func (c *Cursor) ReadAhead(i int) {
+	if c.stored>>i == 1 && c.end == len(c.body.keys) && len(c.extents) > 1 {
+		next := c.extents[1]
+		data := next.base.Peek()
+		kernel.PrefetchAll(data[:min(len(data), 3<<10, 4*len(data)/int(next.blocks))])
 	}
 }
 

@@ -29,7 +29,7 @@ const tableBytesPerBlock = 4 + 4 + 2
 func (e *extent) load(into *body) {
 	all, n := e.base.Bytes(), int(e.blocks)
 	tables := all[len(all)-n*tableBytesPerBlock:]
-	into.data = all
+	into.data = all[:len(all)-len(tables)]
 	into.keys = object.View[uint32](tables[:4*n])
 	into.places = object.View[uint32](tables[4*n : 8*n])
 	into.counts = object.View[uint16](tables[8*n:])
@@ -37,8 +37,11 @@ func (e *extent) load(into *body) {
 
 // block points b at the i-th block, without its edits.
 func (y *body) block(i int, b *Block) {
-	place := y.places[i]
-	b.data, b.edits, b.count, b.form = y.data[place/8:], nil, int32(y.counts[i])+1, Form(place%8)
+	place, end := y.places[i], uint32(len(y.data))
+	if i+1 < len(y.places) {
+		end = y.places[i+1] / 8
+	}
+	b.data, b.edits, b.count, b.form = y.data[place/8:end], nil, int32(y.counts[i])+1, Form(place%8)
 }
 
 // edit is a position times two, plus one if it is added and not removed.

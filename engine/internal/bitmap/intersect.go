@@ -10,9 +10,7 @@ import (
 // container by container and plans nothing, which suits small bitmaps.
 func IntersectionCount(a, b *Bitmap) (count uint64) {
 	for x, y := a.extents, b.extents; len(x) > 0 && len(y) > 0; {
-		if x[0].first <= y[0].last && y[0].first <= x[0].last {
-			count += x[0].intersectionCount(y[0])
-		}
+		count += x[0].intersectionCount(y[0])
 		if x[0].last <= y[0].last {
 			x = x[1:]
 		} else {
@@ -22,24 +20,48 @@ func IntersectionCount(a, b *Bitmap) (count uint64) {
 	return count
 }
 
+// Pair is two bitmaps whose intersection is to be counted often. Counting small
+// ones takes little more than the cache misses on the way to their data, so it
+// keeps their extents at hand.
+type Pair struct {
+	x, y extent // if each has just one
+	A, B *Bitmap
+}
+
+// NewPair pairs two bitmaps.
+func NewPair(a, b *Bitmap) Pair {
+	p := Pair{A: a, B: b}
+	if len(a.extents) == 1 && len(b.extents) == 1 {
+		p.x, p.y = *a.extents[0], *b.extents[0]
+	}
+	return p
+}
+
+// IntersectionCount returns how many positions the two share.
+func (p *Pair) IntersectionCount() uint64 {
+	if p.x.base == nil {
+		return IntersectionCount(p.A, p.B)
+	}
+	return p.x.intersectionCount(&p.y)
+}
+
 func (e *extent) intersectionCount(other *extent) uint64 {
+	if e.first > other.last || other.first > e.last {
+		return 0
+	}
 	var x, y body
 	e.load(&x)
 	other.load(&y)
 	count := 0
 	var a, b Block
 	for i, j := 0, 0; i < len(x.keys) && j < len(y.keys); {
-		switch {
-		case x.keys[i] < y.keys[j]:
-			i++
-		case x.keys[i] > y.keys[j]:
-			j++
-		default:
+		keyX, keyY := x.keys[i], y.keys[j]
+		if keyX == keyY {
 			x.block(i, &a)
 			y.block(j, &b)
 			count += intersectBlocks(&a, &b)
-			i, j = i+1, j+1
 		}
+		i, j = i+int(oneIf(keyX <= keyY)), j+int(oneIf(keyY <= keyX))
 	}
 	// An edit matters where the other side has the position: the edits of e
 	// against the other's base, then the other's edits against the edited e.

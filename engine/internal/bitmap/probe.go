@@ -14,11 +14,9 @@ func (b *Block) Prefetch(offsets []uint16) {
 	case Dense, DenseArray:
 		kernel.Prefetch(b.data, offsets, 3)
 	default:
-		kernel.Prefetch(b.data, firstLines[:min(len(firstLines), int(b.count)/32+1)], 0)
+		kernel.PrefetchAll(b.data[:min(len(b.data), 512)])
 	}
 }
-
-var firstLines = []uint16{0, 64, 128, 192, 256, 320, 384, 448}
 
 // Past this many probes, a block is first expanded into a dense one.
 const expandAbove = 32

@@ -2,30 +2,27 @@ package exec
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/plan"
 )
 
-// Below this many bytes of input, a count is over before a second core wakes.
-const smallPlan = 512 << 10
-
 // Count returns how many users the plan holds. If stats is not nil, it is
 // filled in.
 func (x *Executor) Count(ctx context.Context, p *plan.Plan, stats *Stats) (uint64, error) {
 	var size uint64
-	switch n := p.Counting.Node; {
-	case n == nil:
-	case p.Bytes < smallPlan && x.strategy == Planned && isPair(n):
-		a, b := n.Terms[0].Bitmap, n.Terms[1].Bitmap
-		size = bitmap.IntersectionCount(a, b)
-		if stats != nil {
-			stats.Workers, stats.Chunks[RoaringKernel] = 1, uint64(min(a.Chunks(), b.Chunks()))
+	c := &p.Counting
+	switch {
+	case c.Pair.A != nil && x.strategy == Planned:
+		if size = c.Pair.IntersectionCount(); stats != nil {
+			stats.Chunks[RoaringKernel] = uint64(min(c.Pair.A.Chunks(), c.Pair.B.Chunks()))
 		}
-	default:
+	case c.Node != nil:
 		t := &tally{ctx: ctx, plan: p, strategy: x.strategy}
 		if x.run(t); t.err != nil {
 			return 0, t.err
@@ -34,31 +31,40 @@ func (x *Executor) Count(ctx context.Context, p *plan.Plan, stats *Stats) (uint6
 			*stats = t.stats
 		}
 	}
-	return uint64(p.Counting.Base + p.Counting.Factor*int64(size)), nil
+	return uint64(c.Base + c.Factor*int64(size)), nil
 }
 
-func isPair(n *plan.Node) bool {
-	plain := func(t plan.Term) bool { return t.Op == plan.Leaf && !t.Excluded }
-	return n.Op == plan.And && len(n.Terms) == 2 && plain(n.Terms[0]) && plain(n.Terms[1])
-}
+// Waking a sleeping thread takes about this long.
+const wakeTime = 200 * time.Microsecond
 
 func (x *Executor) run(t *tally) {
-	if t.plan.Bytes >= smallPlan || x.strategy != Planned {
+	if t.plan.Bytes >= plan.SmallBytes || x.strategy != Planned {
 		t.helpers = min(cap(x.spare), int(t.plan.EndChunk)-1)
 	}
-	var wg sync.WaitGroup
-	defer wg.Wait()
 	for range t.helpers {
 		select {
 		case <-x.spare:
-			wg.Go(func() {
+			go func() {
 				defer func() { x.spare <- struct{}{} }()
 				t.work()
-			})
+			}()
 		default:
 		}
 	}
+	if t.helpers > 0 {
+		// The scheduler keeps the newest goroutine for this core, and lets
+		// another take it only after a sleep. This one takes that place.
+		go func() {}()
+	}
 	t.work()
+	// The others are in their last chunk, which is over sooner than a sleep.
+	// One that has not started yet will find nothing to do, and is not waited for.
+	if t.working.Load() > 0 {
+		for start := time.Now(); t.working.Load() > 0 && time.Since(start) < wakeTime; {
+			runtime.Gosched()
+		}
+	}
+	t.running.Lock() // for good: it keeps the latecomers out
 }
 
 // tally is a count that several workers share.
@@ -68,6 +74,9 @@ type tally struct {
 	strategy Strategy
 	helpers  int
 	next     atomic.Uint32 // the first chunk that nobody has claimed
+
+	running sync.RWMutex // shared by those at work
+	working atomic.Int32 // how many they are
 
 	mu    sync.Mutex
 	size  uint64
@@ -83,7 +92,7 @@ func (t *tally) claim(from uint32) (first, end uint32) {
 		if first = max(next, from); first >= t.plan.EndChunk {
 			return 0, 0
 		}
-		end = first + min(1+(t.plan.EndChunk-first)/uint32(4+4*max(0, t.helpers)), 8)
+		end = first + min(1+(t.plan.EndChunk-first)/uint32(2+2*max(0, t.helpers)), 16)
 		if t.next.CompareAndSwap(next, end) {
 			return first, end
 		}
@@ -91,6 +100,12 @@ func (t *tally) claim(from uint32) (first, end uint32) {
 }
 
 func (t *tally) work() {
+	if !t.running.TryRLock() {
+		return
+	}
+	t.working.Add(1)
+	defer t.working.Add(-1)
+	defer t.running.RUnlock()
 	w := newWorker(t.plan, t.strategy)
 	size, err := t.count(w)
 	t.mu.Lock()
@@ -117,9 +132,12 @@ func (t *tally) count(w *worker) (size uint64, err error) {
 			return 0, err
 		}
 		s := w.enter(root, chunk)
-		if s.listed {
+		switch {
+		case s.listed:
 			size += uint64(s.list.len())
-		} else {
+		case w.isThinUnion(root, s):
+			size += uint64(w.countThinUnion(root.Op, s))
+		default:
 			for i := range blocksOf(s.mask) {
 				w.evaluate(root, i, false, &b)
 				size += uint64(b.Count())

@@ -66,7 +66,7 @@ func (w *worker) head(s *state) (terms, limit int) {
 }
 
 // gather lists who passes the head terms, unless that is more than limit.
-func (w *worker) gather(s *state, head []plan.Term, limit int) bool {
+func (w *worker) gather(s *state, head []input, limit int) bool {
 	start := len(w.lists)
 	var b bitmap.Block
 	for i := range bitmap.ChunkBlocks {
@@ -94,7 +94,7 @@ func (w *worker) gather(s *state, head []plan.Term, limit int) bool {
 }
 
 // narrow keeps the candidates that pass every term.
-func (w *worker) narrow(candidates *list, terms []plan.Term) {
+func (w *worker) narrow(candidates *list, terms []input) {
 	for _, t := range terms {
 		if candidates.len() == 0 {
 			return

@@ -45,7 +45,7 @@ func (w *worker) sole(n *plan.Node) *plan.Node {
 	for !w.direct(n) && n.Op != plan.Digit {
 		var only *plan.Node
 		for _, t := range w.states[n.Index].live {
-			if w.present(t.Node) {
+			if t.mask&w.pass.mask != 0 {
 				if only != nil {
 					return n
 				}
@@ -93,8 +93,15 @@ func (w *worker) applyReady(op kernel.Op, n *plan.Node) {
 		return
 	}
 	var b bitmap.Block
-	w.block(n, w.pass.block, &b)
+	w.scanned(n, &b)
 	w.applyBlock(op, &b)
+}
+
+// scanned points b at the pass's block of a node that is ready.
+func (w *worker) scanned(n *plan.Node, b *bitmap.Block) {
+	if w.block(n, w.pass.block, b); n.Op == plan.Leaf {
+		w.states[n.Index].cursor.ReadAhead(w.pass.block)
+	}
 }
 
 func (w *worker) applyBlock(op kernel.Op, b *bitmap.Block) {
@@ -114,38 +121,39 @@ func (w *worker) applyBlock(op kernel.Op, b *bitmap.Block) {
 }
 
 // combine adds the steps that leave the terms, joined by op, in the accumulator.
-func (w *worker) combine(op plan.Op, terms []plan.Term) {
+func (w *worker) combine(op plan.Op, terms []input) {
 	// Starting with a compound term spares saving the accumulator around it.
 	first := -1
 	for i, t := range terms {
-		if !t.Excluded && w.present(t.Node) && !w.direct(t.Node) && t.Op != plan.Filter {
+		if !t.Excluded && t.mask&w.pass.mask != 0 && !w.direct(t.Node) && t.Op != plan.Filter {
 			first = i
 			w.apply(kernel.Load, t.Node)
 			break
 		}
 	}
 	loaded := first >= 0
-	next := func(t plan.Term) kernel.Op {
+	next := func(excluded bool) kernel.Op {
 		switch {
 		case !loaded:
 			loaded = true
 			return kernel.Load
-		case t.Excluded:
+		case excluded:
 			return kernel.AndNot
 		}
 		return [...]kernel.Op{plan.And: kernel.And, plan.Or: kernel.Or, plan.Xor: kernel.Xor}[op]
 	}
 	// The sparse terms of an OR, or those that an AND excludes, share one block.
 	var sparse *kernel.Dense
+	outer := len(w.arrays)
 	var b bitmap.Block
 	for i, t := range terms {
 		switch {
-		case i == first || !w.present(t.Node):
+		case i == first || t.mask&w.pass.mask == 0:
 		case w.pass.candidates != nil || !w.ready(t.Node):
-			w.apply(next(t), t.Node)
+			w.apply(next(t.Excluded), t.Node)
 		default:
-			if w.block(t.Node, w.pass.block, &b); !b.Scatters() || op != plan.Or && !t.Excluded {
-				w.applyBlock(next(t), &b)
+			if w.scanned(t.Node, &b); !b.Scatters() || op != plan.Or && !t.Excluded {
+				w.applyBlock(next(t.Excluded), &b)
 				continue
 			}
 			if sparse == nil {
@@ -153,11 +161,17 @@ func (w *worker) combine(op plan.Op, terms []plan.Term) {
 				sparse = w.program.borrow()
 				clear(sparse[:])
 			}
-			b.OrInto(sparse)
+			if array, ok := b.Array(); ok {
+				w.arrays = append(w.arrays, array)
+			} else {
+				b.OrInto(sparse)
+			}
 		}
 	}
 	if sparse != nil {
-		w.program.consume(next(plan.Term{Excluded: op == plan.And}), sparse)
+		sparse.Scatter(w.arrays[outer:]...)
+		w.arrays = w.arrays[:outer]
+		w.program.consume(next(op == plan.And), sparse)
 	}
 }
 

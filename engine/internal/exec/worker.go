@@ -26,35 +26,45 @@ type worker struct {
 	stats    Stats
 	kernels  uint8 // bit k says that the current chunk used Kernel k
 
-	live    []plan.Term // backs each state's live
-	lists   []uint16    // backs each state's list
+	live    []input    // backs each state's live
+	lists   []uint16   // backs each state's list
+	arrays  [][]uint16 // waiting to be scattered together
+	thin    [bitmap.ChunkBlocks][]uint16
 	program program
 	pass    pass
 	held    []*state // those with a value kept for the rest of the pass
 	result  kernel.Dense
-	tested  []uint16 // the offsets that a filter is shown
+	blank   kernel.Dense // all zeros between uses
+	tested  []uint16     // the offsets that a filter is shown
 	passes  []byte
 	hits    [maxCandidates]byte
 }
 
 // state is what a worker knows of one node.
 type state struct {
-	cursor  bitmap.Cursor // of a leaf
 	started bool
 	// misjudged is set once probing has met far more candidates than estimated.
 	misjudged bool
 
 	// The rest describes the chunk that surveyed names, plus one.
 	surveyed uint32
-	next     uint32      // a later chunk, before which the node is empty
-	mask     uint16      // the blocks that may hold anyone
-	users    float64     // an estimate, exact for a leaf
-	live     []plan.Term // the terms with a mask
+	next     uint32  // a later chunk, before which the node is empty
+	mask     uint16  // the blocks that may hold anyone
+	users    float64 // an estimate, exact for a leaf
+	live     []input // the terms with a mask
 	settled  bool
 	listed   bool
 	list     list
 	value    *kernel.Dense
 	digits   []*kernel.Dense // of a Sum, once added up in this pass
+
+	cursor bitmap.Cursor // of a leaf
+}
+
+// input is a term of a node, and the blocks of the chunk that it may have anyone in.
+type input struct {
+	plan.Term
+	mask uint16
 }
 
 // list is a sorted set of positions in the current chunk: block i's offsets are
@@ -78,6 +88,7 @@ func newWorker(p *plan.Plan, strategy Strategy) *worker {
 func (w *worker) release() {
 	clear(w.states)
 	clear(w.live[:cap(w.live)])
+	clear(w.arrays[:cap(w.arrays)])
 	workers.Put(w)
 }
 
@@ -115,16 +126,21 @@ func (w *worker) survey(n *plan.Node) *state {
 	case n.Op == plan.And:
 		w.surveyAnd(n, s)
 	default:
-		s.next = bitmap.NoChunk
-		for _, t := range n.Terms {
-			term := w.survey(t.Node)
-			s.mask, s.users, s.next = s.mask|term.mask, s.users+term.users, min(s.next, term.next)
-		}
-		if w.gatherLive(n, s); n.Op == plan.Digit {
-			s.users = min(s.users, float64(bits.OnesCount16(s.mask))*kernel.BlockBits) / 2
-		}
+		w.surveyUnion(n, s)
 	}
 	return s
+}
+
+// surveyUnion is for any node that is empty wherever all of its terms are.
+func (w *worker) surveyUnion(n *plan.Node, s *state) {
+	s.next = bitmap.NoChunk
+	for _, t := range n.Terms {
+		term := w.survey(t.Node)
+		s.mask, s.users, s.next = s.mask|term.mask, s.users+term.users, min(s.next, term.next)
+	}
+	if w.gatherLive(n, s); n.Op == plan.Digit {
+		s.users = min(s.users, float64(bits.OnesCount16(s.mask))*kernel.BlockBits) / 2
+	}
 }
 
 // surveyAnd stops at the first empty term, so the others are not even loaded.
@@ -152,7 +168,7 @@ func (w *worker) surveyAnd(n *plan.Node, s *state) {
 	// The term with the fewest users here goes first.
 	w.gatherLive(n, s)
 	for i, t := range s.live {
-		if t == driver {
+		if t.Term == driver {
 			copy(s.live[1:], s.live[:i])
 			s.live[0] = t
 			break
@@ -163,8 +179,8 @@ func (w *worker) surveyAnd(n *plan.Node, s *state) {
 func (w *worker) gatherLive(n *plan.Node, s *state) {
 	start := len(w.live)
 	for _, t := range n.Terms {
-		if w.states[t.Index].mask&s.mask != 0 {
-			w.live = append(w.live, t)
+		if mask := w.states[t.Index].mask; mask&s.mask != 0 {
+			w.live = append(w.live, input{t, mask})
 		}
 	}
 	s.live = w.live[start:]
@@ -175,7 +191,7 @@ func (w *worker) ready(n *plan.Node) bool { return n.Op == plan.Leaf || w.states
 
 // block points b at block i of a node that is ready.
 func (w *worker) block(n *plan.Node, i int, b *bitmap.Block) {
-	if s := &w.states[n.Index]; s.listed {
+	if s := &w.states[n.Index]; n.Op != plan.Leaf {
 		*b = bitmap.ArrayBlock(w.lists[s.list[i]:s.list[i+1]])
 	} else {
 		s.cursor.Block(i, b)

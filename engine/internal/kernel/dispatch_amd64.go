@@ -38,10 +38,10 @@ func extract(dst []uint16, d *Dense) int {
 	return extractPortable(dst, d)
 }
 
-func scatter(d *Dense, offsets []uint16) {
+func scatter(d *Dense, lists [][]uint16) {
 	if active.Load() == portable {
-		scatterPortable(d, offsets)
+		scatterPortable(d, lists)
 		return
 	}
-	scatterBMI2(&d[0], offsets)
+	scatterBMI2(&d[0], lists)
 }

@@ -7,5 +7,6 @@ func bestSet() int32 { return portable }
 func run(steps []Step, size int) int     { return runPortable(steps, size) }
 func pack(p Packed, d *Dense) int        { return packPortable(p, d) }
 func extract(dst []uint16, d *Dense) int { return extractPortable(dst, d) }
-func scatter(d *Dense, offsets []uint16) { scatterPortable(d, offsets) }
+func scatter(d *Dense, lists [][]uint16) { scatterPortable(d, lists) }
 func prefetch([]byte, []uint16, uint)    {}
+func prefetchLines([]byte)               {}

@@ -68,7 +68,8 @@ func TestFormsHoldTheSameOffsets(t *testing.T) {
 				t.Fatalf("extracted %d offsets, want %d", len(got)-1, len(offsets))
 			}
 			var scattered Dense
-			scattered.Scatter(offsets)
+			cut := rng.IntN(len(offsets) + 1)
+			scattered.Scatter(offsets[:cut], nil, offsets[cut:])
 			if scattered != *d {
 				t.Fatalf("scattering %d offsets gave another block", len(offsets))
 			}
@@ -96,7 +97,7 @@ func TestRanges(t *testing.T) {
 	for i, first := range edges {
 		for _, last := range edges[i:] {
 			var d Dense
-			d.Fill(first, last)
+			d.Fill([]uint16{first, last})
 			want := int(last-first) + 1
 			if !d.Has(first) || !d.Has(last) || d.Shape().Runs != 1 || d.Count() != want || Full.CountRange(first, last) != want {
 				t.Errorf("%d to %d: filled %+v, counted %d", first, last, d.Shape(), Full.CountRange(first, last))

@@ -4,29 +4,31 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
-// Scatter sets the given offsets.
-func (d *Dense) Scatter(offsets []uint16) { scatter(d, offsets) }
+// Scatter sets the offsets in each list.
+func (d *Dense) Scatter(lists ...[]uint16) { scatter(d, lists) }
 
-func scatterPortable(d *Dense, offsets []uint16) {
-	for _, offset := range offsets {
-		d[offset>>3] |= bit(offset)
+func scatterPortable(d *Dense, lists [][]uint16) {
+	for _, offsets := range lists {
+		for _, offset := range offsets {
+			d[offset>>3] |= bit(offset)
+		}
 	}
 }
 
-// Fill sets every offset from first to last.
-func (d *Dense) Fill(first, last uint16) {
-	head, tail := byte(0xff)>>(first&7), byte(0xff)<<(7-last&7)
-	from, to := int(first>>3), int(last>>3)
-	if from == to {
-		d[from] |= head & tail
-		return
-	}
-	d[from] |= head
-	d[to] |= tail
-	if to > from+1 {
-		copy(d[from+1:to], Full[:])
+// Fill sets the offsets of runs, given as each one's first and last in turn.
+func (d *Dense) Fill(runs []uint16) {
+	words := (*[BlockBytes / 8]uint64)(unsafe.Pointer(d))
+	for i := 1; i < len(runs); i += 2 {
+		first, last := runs[i-1], runs[i]
+		mask := ^uint64(0) >> (first & 63)
+		for at := first >> 6; at < last>>6; at++ {
+			words[at] |= bits.ReverseBytes64(mask)
+			mask = ^uint64(0)
+		}
+		words[last>>6] |= bits.ReverseBytes64(mask & (^uint64(0) << (63 - last&63)))
 	}
 }
 
@@ -87,6 +89,14 @@ func (d *Dense) Shape() (s Shape) {
 // Prefetch starts loading the bytes of data at each offset>>shift, so that
 // probes of many blocks wait for memory together and not in turn.
 func Prefetch(data []byte, offsets []uint16, shift uint) { prefetch(data, offsets, shift) }
+
+// PrefetchAll starts loading all of data.
+func PrefetchAll(data []byte) { prefetchLines(data) }
+
+// PrefetchValue starts loading what p points to.
+func PrefetchValue[T any](p *T) {
+	prefetchLines(unsafe.Slice((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p)))
+}
 
 // Seek returns the index of the first sorted offset that is at least target.
 // It is quickest when that lies near the start.

@@ -13,7 +13,7 @@ import (
 //	masks    1,024 bytes: bit i (lowest first) says that dense byte i is not zero
 //	ranks    16 uint16s: how many mask bits precede each 64 bytes of masks
 //	bytes    the dense bytes that are not zero
-//	padding  16 bytes, which vector loads may run into
+//	padding  64 bytes, which vector loads may run into
 //
 // The slice may go on past the padding.
 type Packed []byte
@@ -21,7 +21,7 @@ type Packed []byte
 const (
 	maskBytes     = BlockBytes / 8
 	packedHeader  = maskBytes + 2*maskBytes/64
-	packedPadding = 16
+	packedPadding = 64
 )
 
 // PackedSize returns the size of a packed block with that many bytes in use.

@@ -31,6 +31,7 @@ type Step struct {
 	code     uint64         // op*2, plus 1 for a packed operand
 	operand  unsafe.Pointer // a Dense, or the start of a Packed
 	consumed uint64         // how many of a packed operand's bytes the run has read
+	length   uint64         // of a packed operand, to find what follows it
 }
 
 // DenseStep applies op to a dense block.
@@ -40,7 +41,7 @@ func DenseStep(op Op, d *Dense) Step {
 
 // PackedStep applies op to a packed block.
 func PackedStep(op Op, p Packed) Step {
-	return Step{code: uint64(op)*2 + 1, operand: unsafe.Pointer(&p[0])}
+	return Step{code: uint64(op)*2 + 1, operand: unsafe.Pointer(&p[0]), length: uint64(len(p))}
 }
 
 // Run executes a block program over the first tiles of its operands and

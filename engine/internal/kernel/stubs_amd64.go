@@ -15,7 +15,10 @@ func packAVX512(packed *byte, dense *byte) int
 func extractAVX512(dst *uint16, dense *byte) int
 
 //go:noescape
-func scatterBMI2(dense *byte, offsets []uint16)
+func scatterBMI2(dense *byte, lists [][]uint16)
 
 //go:noescape
 func prefetch(data []byte, offsets []uint16, shift uint)
+
+//go:noescape
+func prefetchLines(data []byte)

@@ -88,9 +88,19 @@ func Catch(err *error) {
 	}
 }
 
+// Peek returns the contents if they are in memory, and does not count as a use.
+func (o *Object) Peek() []byte {
+	if data := o.data.Load(); data != nil {
+		return unsafe.Slice(data, o.size)
+	}
+	return nil
+}
+
 func allocate(size int) []byte {
 	// Rounding up keeps 64-bit views of small objects aligned.
-	return make([]byte, size, (size+15)&^15)
+	data := make([]byte, size, (size+15)&^15)
+	preferHugePages(data)
+	return data
 }
 
 // View reinterprets aligned little-endian bytes as numbers.

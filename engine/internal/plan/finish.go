@@ -20,8 +20,11 @@ func (a *algebra) finish(root Term) *Plan {
 	return p
 }
 
+// SmallBytes is the input below which a count is over before a second core wakes.
+const SmallBytes = 512 << 10
+
 // filterBytes stands for the work of a filter, which is enough for every core.
-const filterBytes = 1 << 20
+const filterBytes = SmallBytes
 
 func (p *Plan) visit(n *Node) {
 	if n.Shared = n.used; n.used {
@@ -57,11 +60,14 @@ func (a *algebra) counting(t Term) Counting {
 		both := a.and(x, Term{Node: y.Node}).Node
 		switch {
 		case t.Op == Or:
-			c = Counting{sizeX + sizeY, -1, both}
+			c = Counting{Base: sizeX + sizeY, Factor: -1, Node: both}
 		case t.Op == Xor:
-			c = Counting{sizeX + sizeY, -2, both}
+			c = Counting{Base: sizeX + sizeY, Factor: -2, Node: both}
 		case y.Excluded:
-			c = Counting{sizeX, -1, both}
+			c = Counting{Base: sizeX, Factor: -1, Node: both}
+		}
+		if x.Bitmap.Size()+y.Bitmap.Size() < SmallBytes {
+			c.Pair = bitmap.NewPair(x.Bitmap, y.Bitmap)
 		}
 	}
 	if t.Excluded {

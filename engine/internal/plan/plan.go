@@ -66,9 +66,11 @@ func (t Term) Passes() float64 {
 
 // Plan is immutable, and may be run by many goroutines at once.
 type Plan struct {
-	Root *Node
+	// Dated is set if the plan depends on the as-of day.
+	Dated bool
 	// Counting is the cheapest way to the size of Root.
 	Counting Counting
+	Root     *Node
 	// Nodes is more than any node's Index.
 	Nodes int
 	// Size grows with the memory that the plan takes.
@@ -78,8 +80,6 @@ type Plan struct {
 	// EndChunk is a chunk from which on every node is empty.
 	EndChunk uint32
 
-	// Dated is set if the plan depends on the as-of day.
-	Dated    bool
 	Warnings []string
 }
 
@@ -87,6 +87,8 @@ type Plan struct {
 type Counting struct {
 	Base, Factor int64
 	Node         *Node // nil if Base is the count
+	// Pair is set if Node is the intersection of two small bitmaps.
+	Pair bitmap.Pair
 }
 
 // String draws the plan as an indented tree.

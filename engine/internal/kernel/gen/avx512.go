@@ -26,9 +26,12 @@ func (*avx512) combine(op int, x operand.Op, y, dst reg.VecVirtual) {
 
 func (*avx512) expand(masks operand.Mem, bytes reg.Register, dst reg.VecVirtual) {
 	mask, used := build.K(), build.GP64()
-	build.KMOVQ(masks, mask)
-	build.VPEXPANDB_Z(at(bytes, 0), mask, dst)
-	build.POPCNTQ(masks, used)
+	build.MOVQ(masks, used)
+	build.KMOVQ(used, mask)
+	// Expanding straight from memory takes twice as long on AMD.
+	build.VMOVDQU64(at(bytes, 0), dst)
+	build.VPEXPANDB_Z(dst, mask, dst)
+	build.POPCNTQ(used, used)
 	build.ADDQ(used, bytes)
 }
 

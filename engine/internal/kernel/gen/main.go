@@ -23,6 +23,7 @@ func main() {
 	extract()
 	scatter()
 	prefetch()
+	prefetchLines()
 	build.Generate()
 }
 

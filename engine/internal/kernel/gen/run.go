@@ -20,15 +20,17 @@ const (
 
 	stepOperand  = 8
 	stepConsumed = 16
-	stepSize     = 24
+	stepLength   = 24
+	stepSize     = 32
 )
 
-// How far ahead of its loads each stream is prefetched, in bytes. Blocks lie
-// end to end, so this reaches into the next block.
+// Every input is prefetched into L2; with many of them, L1 would overflow. Blocks
+// lie end to end, so a dense one is simply read ahead. A packed one is read in
+// two places at once, so each tile instead prefetches its share of the next block.
 const (
-	denseAhead = 2048
-	masksAhead = 256
-	bytesAhead = 1024
+	denseAhead = 3072
+	// packedShare is about an eighth of the largest packed block.
+	packedShare = 640
 )
 
 // vectors is what the interpreter needs from an instruction set.
@@ -113,7 +115,7 @@ func (in interpreter) dense(op int, src reg.Register) {
 	for i, acc := range in.acc {
 		x := at(src, i*in.width)
 		if op != opStore && x.Disp%lineBytes == 0 {
-			build.PREFETCHT0(x.Offset(denseAhead))
+			build.PREFETCHT1(x.Offset(denseAhead))
 		}
 		switch op {
 		case opLoad:
@@ -131,7 +133,11 @@ func (in interpreter) dense(op int, src reg.Register) {
 }
 
 func (in interpreter) packed(op int, src reg.Register) {
-	masks, bytes := build.GP64(), build.GP64()
+	masks, bytes, ahead := build.GP64(), build.GP64(), build.GP64()
+	build.LEAQ(at(in.tile, blockBytes), ahead)
+	build.IMULQ(at(in.step, stepLength), ahead)
+	build.SHRQ(operand.U8(13), ahead)
+	build.ADDQ(src, ahead)
 	build.MOVQ(in.tile, masks)
 	build.SHRQ(operand.U8(3), masks)
 	build.ADDQ(src, masks)
@@ -140,11 +146,8 @@ func (in interpreter) packed(op int, src reg.Register) {
 	build.ADDQ(src, bytes)
 	for i, acc := range in.acc {
 		offset := i * in.width
-		if offset%(8*lineBytes) == 0 {
-			build.PREFETCHT0(at(masks, offset/8+masksAhead))
-		}
-		if offset%(2*lineBytes) == 0 {
-			build.PREFETCHT0(at(bytes, bytesAhead))
+		if offset%lineBytes == 0 && offset < packedShare*len(in.acc)*in.width/1024 {
+			build.PREFETCHT1(at(ahead, offset))
 		}
 		x := acc
 		if op != opLoad {

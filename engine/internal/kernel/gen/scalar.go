@@ -6,48 +6,58 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// scatter sets offsets in a dense block, four to a load.
+// scatter sets the offsets of several lists in a dense block. While it works on
+// one list, it prefetches the next into L1, and what follows its own into L2.
 func scatter() {
-	const ahead = 512
-	function("scatterBMI2", "func(dense *byte, offsets []uint16)")
+	const ahead, unroll, sliceSize = 1024, 16, 24
+	function("scatterBMI2", "func(dense *byte, lists [][]uint16)")
 	dense := param("dense")
-	src, n := sliceParam("offsets")
-	one, redisOrder, four := build.GP32(), build.GP64(), build.GP64()
+	list, lists := sliceParam("lists")
+	one, src, last, next := build.GP32(), build.GP64(), build.GP64(), build.GP64()
 	build.MOVL(operand.U32(1), one)
-	build.MOVQ(operand.U64(0x0007000700070007), redisOrder)
-	setLowest := func() {
-		word, bit := build.GP64(), build.GP32()
-		build.MOVWQZX(four.As16(), word)
-		build.SHLXL(four.As32(), one, bit)
-		build.SHRL(operand.U8(5), word.As32())
-		build.ORL(bit, indexed(dense, word, 4))
+	set := func(from operand.Mem) {
+		offset, bit := build.GP64(), build.GP32()
+		build.MOVWQZX(from, offset)
+		build.XORL(operand.U8(7), offset.As32()) // Redis's order, in a little-endian word
+		build.SHLXL(offset.As32(), one, bit)
+		build.SHRL(operand.U8(5), offset.As32())
+		build.ORL(bit, indexed(dense, offset, 4))
 	}
 
-	build.SUBQ(operand.U8(4), n)
-	build.JB(to("rest"))
-	build.Label("fours")
-	build.PREFETCHT0(at(src, ahead))
-	build.MOVQ(at(src, 0), four)
-	build.XORQ(redisOrder, four)
-	for i := range 4 {
-		if i > 0 {
-			build.SHRQ(operand.U8(16), four)
-		}
-		setLowest()
-	}
-	build.ADDQ(operand.U8(8), src)
-	build.SUBQ(operand.U8(4), n)
-	build.JAE(to("fours"))
+	build.Label("list")
+	build.SUBQ(operand.U8(1), lists)
+	build.JB(to("done"))
+	build.MOVQ(at(list, 0), src)
+	build.MOVQ(at(list, 8), last)
+	build.MOVQ(src, next)
+	build.JZ(to("start"))
+	build.MOVQ(at(list, sliceSize), next)
+	build.Label("start")
+	build.ADDQ(operand.U8(sliceSize), list)
+	build.CMPQ(last, operand.U8(unroll))
+	build.JB(to("short"))
+	build.LEAQ(indexed(src, last, 2).Offset(-2*unroll), last)
 
-	build.Label("rest")
-	build.ADDQ(operand.U8(4), n)
-	build.JZ(to("done"))
-	build.Label("ones")
-	build.MOVWQZX(indexed(src, n, 2).Offset(-2), four)
-	build.XORQ(redisOrder, four)
-	setLowest()
-	build.DECQ(n)
-	build.JNZ(to("ones"))
+	// Setting an offset twice does no harm, so the last group overlaps the one before.
+	build.Label("group")
+	build.CMPQ(src, last)
+	build.CMOVQHI(last, src)
+	build.PREFETCHT1(at(src, ahead))
+	build.PREFETCHT0(at(next, 0))
+	build.ADDQ(operand.U8(2*unroll+8), next)
+	for i := range unroll {
+		set(at(src, 2*i))
+	}
+	build.CMPQ(src, last)
+	build.LEAQ(at(src, 2*unroll), src)
+	build.JB(to("group"))
+	build.JMP(to("list"))
+
+	build.Label("short")
+	build.SUBQ(operand.U8(1), last)
+	build.JB(to("list"))
+	set(indexed(src, last, 2))
+	build.JMP(to("short"))
 	build.Label("done")
 	build.RET()
 }
@@ -68,5 +78,17 @@ func prefetch() {
 	build.DECQ(n)
 	build.JNZ(to("next"))
 	build.Label("done")
+	build.RET()
+}
+
+func prefetchLines() {
+	function("prefetchLines", "func(data []byte)")
+	data, n := sliceParam("data")
+	build.ADDQ(data, n)
+	build.Label("line")
+	build.PREFETCHT0(at(data, 0))
+	build.ADDQ(operand.U8(lineBytes), data)
+	build.CMPQ(data, n)
+	build.JB(to("line"))
 	build.RET()
 }
