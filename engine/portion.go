@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
@@ -29,12 +30,12 @@ func (v *Version) Segments(expressions []string, asOf string) ([]*Segment, error
 
 // members runs the segment, and keeps the result.
 func (s *Segment) members(ctx context.Context) (*bitmap.Bitmap, error) {
-	return s.version.db.executor.Bitmap(ctx, s.plan)
+	return s.version.db.executor.Bitmap(ctx, &s.plan)
 }
 
 // portion returns a segment of just those users, at the same version.
 func (s *Segment) portion(users *bitmap.Bitmap) *Segment {
-	return &Segment{version: s.version, text: s.text, day: s.day, plan: plan.Union([]*bitmap.Bitmap{users})}
+	return &Segment{version: s.version, query: s.query, day: s.day, plan: *plan.Union([]*bitmap.Bitmap{users})}
 }
 
 // Prioritize leaves each user in only the first of the segments that holds
@@ -66,20 +67,37 @@ func (s *Segment) Split(ctx context.Context, salt string, shares []uint32, yield
 	if err != nil {
 		return err
 	}
-	var low uint32
-	for arm, share := range shares {
-		high := low + share - 1
-		condition := fmt.Sprintf("bucket('%s') BETWEEN %d.%02d AND %d.%02d", strings.ReplaceAll(salt, "'", "''"), low/100, low%100, high/100, high%100)
-		p, err := plan.BuildWithin(users, condition, s.version.catalog, plan.Options{Parse: grammar.Parse})
+	ends := slices.Clone(shares)
+	for arm := 1; arm < len(ends); arm++ {
+		ends[arm] += ends[arm-1]
+	}
+	// Halving the arms spares hashing every ID once for each of them.
+	var cut func(users *bitmap.Bitmap, first, last int) error
+	cut = func(users *bitmap.Bitmap, first, last int) error {
+		if first == last {
+			return yield(first, s.portion(users))
+		}
+		middle := (first + last) / 2
+		low, err := s.version.belowBucket(ctx, users, salt, ends[middle])
+		if err == nil {
+			err = cut(low, first, middle)
+		}
 		if err != nil {
 			return err
 		}
-		if err := yield(arm, &Segment{version: s.version, text: s.text, day: s.day, plan: p}); err != nil {
-			return err
-		}
-		low += share
+		return cut(users.Difference(low), middle+1, last)
 	}
-	return nil
+	return cut(users, 0, len(shares)-1)
+}
+
+// belowBucket goes through the language, so that arms cannot disagree with it.
+func (v *Version) belowBucket(ctx context.Context, users *bitmap.Bitmap, salt string, end uint32) (*bitmap.Bitmap, error) {
+	condition := fmt.Sprintf("bucket('%s') < %d.%02d", strings.ReplaceAll(salt, "'", "''"), end/100, end%100)
+	p, err := plan.BuildWithin(users, condition, v.catalog, plan.Options{Parse: grammar.Parse})
+	if err != nil {
+		return nil, err
+	}
+	return v.db.executor.Bitmap(ctx, p)
 }
 
 // CheckSplit says why Split would refuse its arguments, if it would.
