@@ -11,6 +11,8 @@ import (
 	"unicode"
 
 	"github.com/nyaruka/phonenumbers"
+
+	"github.com/throngdb/throng/engine/value"
 )
 
 // Platform names an ad platform. The names are stored.
@@ -136,6 +138,12 @@ func isForeign(r rune) bool {
 }
 
 func (f Form) normalPhone(text string) string {
+	// A number that has been through a float must not be read as all its digits.
+	if _, isNumber := value.ParseNumber(text); isNumber {
+		if text = strings.TrimSuffix(text, ".0"); strings.ContainsAny(text, "eE") {
+			return ""
+		}
+	}
 	number, err := phonenumbers.Parse(text, f.Region)
 	if err != nil || !phonenumbers.IsValidNumber(number) {
 		return ""
