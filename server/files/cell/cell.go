@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/throngdb/throng/engine/value"
 )
 
@@ -70,6 +72,14 @@ var nullWords = []string{"NULL", "NaN", "NA", "N/A", "<NA>", "NaT", "None", `\N`
 func IsNullWord(text []byte) bool {
 	return len(text) > 1 && len(text) <= 4 && !isDigit(text[1]) &&
 		slices.ContainsFunc(nullWords, func(word string) bool { return bytes.EqualFold(text, []byte(word)) })
+}
+
+// narrow spells full-width digits and signs, as East Asian keyboards type them, in ASCII.
+func narrow(text []byte) []byte {
+	if bytes.IndexByte(text, "０"[0]) < 0 {
+		return text
+	}
+	return width.Fold.Bytes(text)
 }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }

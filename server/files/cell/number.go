@@ -50,7 +50,7 @@ func (n *number) parse(text []byte, mark Mark) bool {
 		return true
 	}
 	*n = number{}
-	body, negative := n.cutAffixes(text)
+	body, negative := n.cutAffixes(narrow(text))
 	if !n.parseBody(body, mark) {
 		return false
 	}

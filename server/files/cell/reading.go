@@ -31,6 +31,7 @@ var (
 	errCommaNumber = fmt.Errorf("this is not a number with a decimal comma and up to %d digits", value.MaxDigits)
 	errCode        = errors.New("this looks like a code, which would not come back as it is written")
 	errCurrency    = errors.New("this is in another currency than the rows before it")
+	errSerialDay   = errors.New("this looks like a spreadsheet's day number; give the column a date format and save it again")
 	errNotClock    = errors.New("this is not a time of day")
 	errNotPlace    = errors.New(`this is not "latitude,longitude"`)
 	errNotDegrees  = errors.New("this is not a number of degrees")
@@ -101,6 +102,8 @@ func (r *Reading) number(text []byte, origin Origin) (value.Number, error) {
 func (r *Reading) time(text []byte) (_ value.Time, micros int, _ error) {
 	var m moment
 	switch ok := m.parse(text, max(r.Order, DMY)); {
+	case !ok && digitRun(text) == 5:
+		return m.Time, 0, errSerialDay
 	case !ok:
 		return m.Time, 0, errNotTime[r.Order]
 	case m.code && r.Strict:

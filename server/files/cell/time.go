@@ -47,7 +47,7 @@ type moment struct {
 // parse reads a date, perhaps with a time of day and a zone.
 func (m *moment) parse(text []byte, order Order) bool {
 	*m = moment{}
-	if m.parseUnix(text) {
+	if text = narrow(text); m.parseUnix(text) {
 		return true
 	}
 	s := timeScanner{text: text}

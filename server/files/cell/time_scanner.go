@@ -104,7 +104,11 @@ func (s *timeScanner) skipWeekday() {
 
 func (s *timeScanner) datePart() (datePart, bool) {
 	if n, digits := s.number(); digits > 0 {
-		_ = isLetter(s.peek()) && (s.cutWord("st") || s.cutWord("nd") || s.cutWord("rd") || s.cutWord("th"))
+		if isLetter(s.peek()) {
+			for _, ordinal := range [...]string{"st", "nd", "rd", "th"} {
+				s.cutWord(ordinal)
+			}
+		}
 		return datePart{n, digits}, true
 	}
 	word := s.word()
