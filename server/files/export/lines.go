@@ -47,7 +47,8 @@ func (w *lineWriter) write(r rows) error {
 		if w.err != nil {
 			return w.err
 		}
-		w.out.block = append(line, w.end...)
+		line = append(line, w.end...)
+		w.out.block = line
 		if err := w.out.spill(); err != nil {
 			return err
 		}
