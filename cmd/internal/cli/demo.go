@@ -30,6 +30,9 @@ func (a *app) demoCommand() *cobra.Command {
 }
 
 func (a *app) demo(ctx context.Context, users uint32) error {
+	if users == 0 {
+		return usagef("--users must be at least 1")
+	}
 	dir, err := os.MkdirTemp("", "throng-demo-")
 	if err != nil {
 		return err
@@ -43,12 +46,12 @@ func (a *app) demo(ctx context.Context, users uint32) error {
 	client := throngv1.NewSegmentServiceClient(conn)
 
 	start := time.Now()
-	imported, err := sample.Import(ctx, client, users)
+	imported, err := sample.Import(ctx, client, users, start)
 	if err != nil {
 		return err
 	}
-	a.notef("Made up %s users with %s memberships in %d tags, and imported them, in %.1f s.\n",
-		grouped(imported.GetNewUsers()), grouped(imported.GetAdded()), imported.GetTags(), time.Since(start).Seconds())
+	a.notef("Made up %s users with %d tags, %d attributes and a year of %d events, and imported them, in %.1f s.\n",
+		grouped(imported.GetNewUsers()), imported.GetTags(), imported.GetAttributes(), imported.GetEvents(), time.Since(start).Seconds())
 	if err := a.tour(ctx, client); err != nil || a.json || !a.interactive() {
 		return err
 	}
@@ -62,11 +65,11 @@ func (a *app) demo(ctx context.Context, users uint32) error {
 			a.notef("throng: %v", err)
 		}
 	}()
-	a.notef("\nThe sample is served until you leave: throng --server %s count vip", listener.Addr())
+	a.notef("\nThe sample is served until you leave: throng --server %s count @vip", listener.Addr())
 	return a.prompt(ctx, client)
 }
 
-// tour shows the sample's tags, its segments and the first page of one.
+// tour shows the sample's names, its segments and the first page of one.
 func (a *app) tour(ctx context.Context, client throngv1.SegmentServiceClient) error {
 	if !a.json {
 		if err := a.list(ctx, client); err != nil {

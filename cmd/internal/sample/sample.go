@@ -1,75 +1,59 @@
-// Package sample makes up the audience of a shop, the same every time.
+// Package sample makes up the audience of a shop: the same every time, except
+// that its year of events ends on the day it is made.
 package sample
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"io"
-	"math"
-	"math/bits"
 	"math/rand/v2"
+	"time"
 
+	"github.com/throngdb/throng/engine/value"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
 
 // Segments are questions that the shop might ask of its audience.
 var Segments = []struct{ Title, Expression string }{
-	{"Who gets the newsletter?", "member AND (active_7d OR vip) AND NOT unsubscribed"},
-	{"Who can be reached on exactly one channel?", "email_ok XOR push_ok"},
-	{"Which outdoor fans have never bought?", "(likes:running OR likes:cycling OR likes:camping) AND NOT bought"},
-	{"Who left a cart and can get a push message?", "cart_abandoned AND push_ok AND NOT bought_30d"},
-	{"Which VIPs are drifting away?", "vip AND NOT active_30d AND NOT unsubscribed"},
-}
-
-// tags gives each tag's share of the users inside and outside an earlier tag,
-// which makes them overlap as real ones do.
-var tags = []struct {
-	name, given     string
-	inside, outside float64
-}{
-	{"registered", "", 1, 1},
-	{"member", "registered", 0.42, 0},
-	{"active_30d", "member", 0.68, 0.21},
-	{"active_7d", "active_30d", 0.46, 0},
-	{"bought", "member", 0.71, 0.18},
-	{"bought_30d", "bought", 0.14, 0},
-	{"vip", "bought", 0.02, 0},
-	{"cart_abandoned", "active_7d", 0.09, 0},
-	{"email_ok", "member", 0.83, 0.37},
-	{"push_ok", "active_30d", 0.52, 0.11},
-	{"unsubscribed", "active_30d", 0.02, 0.07},
-	{"likes:running", "active_30d", 0.12, 0.03},
-	{"likes:cycling", "likes:running", 0.31, 0.04},
-	{"likes:camping", "likes:cycling", 0.22, 0.02},
-	{"beta_tester", "vip", 0.03, 0.0003},
+	{"Who gets the newsletter?", "member AND (active_7d OR email_ok) AND NOT unsubscribed"},
+	{"Who likes at least two sports and has never bought?", "atleast(2, 'likes:*') AND NOT purchase"},
+	{"Who might upgrade?", "country IN ('DE', 'AT') AND age BETWEEN 30 AND 45 AND plan = 'free'"},
+	{"Which regulars have gone quiet?", "count(purchase IN LAST 90 DAYS) >= 3 AND NOT purchase IN LAST 14 DAYS"},
+	{"Who left a cart this week and can get a push message?", "cart IN LAST 7 DAYS AND last(cart) > last(purchase) AND push_ok"},
+	{"Who has checked in seven days running?", "current_streak(check_in) >= 7"},
+	{"Whose birthday is coming up?", "anniversary(birthday) IN NEXT 7 DAYS AND email_ok"},
+	{"Which VIPs get the win-back offer, with 10% held out?", "@vip AND NOT purchase IN LAST 30 DAYS AND bucket('win-back') >= 10"},
+	{"Who lives within 5 km of the Berlin shop?", "near(home, 52.52, 13.405, 5 km)"},
 }
 
 // pieceUsers is how many users one message covers.
-const pieceUsers = 1 << 22
+const pieceUsers = 1 << 19
 
-// Import adds users 0 to users-1 and their tags to a database.
-func Import(ctx context.Context, client throngv1.SegmentServiceClient, users uint32) (*throngv1.ImportResponse, error) {
+// Import adds users 0 to users-1 and all that is known of them to a database
+// whose days follow UTC, and saves the segment @vip.
+func Import(ctx context.Context, client throngv1.SegmentServiceClient, users uint32, now time.Time) (*throngv1.ImportResponse, error) {
 	stream, err := client.Import(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := send(stream, int64(users)); err != nil && !errors.Is(err, io.EOF) { // after io.EOF, the reply has the cause
+	today := now.Unix() / value.SecondsPerDay
+	if err := send(stream, int64(users), today); err != nil && !errors.Is(err, io.EOF) { // after io.EOF, the reply has the cause
 		return nil, err
 	}
-	return stream.CloseAndRecv()
+	imported, err := stream.CloseAndRecv()
+	if err != nil {
+		return nil, err
+	}
+	vip := &throngv1.Save{Name: "vip", Expression: "sum(purchase IN LAST 90 DAYS) >= 250"}
+	_, err = client.Write(ctx, &throngv1.WriteRequest{Changes: []*throngv1.Change{{Change: &throngv1.Change_Save{Save: vip}}}})
+	return imported, err
 }
 
-func send(stream throngv1.SegmentService_ImportClient, users int64) error {
-	random := rand.NewPCG(1, 2)
-	for first := int64(0); first == 0 || first < users; first += pieceUsers {
-		drawn := map[string][]byte{"": everyone(int(min(users-first, pieceUsers)))}
-		for _, tag := range tags {
-			drawn[tag.name] = draw(random, drawn[""], drawn[tag.given], tag.inside, tag.outside)
-			bitmap := &throngv1.TagBitmap{
-				Tag: tag.name, RedisOffset: uint32(first / 8), Bitmap: &throngv1.TagBitmap_Redis{Redis: drawn[tag.name]},
-			}
-			if err := stream.Send(&throngv1.ImportRequest{Part: &throngv1.ImportRequest_TagBitmap{TagBitmap: bitmap}}); err != nil {
+func send(stream throngv1.SegmentService_ImportClient, users, today int64) error {
+	source := rand.NewPCG(1, 2)
+	for first := int64(0); first < users; first += pieceUsers {
+		for _, request := range piece(source, uint32(first), int(min(users-first, pieceUsers)), today) {
+			if err := stream.Send(request); err != nil {
 				return err
 			}
 		}
@@ -77,40 +61,16 @@ func send(stream throngv1.SegmentService_ImportClient, users int64) error {
 	return stream.Send(&throngv1.ImportRequest{Part: &throngv1.ImportRequest_Commit{Commit: &throngv1.Commit{}}})
 }
 
-// everyone returns a Redis string of whole words whose first n bits are set.
-func everyone(n int) []byte {
-	var bitmap []byte
-	for ; n > 0; n -= 64 {
-		bitmap = binary.BigEndian.AppendUint64(bitmap, ^(math.MaxUint64 >> n))
+// piece makes up that many users, from the ID first on.
+func piece(source *rand.PCG, first uint32, users int, today int64) (requests []*throngv1.ImportRequest) {
+	drawn := drawTags(source, users)
+	for _, tag := range tags {
+		requests = append(requests, &throngv1.ImportRequest{Part: &throngv1.ImportRequest_TagBitmap{TagBitmap: &throngv1.TagBitmap{
+			Tag: tag.name, RedisOffset: first / 8, Bitmap: &throngv1.TagBitmap_Redis{Redis: drawn[tag.name]},
+		}}})
 	}
-	return bitmap
-}
-
-// draw picks from all, with one chance for the users in given and another for the rest.
-func draw(random *rand.PCG, all, given []byte, inside, outside float64) []byte {
-	picked := make([]byte, len(all))
-	for i := 0; i < len(all); i += 8 {
-		in := binary.BigEndian.Uint64(given[i:])
-		word := in&coins(random, inside) | ^in&coins(random, outside)
-		binary.BigEndian.PutUint64(picked[i:], word&binary.BigEndian.Uint64(all[i:]))
-	}
-	return picked
-}
-
-// coins returns 64 bits, each set with the given chance. Going up through the
-// chance's binary digits, OR with a fair coin shifts in a 1 and AND a 0.
-func coins(random *rand.PCG, chance float64) (word uint64) {
-	const digits = 12
-	if chance == 1 {
-		return math.MaxUint64
-	}
-	fraction := uint(chance * (1 << digits))
-	for digit := bits.TrailingZeros(fraction); digit < digits; digit++ {
-		if fraction>>digit&1 == 1 {
-			word |= random.Uint64()
-		} else {
-			word &= random.Uint64()
-		}
-	}
-	return word
+	random, customers := rand.New(source), members(drawn[customerTag], first)
+	return append(requests,
+		&throngv1.ImportRequest{Part: &throngv1.ImportRequest_TableRows{TableRows: drawAttributes(random, customers, today)}},
+		&throngv1.ImportRequest{Part: &throngv1.ImportRequest_EventRows{EventRows: drawEvents(random, customers, today)}})
 }

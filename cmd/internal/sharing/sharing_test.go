@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -123,7 +124,7 @@ func TestAnOwnerDoesNotWaitForAStalledExport(t *testing.T) {
 	dir := t.TempDir()
 	owner, guest := connect(t, dir), connect(t, dir)
 	defer guest.exit()
-	_, err := sample.Import(t.Context(), guest, users)
+	_, err := sample.Import(t.Context(), guest, users, time.Now())
 	check(t, err)
 
 	stream, err := guest.Export(t.Context(), &throngv1.ExportRequest{Expression: "typo"})
