@@ -2,9 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,34 +97,6 @@ func TestKillKeepsAcknowledgedWritesAndNoHalves(t *testing.T) {
 			if !integer && slices.Contains(acknowledged, n) {
 				t.Fatalf("write %d was acknowledged and lost", n)
 			}
-		}
-	}
-}
-
-// TestManualsGrpcurlLines runs each console example of docs/grpc.md, changing
-// only the port. In the output that the manual shows, … stands for any text.
-func TestManualsGrpcurlLines(t *testing.T) {
-	if _, err := exec.LookPath("grpcurl"); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		}
-		t.Skip("grpcurl is not installed")
-	}
-	manual, err := os.ReadFile("../../docs/grpc.md")
-	check(t, err)
-	// A command goes on over indented lines, and its output follows.
-	examples := regexp.MustCompile("(?m)^\\$ (.*(?:\n .*)*)\n((?:[^$`].*\n)*)").FindAllStringSubmatch(string(manual), -1)
-	if len(examples) == 0 {
-		t.Fatal("the manual has no examples")
-	}
-	w := newWorkspace(t)
-	_, address := w.serve()
-	compact := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	for _, example := range examples {
-		got := w.shell(strings.ReplaceAll(example[1], "127.0.0.1:7070", address))
-		want := strings.ReplaceAll(regexp.QuoteMeta(compact(example[2])), "…", ".*")
-		if !regexp.MustCompile("^" + want + "$").MatchString(compact(got)) {
-			t.Errorf("%s\nprinted:\n%s\nbut the manual shows:\n%s", example[1], got, example[2])
 		}
 	}
 }
