@@ -43,7 +43,9 @@ func (m *model) firstTags() {
 	}{{0.006, 1, Auto}, {0.2, 40, Auto}, {0.03, 1, Auto}, {0.5, 1, Auto}, {0.02, 1, Both}, {0.05, 1, Roaring}} {
 		tag, users, user := fmt.Sprint("t:", i), m.runs(0, len(universe), shape.share, shape.length), m.IntN(1<<16)
 		m.write(Add{Tag: tag, IDs: idsOf(users), Create: true}, Pin{tag, shape.layout})
+		m.then((*trial).survey)
 		m.write(Add{Tag: tag, IDs: []string{universe[user]}}, Remove{tag, idsOf(users[:1])})
+		m.then((*trial).survey)
 		m.meet(append(users, user)...)
 		m.setTag(tag, append(users, user), true)
 		m.setTag(tag, users[:1], false)

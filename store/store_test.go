@@ -69,7 +69,7 @@ func TestARestartKeepsTheCheckpointAndTheLogAfterIt(t *testing.T) {
 	s = open(t, dir)
 	var got []string
 	must(t, s.Records(func(name string, value []byte) error {
-		got = append(got, fmt.Sprint(name, value))
+		got = append(got, fmt.Sprintf("%s%d", name, value))
 		return nil
 	}), s.Replay(func(position uint64, entry []byte) error {
 		got = append(got, fmt.Sprint(position, string(entry)))

@@ -77,7 +77,7 @@ func (o *Object) touch() *byte {
 
 type failure struct{ err error }
 
-// Catch, when deferred, stores the failure of a Bytes call in *err.
+// Catch stores the failure of a Bytes call in *err. It must be deferred.
 func Catch(err *error) {
 	if r := recover(); r != nil {
 		f, ok := r.(failure)
