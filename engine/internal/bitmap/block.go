@@ -76,12 +76,12 @@ func (b *Block) size() int {
 func (b *Block) Step(op kernel.Op) (kernel.Step, bool) {
 	switch {
 	case len(b.edits) > 0:
-	case b.count == kernel.BlockBits:
+	case b.form == Runs && b.count == kernel.BlockBits:
 		return kernel.DenseStep(op, kernel.Full), true
 	case b.form == Packed:
 		return kernel.PackedStep(op, b.data), true
 	case b.form >= Dense:
-		return kernel.DenseStep(op, b.dense()), true
+		return kernel.StoredStep(op, b.dense()), true
 	}
 	return kernel.Step{}, false
 }
@@ -103,14 +103,6 @@ func (b *Block) CopyTo(d *kernel.Dense) {
 
 // Scatters reports whether OrInto costs in proportion to the block's size.
 func (b *Block) Scatters() bool { return b.form <= Runs && b.count < kernel.BlockBits }
-
-// Array returns the block's offsets if they are stored just like that.
-func (b *Block) Array() ([]uint16, bool) {
-	if b.form != Array || len(b.edits) > 0 {
-		return nil, false
-	}
-	return b.array(), true
-}
 
 // OrInto adds the offsets of a block that scatters to d.
 func (b *Block) OrInto(d *kernel.Dense) {

@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/throngdb/throng/engine/internal/kernel"
+	"github.com/throngdb/throng/engine/internal/object"
 )
 
 // Cursor visits a bitmap's chunks in ascending order. It loads only the
@@ -24,6 +25,7 @@ type Cursor struct {
 	body       body
 	start, end int    // the current chunk's blocks in body
 	stored     uint16 // the part of Mask that is in body
+	forms      uint8  // bit f says that one of those has Form f
 	firstKey   uint32
 	edits      []edit // of the current chunk
 }
@@ -69,9 +71,11 @@ func (c *Cursor) enter(e *extent, key uint32) {
 	c.start, c.firstKey = at, key
 	var mask uint16
 	count := 0
+	c.forms = 0
 	for ; at < len(keys) && keys[at] < key+ChunkBlocks; at++ {
 		mask |= 1 << (keys[at] % ChunkBlocks)
 		count += int(c.body.counts[at]) + 1
+		c.forms |= 1 << (c.body.places[at] % 8)
 	}
 	c.end, c.stored, c.Mask, c.Count = at, mask, mask, count
 
@@ -130,10 +134,28 @@ func (c *Cursor) Block(i int, b *Block) {
 	}
 }
 
-// ReadAhead is for a scan that has come to block i. If that ends an extent, it
-// starts loading the next one, where the kernels' own prefetching cannot reach.
-func (c *Cursor) ReadAhead(i int) {
-	if c.stored>>i == 1 && c.end == len(c.body.keys) && len(c.extents) > 1 {
+// Uniform reports whether the current chunk is 16 blocks of one form, without
+// edits. They then lie end to end.
+func (c *Cursor) Uniform(form Form) bool {
+	return c.stored == 0xffff && c.forms == 1<<form && len(c.edits) == 0
+}
+
+// Data returns the bytes from the start of the current chunk on.
+func (c *Cursor) Data() []byte { return c.body.data[c.body.places[c.start]/8:] }
+
+// Arrays stores the offsets of a chunk that is uniformly Array, those of block
+// i in dst[i*stride].
+func (c *Cursor) Arrays(dst [][]uint16, stride int) {
+	offsets := object.View[uint16](c.Data())
+	for i, count := range c.body.counts[c.start:c.end] {
+		dst[i*stride], offsets = offsets[:count+1], offsets[count+1:]
+	}
+}
+
+// ReadAhead is for a chunk that is about to be scanned. If that ends an extent,
+// it starts loading the next one, where the kernels' prefetching cannot reach.
+func (c *Cursor) ReadAhead() {
+	if c.end == len(c.body.keys) && len(c.extents) > 1 {
 		next := c.extents[1]
 		data := next.base.Peek()
 		kernel.PrefetchAll(data[:min(len(data), 3<<10, 4*len(data)/int(next.blocks))])

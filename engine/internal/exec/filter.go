@@ -12,7 +12,7 @@ import (
 // test comes out as wanted.
 func (w *worker) filter(n *plan.Node, wanted bool) {
 	d := w.program.borrow()
-	count := w.program.run(d)
+	count := w.program.runPart(d)
 	fails := func(i int) bool { return (w.passes[i] == 1) != wanted }
 	if candidates := w.pass.candidates; candidates == nil {
 		w.checkTested(n, w.pass.block, d.AppendOffsets(w.tested[:0], count))

@@ -20,28 +20,42 @@ const (
 	scannedPerBlock = 24
 )
 
-// settle probes the ANDs at or below n that have few candidates in this chunk.
-func (w *worker) settle(n *plan.Node) {
+// settle prepares a node whose blocks are wanted in this chunk. It probes the
+// ANDs at or below it that have few candidates.
+func (w *worker) settle(n *plan.Node) *state {
 	s := &w.states[n.Index]
-	if len(n.Terms) == 0 || s.settled {
-		return
+	if s.settled {
+		return s
 	}
-	s.settled = true
-	if n.Op == plan.And {
+	s.settled, s.uniform = true, false
+	switch n.Op {
+	case plan.Leaf:
+		s.uniform = s.cursor.Uniform(bitmap.Dense) || s.cursor.Uniform(bitmap.Packed)
+		s.cursor.ReadAhead()
+		return s
+	case plan.Filter:
+		return s
+	case plan.Or:
+		w.batchArrays(s)
+	case plan.And:
 		if head, limit := w.head(s); head > 0 {
-			for _, t := range s.live[:head] {
-				w.settle(t.Node)
-			}
-			if s.listed = w.gather(s, s.live[:head], limit); s.listed {
+			if s.listed = w.gather(s, head, limit); s.listed {
 				w.narrow(&s.list, s.live[head:])
-				return
+				return s
 			}
 			s.misjudged = w.strategy == Planned
 		}
 	}
-	for _, t := range s.live {
-		w.settle(t.Node)
+	s.uniform = w.settleAll(s.live)
+	return s
+}
+
+func (w *worker) settleAll(terms []input) (uniform bool) {
+	uniform = true
+	for _, t := range terms {
+		uniform = w.settle(t.Node).uniform && uniform
 	}
+	return uniform
 }
 
 // head returns how many of an AND's first terms should give the candidates, or
@@ -66,7 +80,9 @@ func (w *worker) head(s *state) (terms, limit int) {
 }
 
 // gather lists who passes the head terms, unless that is more than limit.
-func (w *worker) gather(s *state, head []input, limit int) bool {
+func (w *worker) gather(s *state, terms, limit int) bool {
+	head, uniform := s.live[:terms], w.settleAll(s.live[:terms])
+	w.program.reset()
 	start := len(w.lists)
 	var b bitmap.Block
 	for i := range bitmap.ChunkBlocks {
@@ -77,9 +93,7 @@ func (w *worker) gather(s *state, head []input, limit int) bool {
 		if len(head) == 1 {
 			w.evaluate(head[0].Node, i, true, &b)
 		} else {
-			w.beginScan(i)
-			w.combine(plan.And, head)
-			b = bitmap.DenseBlock(&w.result, w.finish(&w.result))
+			b = bitmap.DenseBlock(&w.result, w.scan(i, uniform, &w.result, func() { w.combine(plan.And, head, nil) }))
 		}
 		if len(w.lists)-start+b.Count() > limit {
 			w.lists = w.lists[:start]
@@ -88,6 +102,11 @@ func (w *worker) gather(s *state, head []input, limit int) bool {
 		if b.Count() > 0 {
 			w.lists = b.AppendOffsets(w.lists, &w.result)
 		}
+		if next := s.live[terms]; terms > 1 && next.Op == plan.Leaf {
+			// The first probes can wait for memory while the next block is scanned.
+			w.block(next.Node, i, &b)
+			b.Prefetch(w.lists[s.list[i]:])
+		}
 	}
 	s.list[bitmap.ChunkBlocks] = int32(len(w.lists))
 	return true
@@ -95,7 +114,7 @@ func (w *worker) gather(s *state, head []input, limit int) bool {
 
 // narrow keeps the candidates that pass every term.
 func (w *worker) narrow(candidates *list, terms []input) {
-	for _, t := range terms {
+	for _, t := range w.narrowDense(candidates, terms) {
 		if candidates.len() == 0 {
 			return
 		}
@@ -116,8 +135,39 @@ func (w *worker) narrow(candidates *list, terms []input) {
 	}
 }
 
+// narrowDense is narrow for the leading terms that are one dense buffer in this
+// chunk, which can be probed in a single loop. It returns the other terms.
+func (w *worker) narrowDense(candidates *list, terms []input) []input {
+	isDense := func() bool {
+		return len(terms) > 0 && terms[0].Op == plan.Leaf && w.states[terms[0].Index].cursor.Uniform(bitmap.Dense)
+	}
+	if !isDense() {
+		return terms
+	}
+	w.use(ProbeKernel)
+	flat := w.flat[:0]
+	for i := range uint32(bitmap.ChunkBlocks) {
+		for _, offset := range w.lists[candidates[i]:candidates[i+1]] {
+			flat = append(flat, i<<16|uint32(offset))
+		}
+	}
+	for w.flat = flat; isDense(); terms = terms[1:] {
+		flat = kernel.Keep(flat, w.states[terms[0].Index].cursor.Data(), !terms[0].Excluded)
+	}
+	clear(candidates[1:])
+	for i, position := range flat {
+		w.lists[int(candidates[0])+i] = uint16(position)
+		candidates[position>>16%bitmap.ChunkBlocks+1]++
+	}
+	for i := range bitmap.ChunkBlocks {
+		candidates[i+1] += candidates[i]
+	}
+	return terms
+}
+
 // test returns a byte for each candidate, odd if the surveyed node holds it.
 func (w *worker) test(n *plan.Node, candidates *list) []byte {
+	w.program.reset()
 	w.pass = pass{mask: 0xffff, candidates: candidates}
 	switch {
 	case !w.present(n):

@@ -5,8 +5,8 @@ import "github.com/throngdb/throng/engine/internal/kernel"
 // A program is run in parts when it reaches either limit, which bounds its
 // scratch memory and keeps that in the cache.
 const (
-	maxSteps   = 128
-	maxScratch = 8
+	maxSteps   = 512
+	maxScratch = 16
 )
 
 // program collects steps for the kernel, and lends out the scratch blocks that
@@ -17,6 +17,8 @@ type program struct {
 	free    []*kernel.Dense
 	waiting []*kernel.Dense // given back, but still used by steps that have not run
 	carry   *kernel.Dense   // the accumulator between two parts
+	cut     bool            // a part has run already
+	whole   bool            // steps is all of a program that has run
 }
 
 func (p *program) borrow() *kernel.Dense {
@@ -34,7 +36,7 @@ func (p *program) add(step kernel.Step) {
 		if p.carry == nil {
 			p.carry = new(kernel.Dense)
 		}
-		p.run(p.carry)
+		p.runPart(p.carry)
 		p.steps = append(p.steps, kernel.DenseStep(kernel.Load, p.carry))
 	}
 }
@@ -61,14 +63,32 @@ func (p *program) save() *kernel.Dense {
 	return d
 }
 
+// reset starts a new program.
+func (p *program) reset() {
+	clear(p.steps)
+	p.steps, p.whole, p.cut = p.steps[:0], false, false
+}
+
 // run executes the steps, stores the result in dst unless that is nil, and
 // returns how many bits it has.
 func (p *program) run(dst *kernel.Dense) int {
 	if dst != nil {
 		p.steps = append(p.steps, kernel.DenseStep(kernel.Store, dst))
 	}
-	count := kernel.Run(p.steps, p.tiles)
-	clear(p.steps)
-	p.steps, p.free, p.waiting = p.steps[:0], append(p.free, p.waiting...), p.waiting[:0]
+	p.free, p.waiting, p.whole = append(p.free, p.waiting...), p.waiting[:0], !p.cut
+	return kernel.Run(p.steps, p.tiles)
+}
+
+// runPart is run for a program that is to go on.
+func (p *program) runPart(dst *kernel.Dense) int {
+	count := p.run(dst)
+	p.reset()
+	p.cut = true
 	return count
+}
+
+// repeat runs a whole program again, on the next block of each stored input.
+func (p *program) repeat() int {
+	kernel.Advance(p.steps)
+	return kernel.Run(p.steps, p.tiles)
 }

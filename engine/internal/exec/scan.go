@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
@@ -19,8 +21,18 @@ type pass struct {
 // are computed again.
 const maxHeld = 1024
 
-func (w *worker) beginScan(block int) {
-	w.pass, w.program.tiles = pass{mask: 1 << block, block: block}, kernel.BlockTiles
+// scan runs the program that write adds on block i, and returns its count. If
+// its inputs are uniform, the program of the block before is run again instead.
+func (w *worker) scan(i int, uniform bool, dst *kernel.Dense, write func()) int {
+	follows := w.pass.block == i-1
+	w.pass = pass{mask: 1 << i, block: i}
+	if uniform && follows && w.program.whole {
+		return w.program.repeat()
+	}
+	w.program.reset()
+	w.program.tiles = kernel.BlockTiles
+	write()
+	return w.finish(dst)
 }
 
 // finish runs the pass's program.
@@ -71,7 +83,7 @@ func (w *worker) apply(op kernel.Op, n *plan.Node) {
 	case n.Op == plan.Digit && (op == kernel.Load || w.states[n.Terms[0].Index].digits != nil):
 		w.program.add(kernel.DenseStep(op, w.digit(n)))
 	case op == kernel.Load:
-		w.combine(n.Op, s.live)
+		w.combine(n.Op, s.live, s.arrays)
 		if n.Shared && len(w.held) < maxHeld {
 			s.value, w.held = w.program.save(), append(w.held, s)
 		}
@@ -93,15 +105,8 @@ func (w *worker) applyReady(op kernel.Op, n *plan.Node) {
 		return
 	}
 	var b bitmap.Block
-	w.scanned(n, &b)
+	w.block(n, w.pass.block, &b)
 	w.applyBlock(op, &b)
-}
-
-// scanned points b at the pass's block of a node that is ready.
-func (w *worker) scanned(n *plan.Node, b *bitmap.Block) {
-	if w.block(n, w.pass.block, b); n.Op == plan.Leaf {
-		w.states[n.Index].cursor.ReadAhead(w.pass.block)
-	}
 }
 
 func (w *worker) applyBlock(op kernel.Op, b *bitmap.Block) {
@@ -121,11 +126,12 @@ func (w *worker) applyBlock(op kernel.Op, b *bitmap.Block) {
 }
 
 // combine adds the steps that leave the terms, joined by op, in the accumulator.
-func (w *worker) combine(op plan.Op, terms []input) {
+func (w *worker) combine(op plan.Op, terms []input, arrays [][]uint16) {
+	scanning := w.pass.candidates == nil
 	// Starting with a compound term spares saving the accumulator around it.
 	first := -1
 	for i, t := range terms {
-		if !t.Excluded && t.mask&w.pass.mask != 0 && !w.direct(t.Node) && t.Op != plan.Filter {
+		if !t.batched && !t.Excluded && t.mask&w.pass.mask != 0 && !w.direct(t.Node) && t.Op != plan.Filter {
 			first = i
 			w.apply(kernel.Load, t.Node)
 			break
@@ -144,33 +150,32 @@ func (w *worker) combine(op plan.Op, terms []input) {
 	}
 	// The sparse terms of an OR, or those that an AND excludes, share one block.
 	var sparse *kernel.Dense
-	outer := len(w.arrays)
+	shared := func() *kernel.Dense {
+		if sparse == nil {
+			w.use(ScatterKernel)
+			sparse = w.program.borrow()
+			clear(sparse[:])
+		}
+		return sparse
+	}
+	if n := len(arrays) / bitmap.ChunkBlocks; n > 0 && scanning {
+		shared().Scatter(arrays[w.pass.block*n:][:n]...)
+	}
 	var b bitmap.Block
 	for i, t := range terms {
 		switch {
-		case i == first || t.mask&w.pass.mask == 0:
-		case w.pass.candidates != nil || !w.ready(t.Node):
+		case i == first || t.mask&w.pass.mask == 0 || t.batched && scanning:
+		case !scanning || !w.ready(t.Node):
 			w.apply(next(t.Excluded), t.Node)
 		default:
-			if w.scanned(t.Node, &b); !b.Scatters() || op != plan.Or && !t.Excluded {
+			if w.block(t.Node, w.pass.block, &b); !b.Scatters() || op != plan.Or && !t.Excluded {
 				w.applyBlock(next(t.Excluded), &b)
 				continue
 			}
-			if sparse == nil {
-				w.use(ScatterKernel)
-				sparse = w.program.borrow()
-				clear(sparse[:])
-			}
-			if array, ok := b.Array(); ok {
-				w.arrays = append(w.arrays, array)
-			} else {
-				b.OrInto(sparse)
-			}
+			b.OrInto(shared())
 		}
 	}
 	if sparse != nil {
-		sparse.Scatter(w.arrays[outer:]...)
-		w.arrays = w.arrays[:outer]
 		w.program.consume(next(op == plan.And), sparse)
 	}
 }
@@ -178,15 +183,39 @@ func (w *worker) combine(op plan.Op, terms []input) {
 // evaluate points b at block i of a surveyed node, which must be in its mask.
 // Unless keep is set, only the block's count may be used.
 func (w *worker) evaluate(n *plan.Node, i int, keep bool, b *bitmap.Block) {
-	w.beginScan(i)
-	if n = w.sole(n); w.ready(n) {
-		w.block(n, i, b)
-		return
+	s := &w.states[n.Index]
+	if !s.uniform || n.Op == plan.Leaf {
+		w.pass = pass{mask: 1 << i, block: i}
+		if n = w.sole(n); w.ready(n) {
+			w.block(n, i, b)
+			return
+		}
 	}
-	w.apply(kernel.Load, n)
 	dst := &w.result
 	if !keep {
 		dst = nil
 	}
-	*b = bitmap.DenseBlock(&w.result, w.finish(dst))
+	*b = bitmap.DenseBlock(&w.result, w.scan(i, s.uniform, dst, func() { w.apply(kernel.Load, n) }))
+}
+
+// batchArrays lines up, for the whole chunk at once, the terms of an Or that are
+// arrays throughout, so that each block can scatter them in one call.
+func (w *worker) batchArrays(s *state) {
+	batched := 0
+	for i, t := range s.live {
+		if t.Op == plan.Leaf && w.states[t.Index].cursor.Uniform(bitmap.Array) {
+			s.live[i].batched = true
+			batched++
+		}
+	}
+	start, size := len(w.arrays), batched*bitmap.ChunkBlocks
+	w.arrays = slices.Grow(w.arrays, size)[:start+size]
+	s.arrays = w.arrays[start:]
+	column := s.arrays
+	for _, t := range s.live {
+		if t.batched {
+			w.states[t.Index].cursor.Arrays(column, batched)
+			column = column[1:]
+		}
+	}
 }

@@ -28,7 +28,8 @@ type worker struct {
 
 	live    []input    // backs each state's live
 	lists   []uint16   // backs each state's list
-	arrays  [][]uint16 // waiting to be scattered together
+	arrays  [][]uint16 // backs each state's arrays
+	flat    []uint32
 	thin    [bitmap.ChunkBlocks][]uint16
 	program program
 	pass    pass
@@ -53,6 +54,8 @@ type state struct {
 	users    float64 // an estimate, exact for a leaf
 	live     []input // the terms with a mask
 	settled  bool
+	uniform  bool       // once settled: one program serves all 16 blocks
+	arrays   [][]uint16 // of an Or's batched terms, block by block
 	listed   bool
 	list     list
 	value    *kernel.Dense
@@ -65,6 +68,8 @@ type state struct {
 type input struct {
 	plan.Term
 	mask uint16
+	// batched is set if its offsets are in the node's arrays.
+	batched bool
 }
 
 // list is a sorted set of positions in the current chunk: block i's offsets are
@@ -86,6 +91,7 @@ func newWorker(p *plan.Plan, strategy Strategy) *worker {
 
 // release returns a worker that finished in good order to the pool.
 func (w *worker) release() {
+	w.program.reset()
 	clear(w.states)
 	clear(w.live[:cap(w.live)])
 	clear(w.arrays[:cap(w.arrays)])
@@ -99,11 +105,12 @@ func (w *worker) enter(root *plan.Node, chunk uint32) *state {
 	if s.mask != 0 {
 		w.settle(root)
 	}
+	w.program.reset()
 	return s
 }
 
 func (w *worker) begin(chunk uint32) {
-	w.chunk, w.kernels, w.live, w.lists = chunk, 0, w.live[:0], w.lists[:0]
+	w.chunk, w.kernels, w.live, w.lists, w.arrays = chunk, 0, w.live[:0], w.lists[:0], w.arrays[:0]
 }
 
 func (w *worker) survey(n *plan.Node) *state {
@@ -111,7 +118,7 @@ func (w *worker) survey(n *plan.Node) *state {
 	if s.surveyed == w.chunk+1 {
 		return s
 	}
-	s.surveyed, s.mask, s.users, s.settled, s.listed = w.chunk+1, 0, 0, false, false
+	s.surveyed, s.mask, s.users, s.settled, s.listed, s.arrays = w.chunk+1, 0, 0, false, false, nil
 	switch {
 	case w.chunk < s.next:
 	case n.Op == plan.Leaf:
@@ -180,7 +187,7 @@ func (w *worker) gatherLive(n *plan.Node, s *state) {
 	start := len(w.live)
 	for _, t := range n.Terms {
 		if mask := w.states[t.Index].mask; mask&s.mask != 0 {
-			w.live = append(w.live, input{t, mask})
+			w.live = append(w.live, input{Term: t, mask: mask})
 		}
 	}
 	s.live = w.live[start:]

@@ -8,5 +8,6 @@ func run(steps []Step, size int) int     { return runPortable(steps, size) }
 func pack(p Packed, d *Dense) int        { return packPortable(p, d) }
 func extract(dst []uint16, d *Dense) int { return extractPortable(dst, d) }
 func scatter(d *Dense, lists [][]uint16) { scatterPortable(d, lists) }
-func prefetch([]byte, []uint16, uint)    {}
+func prefetch32([]byte, []uint32, uint)  {}
+func prefetch16([]byte, []uint16, uint)  {}
 func prefetchLines([]byte)               {}

@@ -3037,12 +3037,12 @@ short:
 done:
 	RET
 
-// func prefetch(data []byte, offsets []uint16, shift uint)
+// func prefetch16(data []byte, items []uint16, shift uint)
 // Requires: MMX+
-TEXT ·prefetch(SB), NOSPLIT, $0-56
+TEXT ·prefetch16(SB), NOSPLIT, $0-56
 	MOVQ  data_base+0(FP), AX
-	MOVQ  offsets_base+24(FP), DX
-	MOVQ  offsets_len+32(FP), BX
+	MOVQ  items_base+24(FP), DX
+	MOVQ  items_len+32(FP), BX
 	MOVQ  shift+48(FP), CX
 	TESTQ BX, BX
 	JZ    done
@@ -3052,6 +3052,27 @@ next:
 	SHRQ       CL, SI
 	PREFETCHT0 (AX)(SI*1)
 	ADDQ       $0x02, DX
+	DECQ       BX
+	JNZ        next
+
+done:
+	RET
+
+// func prefetch32(data []byte, items []uint32, shift uint)
+// Requires: MMX+
+TEXT ·prefetch32(SB), NOSPLIT, $0-56
+	MOVQ  data_base+0(FP), AX
+	MOVQ  items_base+24(FP), DX
+	MOVQ  items_len+32(FP), BX
+	MOVQ  shift+48(FP), CX
+	TESTQ BX, BX
+	JZ    done
+
+next:
+	MOVLQZX    (DX), SI
+	SHRQ       CL, SI
+	PREFETCHT0 (AX)(SI*1)
+	ADDQ       $0x04, DX
 	DECQ       BX
 	JNZ        next
 

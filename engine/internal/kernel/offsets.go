@@ -88,7 +88,21 @@ func (d *Dense) Shape() (s Shape) {
 
 // Prefetch starts loading the bytes of data at each offset>>shift, so that
 // probes of many blocks wait for memory together and not in turn.
-func Prefetch(data []byte, offsets []uint16, shift uint) { prefetch(data, offsets, shift) }
+func Prefetch(data []byte, offsets []uint16, shift uint) { prefetch16(data, offsets, shift) }
+
+// Keep filters positions in place, to those whose bit in dense is as wanted.
+func Keep(positions []uint32, dense []byte, wanted bool) []uint32 {
+	prefetch32(dense, positions, 3)
+	kept, flip := 0, byte(1)
+	if wanted {
+		flip = 0
+	}
+	for _, position := range positions {
+		positions[kept] = position
+		kept += int(dense[position>>3]>>(7-position&7)&1 ^ flip)
+	}
+	return positions[:kept]
+}
 
 // PrefetchAll starts loading all of data.
 func PrefetchAll(data []byte) { prefetchLines(data) }

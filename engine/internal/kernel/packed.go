@@ -13,7 +13,7 @@ import (
 //	masks    1,024 bytes: bit i (lowest first) says that dense byte i is not zero
 //	ranks    16 uint16s: how many mask bits precede each 64 bytes of masks
 //	bytes    the dense bytes that are not zero
-//	padding  64 bytes, which vector loads may run into
+//	padding  64 bytes, which vector loads may run into, and one more to an even size
 //
 // The slice may go on past the padding.
 type Packed []byte
@@ -25,7 +25,7 @@ const (
 )
 
 // PackedSize returns the size of a packed block with that many bytes in use.
-func PackedSize(usedBytes int) int { return packedHeader + usedBytes + packedPadding }
+func PackedSize(usedBytes int) int { return (packedHeader + usedBytes + packedPadding + 1) &^ 1 }
 
 // AppendPacked appends the packed form of d.
 func AppendPacked(dst []byte, d *Dense) []byte {
@@ -38,7 +38,7 @@ func AppendPacked(dst []byte, d *Dense) []byte {
 		binary.LittleEndian.PutUint16(p[maskBytes+at/32:], uint16(rank))
 		rank += onesIn(p[at : at+64])
 	}
-	clear(p[packedHeader+used:][:packedPadding])
+	clear(p[packedHeader+used : PackedSize(used)])
 	return dst[:start+PackedSize(used)]
 }
 
@@ -61,15 +61,6 @@ func packPortable(p Packed, d *Dense) (used int) {
 // Size returns the length of the packed block that p starts with.
 func (p Packed) Size() int {
 	return PackedSize(p.rank(BlockBytes-1) + int(p[maskBytes-1]>>7))
-}
-
-// Valid reports whether the kernels can read p without leaving it.
-func (p Packed) Valid() bool {
-	if len(p) < packedHeader {
-		return false
-	}
-	size := PackedSize(onesIn(p[:maskBytes]))
-	return size == p.Size() && size <= len(p)
 }
 
 // Has reports whether an offset is set.

@@ -31,12 +31,19 @@ type Step struct {
 	code     uint64         // op*2, plus 1 for a packed operand
 	operand  unsafe.Pointer // a Dense, or the start of a Packed
 	consumed uint64         // how many of a packed operand's bytes the run has read
-	length   uint64         // of a packed operand, to find what follows it
+	length   uint64         // of a stored operand, which the next block follows; otherwise 0
 }
 
 // DenseStep applies op to a dense block.
 func DenseStep(op Op, d *Dense) Step {
 	return Step{code: uint64(op) * 2, operand: unsafe.Pointer(d)}
+}
+
+// StoredStep applies op to a dense block that Advance may move on from.
+func StoredStep(op Op, d *Dense) Step {
+	step := DenseStep(op, d)
+	step.length = BlockBytes
+	return step
 }
 
 // PackedStep applies op to a packed block.
@@ -45,7 +52,8 @@ func PackedStep(op Op, p Packed) Step {
 }
 
 // Run executes a block program over the first tiles of its operands and
-// returns how many bits the accumulator ends with. The steps are used up.
+// returns how many bits the accumulator ends with. The steps are then used up,
+// unless they Advance.
 //
 // All steps run on one tile before any runs on the next. The accumulator thus
 // stays in registers, and every input streams from memory at the same time.
@@ -54,6 +62,18 @@ func Run(steps []Step, tiles int) int {
 		return 0
 	}
 	return run(steps, min(tiles*TileBytes, BlockBytes))
+}
+
+// Advance moves steps that have run on a whole block to the next one. Each
+// stored or packed operand must be followed at once by another of its form.
+func Advance(steps []Step) {
+	for i := range steps {
+		s := &steps[i]
+		if s.code&1 == 1 {
+			s.length, s.consumed = uint64(PackedSize(int(s.consumed))), 0
+		}
+		s.operand = unsafe.Add(s.operand, s.length)
+	}
 }
 
 // Count returns how many offsets are set.

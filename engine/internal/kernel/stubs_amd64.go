@@ -18,7 +18,10 @@ func extractAVX512(dst *uint16, dense *byte) int
 func scatterBMI2(dense *byte, lists [][]uint16)
 
 //go:noescape
-func prefetch(data []byte, offsets []uint16, shift uint)
+func prefetch16(data []byte, items []uint16, shift uint)
+
+//go:noescape
+func prefetch32(data []byte, items []uint32, shift uint)
 
 //go:noescape
 func prefetchLines(data []byte)

@@ -2,4 +2,5 @@
 
 package object
 
-func preferHugePages([]byte) {}
+func preferHugePages([]byte)       {}
+func collapseIntoHugePages([]byte) {}

@@ -63,6 +63,7 @@ func (o *Object) touch() *byte {
 		return data
 	}
 	data, err := o.pool.store.Object(o.id, allocate)
+	collapseIntoHugePages(data)
 	if err == nil && len(data) != o.size {
 		err = fmt.Errorf("%w: object %d has %d bytes, not %d", store.ErrDamaged, o.id, len(data), o.size)
 	}

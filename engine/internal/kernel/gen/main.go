@@ -22,7 +22,8 @@ func main() {
 	pack()
 	extract()
 	scatter()
-	prefetch()
+	prefetch("prefetch16", "uint16", 2, build.MOVWQZX)
+	prefetch("prefetch32", "uint32", 4, build.MOVLQZX)
 	prefetchLines()
 	build.Generate()
 }
