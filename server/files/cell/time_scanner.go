@@ -43,7 +43,8 @@ func (s *timeScanner) cutWord(word string) bool {
 }
 
 func (s *timeScanner) skipBlanks() {
-	for s.cut(" ") || s.peek() >= 0x80 && (s.cut("\u00a0") || s.cut("\u202f")) {
+	for more := true; more; {
+		more = s.cut(" ") || s.peek() >= 0x80 && (s.cut("\u00a0") || s.cut("\u202f"))
 	}
 }
 

@@ -90,7 +90,8 @@ func (t *tableLoader) amount() (value.Number, error) {
 // eventIndexes returns the n events that a row counts for: NAME:value, if there
 // is a value, and NAME. The longer comes first, so that a bad row makes neither.
 func (t *tableLoader) eventIndexes() (events [2]uint32, n int, err error) {
-	p, name := t.plan, append(t.events.name[:0], t.Event...)
+	p, name := t.plan, t.events.name[:0]
+	name = append(name, t.Event...)
 	if p.event != nil {
 		if name = append(name, t.text(p.event)...); len(name) == 0 {
 			return events, 0, t.fault(p.event, errors.New("an event needs a name"))

@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -87,6 +88,8 @@ func TestRows(t *testing.T) {
 		{"raw", with(list, func(j *Job) { j.Table.Raw = true }), "id\n1.0\nNULL\n", "1.0:t NULL:t", `"rows":2`},
 		{"skip bad", with(pairs, func(j *Job) { j.SkipBad, j.Split = true, "|" }), "id,tag\n1,a|\x1b\n2\n3,b\n", "3:b", `"bad_rows":2`},
 		{"bad ID", pairs, "id,tag\n1,a\n1.23457E+11,b\n", "!", `standard input: line 3, column "id": "1.23457E+11"`},
+		{"tag before ID", pairs, "tag,id\r\na,1\r\nb c,2\r\n\"d\",3\r\ne,4\r\n", "1:a 2:b c 3:d 4:e", `"rows":4`},
+		{"long row after plain ones", pairs, "id,tag\n1,a\r\n2,b\n3,c,d\n4,e\n", "!", "line 4, column 3"},
 		{"no --id", list, "a,b\n1,2\n", "!", `2 columns: "a", "b"`},
 		{"no such column", pairs, "id,label\n1,2\n", "!", `no column "tag"; the columns are "id", "label"`},
 		{"replace with nothing", with(list, func(j *Job) { j.Replace = true }), "id\n", "!", "no rows"},
@@ -148,6 +151,61 @@ func TestPairsAcrossMessages(t *testing.T) {
 	if got, _, err := staged(t, job, input.String()); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %d other pairs, %v", len(got), err)
 	}
+}
+
+func TestTablesAndEventsAcrossMessages(t *testing.T) {
+	const rows = 100_000
+	input := []byte("id,twice,country,mail,at\n")
+	for i := range rows {
+		input = fmt.Appendf(input, "%s%d,%d,c%d,%d@example.com,%d\n", []string{"", "u"}[i%2], i, 2*i, i%3, i, 1_000_000_000+i)
+	}
+	for _, job := range []Job{{}, {Event: "e", By: "country", Time: []string{"at"}, Amount: []string{"twice"}}} {
+		job.Paths, job.Stdin, job.IDColumn = []string{"-"}, bytes.NewReader(input), "id"
+		seen := 0
+		l, err := newLoader(job, database{}, func(message *throngv1.ImportRequest) error {
+			if size := proto.Size(message); size > messageBytes*5/4 {
+				t.Errorf("a message has %d bytes", size)
+			}
+			seen += checkRows(t, message)
+			return nil
+		})
+		if err == nil {
+			err = l.readAll(t.Context())
+		}
+		if want := rows * (1 + len(job.Time)); err != nil || seen != want {
+			t.Errorf("got %d of %d rows, %v", seen, want, err)
+		}
+	}
+}
+
+// checkRows requires that each row's values are those of its ID, and counts the rows.
+func checkRows(t *testing.T, message *throngv1.ImportRequest) int {
+	table, events := message.GetTableRows(), message.GetEventRows()
+	ids := cmp.Or(table.GetIds(), events.GetIds())
+	var users []int64
+	for _, n := range ids.GetIntegers() {
+		users = append(users, int64(n))
+	}
+	for _, text := range ids.GetTexts() {
+		n, _ := strconv.ParseInt(text[1:], 10, 64)
+		users = append(users, n)
+	}
+	for row, n := range users {
+		country, right := fmt.Sprint("c", n%3), false
+		if columns := table.GetColumns(); table != nil {
+			countries := columns[1].GetTexts()
+			right = columns[0].GetNumbers().GetMantissas()[row] == 2*n && len(countries.GetValues()) == 3 &&
+				countries.GetValues()[countries.GetIndexes()[row]] == country && columns[2].GetTexts().GetValues()[row] == fmt.Sprint(n, "@example.com")
+		} else {
+			right = events.GetAmounts().GetMantissas()[row] == 2*n && events.GetTimes().GetSeconds()[row] == 1_000_000_000+n &&
+				events.GetEvents()[events.GetEventIndexes()[row]] == []string{"e:" + country, "e"}[row%2]
+		}
+		if !right {
+			t.Errorf("user %d has another's values", n)
+			break
+		}
+	}
+	return len(users)
 }
 
 func BenchmarkPairs(b *testing.B) {

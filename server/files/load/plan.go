@@ -93,11 +93,7 @@ func (p *plan) addTyped(name string) *field {
 	return f
 }
 
-func (p *plan) addAttribute(name string) *field {
-	f := p.addTyped(name)
-	p.attributes = append(p.attributes, f)
-	return f
-}
+func (p *plan) addAttribute(name string) { p.attributes = append(p.attributes, p.addTyped(name)) }
 
 // addFiltered reads an event's time or amount as the event does.
 func (p *plan) addFiltered(name string) *field {

@@ -50,7 +50,8 @@ func parquetRenderer(t parquet.Type) func([]byte, parquet.Value) []byte {
 	return appendPhysical
 }
 
-// parquetOrigin takes dates as numbers too, which their spelling belies.
+// parquetOrigin only tells strings from the rest. Dates and booleans show what
+// they are by their spelling.
 func parquetOrigin(t parquet.Type) cell.Origin {
 	if l := t.LogicalType(); l != nil {
 		if _, decimal := l.Value.(*format.DecimalType); decimal {

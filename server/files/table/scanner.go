@@ -44,22 +44,25 @@ var ordinary = func() (set [256]bool) {
 	return set
 }()
 
+// plainEnd returns where the first delimiter, byte up to the apostrophe (line
+// endings, blanks, quotes) or byte beyond ASCII is, from i on.
+func plainEnd(data []byte, i int, delimiter byte) int {
+	for ; ; i += wordBytes {
+		// Only the lowest mark is exact.
+		word := binary.LittleEndian.Uint64(data[i:])
+		x := word ^ lowBits*uint64(delimiter)
+		if marks := ((x-lowBits)&^x | (word - lowBits*('\''+1)) | word) & highBits; marks != 0 {
+			return i + bits.TrailingZeros64(marks)/8
+		}
+	}
+}
+
 // read is the hot path of every import. It takes rows of plain ASCII cells a
 // word at a time, and leaves a row to scan at its first sign of anything else.
 func (s *scanner) read(r *record) error {
 	data, delimiter, cells := s.data, byte(s.delimiter), r.cells[:0]
-	delimiters := lowBits * uint64(delimiter)
 	for start, i := s.pos, s.pos; i < s.end && delimiter != ' ' && len(cells) < MaxColumns; {
-		// The lowest mark is exactly at the first delimiter, byte up to the
-		// apostrophe (line endings, blanks, quotes) or byte beyond ASCII.
-		word := binary.LittleEndian.Uint64(data[i:])
-		x := word ^ delimiters
-		marks := ((x-lowBits)&^x | (word - lowBits*('\''+1)) | word) & highBits
-		if marks == 0 {
-			i += wordBytes
-			continue
-		}
-		i += bits.TrailingZeros64(marks) / 8
+		i = plainEnd(data, i, delimiter)
 		c := data[i]
 		if c == ' ' && i > start && ordinary[data[i+1]] && data[i+1] != delimiter {
 			i++ // A space within the cell.
