@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -30,12 +31,17 @@ var (
 func TestEverySettingAgreesWithTheModel(t *testing.T) {
 	defer func(set string) { must(t, kernel.Use(set)) }(kernel.InstructionSet())
 	t.Setenv("THRONG_KERNEL", "")
-	answered := map[string]int{}
+	const allSteps = 40
+	answered, steps, sets := map[string]int{}, allSteps, kernel.Supported()
+	// The race detector slows the kernels in Go a great deal, and they share nothing.
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		steps, sets = 13, sets[len(sets)-1:]
+	}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		m := newModel(seed)
 		m.answered = answered
-		m.writeScript(40)
-		for i, set := range kernel.Supported() {
+		m.writeScript(steps)
+		for i, set := range sets {
 			must(t, kernel.Use(set))
 			t.Run(fmt.Sprint(seed, "/", set), func(t *testing.T) {
 				r := &trial{T: t, Rand: rand.New(rand.NewPCG(seed, uint64(i))), dir: t.TempDir(), reached: map[blockShape]bool{}}
@@ -44,7 +50,7 @@ func TestEverySettingAgreesWithTheModel(t *testing.T) {
 		}
 	}
 	for _, form := range modelForms {
-		if answered[form.name] == 0 {
+		if answered[form.name] == 0 && steps == allSteps {
 			t.Errorf("every question of the form %q matched nobody or everybody", form.name)
 		}
 	}
@@ -173,7 +179,7 @@ func (r *trial) ask(q question) {
 			count, err := s.Count(r.Context())
 			must(r, err)
 			if count != q.count {
-				r.Fatalf("%.600s as of %s: counted %d, want %d (literal %v, executor %+v)\n%.2000s", q.Expression, q.AsOf, count, q.count, literal, executor, s.plan)
+				r.Fatalf("%.600s as of %s: counted %d, want %d (literal %v, executor %+v)\n%.2000s", q.Expression, q.AsOf, count, q.count, literal, executor, &s.plan)
 			}
 			segments = append(segments, &s)
 		}
