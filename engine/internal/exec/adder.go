@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
 )
@@ -13,20 +14,40 @@ func (w *worker) digit(n *plan.Node) *kernel.Dense {
 	sum := n.Terms[0].Node
 	s := &w.states[sum.Index]
 	if s.digits == nil {
-		w.use(AdderKernel)
-		a := adder{program: &w.program, columns: make([]column, sum.Bit)}
-		for i, t := range sum.Terms {
-			if w.present(t.Node) {
-				w.apply(kernel.Load, t.Node)
-				a.add(sum.Shifts[i])
-			}
-		}
-		s.digits, w.held = a.finish(), append(w.held, s)
+		s.digits, w.held = w.addUp(sum), append(w.held, s)
 	}
 	if s.digits[n.Bit] == nil {
 		return &zeros
 	}
 	return s.digits[n.Bit]
+}
+
+// Up to this many users, a block is quicker to add one user at a time.
+const addedSingly = 96
+
+func (w *worker) addUp(sum *plan.Node) []*kernel.Dense {
+	w.use(AdderKernel)
+	a := adder{program: &w.program, columns: make([]column, sum.Bit)}
+	var others []int
+	var b bitmap.Block
+	for i, t := range sum.Terms {
+		if !w.present(t.Node) {
+			continue
+		}
+		if w.pass.candidates == nil && w.ready(t.Node) {
+			if w.block(t.Node, w.pass.block, &b); b.Scatters() && b.Count() <= addedSingly {
+				w.tested = b.AppendOffsets(w.tested[:0], &w.result)
+				a.addSingly(w.tested, sum.Shifts[i])
+				continue
+			}
+		}
+		others = append(others, i)
+	}
+	for _, i := range others {
+		w.apply(kernel.Load, sum.Terms[i].Node)
+		a.add(sum.Shifts[i])
+	}
+	return a.finish()
 }
 
 // adder adds up bitmaps with carry-save adders. Carries wait in pairs before
@@ -45,6 +66,21 @@ type column struct {
 }
 
 func (a *adder) step(op kernel.Op, d *kernel.Dense) { a.program.add(kernel.DenseStep(op, d)) }
+
+// addSingly adds 2^shift at each offset, at once. It must come before any add.
+func (a *adder) addSingly(offsets []uint16, shift int) {
+	for _, offset := range offsets {
+		for d, carry := shift, true; carry; d++ {
+			c := &a.columns[d]
+			if c.sum == nil {
+				c.sum = a.borrow()
+				clear(c.sum[:])
+			}
+			carry = c.sum.Has(offset)
+			c.sum.Flip(offset)
+		}
+	}
+}
 
 // add adds the accumulator with the weight 2^shift.
 func (a *adder) add(shift int) {

@@ -36,7 +36,7 @@ type worker struct {
 	held    []*state // those with a value kept for the rest of the pass
 	result  kernel.Dense
 	blank   kernel.Dense // all zeros between uses
-	tested  []uint16     // the offsets that a filter is shown
+	tested  []uint16     // scratch for filters and adders
 	passes  []byte
 	hits    [maxCandidates]byte
 }

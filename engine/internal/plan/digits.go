@@ -89,16 +89,6 @@ func (n number) signedAmong(spans []span) Term {
 	return n.choose(n.digit(0), magnitude.among(negatedSpans(spans)), magnitude.among(spans))
 }
 
-// exceeds is the users whose number is greater than their other one.
-func (n number) exceeds(other number) Term {
-	greater := n.nobody
-	for d := range max(len(n.digits), len(other.digits)) {
-		x, notY := n.digit(d), n.not(other.digit(d))
-		greater = n.or(n.and(greater, n.or(x, notY)), n.and(x, notY))
-	}
-	return greater
-}
-
 // sum collects sets to be added up, each with a weight that is a power of two.
 type sum struct {
 	terms  []Term

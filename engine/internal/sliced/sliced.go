@@ -16,7 +16,7 @@ type Field []*bitmap.Bitmap
 // Read sets values[i] to the number at the i-th of a block's sorted offsets.
 func (f Field) Read(key uint32, offsets []uint16, values []uint64) {
 	clear(values[:len(offsets)])
-	if len(f) == 0 {
+	if len(f) == 0 || len(offsets) == 0 {
 		return
 	}
 	blocks := make([]bitmap.Block, len(f))
