@@ -10,49 +10,62 @@ import (
 // Parsing takes longer than many counts do, so trees are kept by their text, and
 // each version keeps its plans. Results are never kept.
 const (
-	cacheSlots = 512
-	cacheWays  = 8
+	// A cache starts small, because under steady writes most versions see few queries.
+	firstCacheSlots = 16
+	lastCacheSlots  = 4096
+	cacheWays       = 4
 	// cacheWeight bounds one cache, in bytes of text and operations of plans.
 	cacheWeight = 512 << 10
 )
 
 var cacheSeed = maphash.MakeSeed()
 
-// cache is a hash table without locks that starts afresh when it is too heavy.
+// cache is a hash table without locks. When it is crowded or too heavy, it
+// starts afresh.
 type cache[T any] struct {
-	slots  atomic.Pointer[[cacheSlots][cacheWays]atomic.Pointer[T]]
+	table atomic.Pointer[cacheTable[T]]
+}
+
+type cacheTable[T any] struct {
+	slots  [][cacheWays]atomic.Pointer[T]
 	weight atomic.Int64
 }
 
-// ways returns the slots where an expression's item may be.
-func (c *cache[T]) ways(expression string) []atomic.Pointer[T] {
-	if slots := c.slots.Load(); slots != nil {
-		return slots[maphash.String(cacheSeed, expression)%cacheSlots][:]
-	}
-	return nil
+// ways returns the places where an expression's item may be, newest first.
+func (t *cacheTable[T]) ways(expression string) *[cacheWays]atomic.Pointer[T] {
+	return &t.slots[maphash.String(cacheSeed, expression)&uint64(len(t.slots)-1)]
 }
 
 func (c *cache[T]) get(expression string, matches func(*T) bool) *T {
-	ways := c.ways(expression)
-	for i := range ways {
-		if item := ways[i].Load(); item == nil || matches(item) {
-			return item
+	if t := c.table.Load(); t != nil {
+		for i, ways := 0, t.ways(expression); i < cacheWays; i++ {
+			if item := ways[i].Load(); item == nil || matches(item) {
+				return item
+			}
 		}
 	}
 	return nil
 }
 
-// put adds an item in front of the others in its slots.
 func (c *cache[T]) put(expression string, item *T, weight int) {
 	if weight += len(expression); weight > cacheWeight {
 		return
 	}
-	if c.weight.Add(int64(weight)) > cacheWeight || c.slots.Load() == nil {
-		c.slots.Store(new([cacheSlots][cacheWays]atomic.Pointer[T]))
-		c.weight.Store(int64(weight))
+	t, slots := c.table.Load(), 0
+	switch {
+	case t == nil:
+		slots = firstCacheSlots
+	case t.weight.Load()+int64(weight) > cacheWeight:
+		slots = len(t.slots)
+	case t.ways(expression)[cacheWays-1].Load() != nil && len(t.slots) < lastCacheSlots:
+		slots = 16 * len(t.slots)
 	}
-	ways := c.ways(expression)
-	for i := 0; i < len(ways) && item != nil; i++ {
+	if slots > 0 {
+		t = &cacheTable[T]{slots: make([][cacheWays]atomic.Pointer[T], slots)}
+		c.table.Store(t)
+	}
+	t.weight.Add(int64(weight))
+	for i, ways := 0, t.ways(expression); i < cacheWays && item != nil; i++ {
 		item = ways[i].Swap(item)
 	}
 }

@@ -118,7 +118,7 @@ func (b *Bitmap) Encode(w *wire.Writer) {
 	w.Uint(uint64(b.layout))
 	w.Len(len(b.extents))
 	for _, e := range b.extents {
-		for _, n := range [...]uint64{uint64(e.first), uint64(e.last), uint64(e.blocks), uint64(e.forms), e.count} {
+		for _, n := range [...]uint64{uint64(e.first), uint64(e.last), uint64(e.blocks), uint64(e.forms), e.count, e.residues} {
 			w.Uint(n)
 		}
 		w.Object(e.base)
@@ -136,7 +136,7 @@ func Decode(r *wire.Reader) *Bitmap {
 	for i := range extents {
 		e := &extent{
 			first: uint32(r.Uint()), last: uint32(r.Uint()), blocks: uint32(r.Uint()),
-			forms: uint8(r.Uint()), count: r.Uint(), base: r.Object(),
+			forms: uint8(r.Uint()), count: r.Uint(), residues: r.Uint(), base: r.Object(),
 		}
 		for range r.Len() {
 			e.edits = append(e.edits, edit(r.Uint()))

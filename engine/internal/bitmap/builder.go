@@ -167,6 +167,7 @@ func (b *Builder) begin(key uint32, form Form, count int) {
 		e.first = key
 	}
 	e.last, e.blocks, e.forms, e.count = key, e.blocks+1, e.forms|1<<form, e.count+uint64(count)
+	e.residues |= 1 << (key % 64)
 	if form >= Dense {
 		b.align(64)
 	} else {

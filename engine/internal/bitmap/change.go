@@ -124,6 +124,7 @@ func (e *extent) edited(positions []uint64, adds bool) *extent {
 			next.edits = append(next.edits, wanted)
 		}
 		next.first, next.last = min(next.first, wanted.key()), max(next.last, wanted.key())
+		next.residues |= 1 << (wanted.key() % 64)
 		next.count += uint64(wanted.sign())
 	}
 	if next.count == e.count {

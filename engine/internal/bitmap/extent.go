@@ -12,6 +12,7 @@ type extent struct {
 	blocks      uint32 // how many base has
 	forms       uint8  // bit f says that base has a block of Form f
 	count       uint64 // edits included
+	residues    uint64 // has bit key%64 for every block with a position
 	base        *object.Object
 	edits       []edit // sorted; each one differs from base
 }

@@ -24,8 +24,8 @@ func IntersectionCount(a, b *Bitmap) (count uint64) {
 // ones takes little more than the cache misses on the way to their data, so it
 // keeps their extents at hand.
 type Pair struct {
-	x, y extent // if each has just one
 	A, B *Bitmap
+	x, y extent // if each has just one
 }
 
 // NewPair pairs two bitmaps.
@@ -46,7 +46,7 @@ func (p *Pair) IntersectionCount() uint64 {
 }
 
 func (e *extent) intersectionCount(other *extent) uint64 {
-	if e.first > other.last || other.first > e.last {
+	if e.residues&other.residues == 0 || e.first > other.last || other.first > e.last {
 		return 0
 	}
 	var x, y body
@@ -55,13 +55,17 @@ func (e *extent) intersectionCount(other *extent) uint64 {
 	count := 0
 	var a, b Block
 	for i, j := 0, 0; i < len(x.keys) && j < len(y.keys); {
-		keyX, keyY := x.keys[i], y.keys[j]
-		if keyX == keyY {
+		switch keyX, keyY := x.keys[i], y.keys[j]; {
+		case keyX < keyY:
+			i += kernel.Seek(x.keys[i:], keyY)
+		case keyY < keyX:
+			j += kernel.Seek(y.keys[j:], keyX)
+		default:
 			x.block(i, &a)
 			y.block(j, &b)
 			count += intersectBlocks(&a, &b)
+			i, j = i+1, j+1
 		}
-		i, j = i+int(oneIf(keyX <= keyY)), j+int(oneIf(keyY <= keyX))
 	}
 	// An edit matters where the other side has the position: the edits of e
 	// against the other's base, then the other's edits against the edited e.

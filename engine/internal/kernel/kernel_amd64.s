@@ -2916,7 +2916,7 @@ TEXT ·scatterBMI2(SB), NOSPLIT, $0-32
 	MOVQ dense+0(FP), AX
 	MOVQ lists_base+8(FP), CX
 	MOVQ lists_len+16(FP), DX
-	MOVL $0x00000001, BX
+	MOVL $0x80808080, BX
 
 list:
 	SUBQ $0x01, DX
@@ -2940,85 +2940,69 @@ group:
 	PREFETCHT0 (R8)
 	ADDQ       $0x28, R8
 	MOVWQZX    (SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    2(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    4(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    6(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    8(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    10(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    12(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    14(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    16(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    18(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    20(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    22(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    24(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    26(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    28(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	MOVWQZX    30(SI), R9
-	XORL       $0x07, R9
-	SHLXL      R9, BX, R10
-	SHRL       $0x05, R9
-	ORL        R10, (AX)(R9*4)
+	SHRXL      R9, BX, R10
+	SHRL       $0x03, R9
+	ORB        R10, (AX)(R9*1)
 	CMPQ       SI, DI
 	LEAQ       32(SI), SI
 	JB         group
@@ -3028,10 +3012,9 @@ short:
 	SUBQ    $0x01, DI
 	JB      list
 	MOVWQZX (SI)(DI*2), R8
-	XORL    $0x07, R8
-	SHLXL   R8, BX, R9
-	SHRL    $0x05, R8
-	ORL     R9, (AX)(R8*4)
+	SHRXL   R8, BX, R9
+	SHRL    $0x03, R8
+	ORB     R9, (AX)(R8*1)
 	JMP     short
 
 done:

@@ -114,7 +114,7 @@ func PrefetchValue[T any](p *T) {
 
 // Seek returns the index of the first sorted offset that is at least target.
 // It is quickest when that lies near the start.
-func Seek(offsets []uint16, target uint16) int {
+func Seek[T uint16 | uint32](offsets []T, target T) int {
 	low, step := 0, 1
 	for low+step <= len(offsets) && offsets[low+step-1] < target {
 		low, step = low+step, step*2

@@ -56,15 +56,25 @@ func (n number) decide(digits int, start *big.Int, spans []span) Term {
 	if len(spans) == 0 {
 		return n.nobody
 	}
-	end := new(big.Int).Add(start, new(big.Int).Lsh(big.NewInt(1), uint(digits)))
-	if spans[0].low.Cmp(start) <= 0 && plus(spans[0].high, 1).Cmp(end) >= 0 {
-		return n.everybody()
+	var agreed []Term // the digits that all the spans have in common
+	for end := new(big.Int); ; {
+		end.Add(start, end.Lsh(end.SetInt64(1), uint(digits)))
+		if spans[0].low.Cmp(start) <= 0 && plus(spans[0].high, 1).Cmp(end) >= 0 {
+			return n.and(agreed...)
+		}
+		digits--
+		digit, middle := n.digits[digits], new(big.Int).SetBit(start, digits, 1)
+		lower := sort.Search(len(spans), func(i int) bool { return spans[i].low.Cmp(middle) >= 0 })
+		upper := sort.Search(len(spans), func(i int) bool { return spans[i].high.Cmp(middle) >= 0 })
+		switch {
+		case lower == 0:
+			agreed, start = append(agreed, digit), middle
+		case upper == len(spans):
+			agreed = append(agreed, n.not(digit))
+		default:
+			return n.and(append(agreed, n.choose(digit, n.decide(digits, middle, spans[upper:]), n.decide(digits, start, spans[:lower])))...)
+		}
 	}
-	digits--
-	middle := new(big.Int).SetBit(start, digits, 1)
-	lower := sort.Search(len(spans), func(i int) bool { return spans[i].low.Cmp(middle) >= 0 })
-	upper := sort.Search(len(spans), func(i int) bool { return spans[i].high.Cmp(middle) >= 0 })
-	return n.choose(n.digits[digits], n.decide(digits, middle, spans[upper:]), n.decide(digits, start, spans[:lower]))
 }
 
 // choose is yes for the users in condition, and no for the others.

@@ -108,6 +108,7 @@ func (a attribute) dates(days []span) Term { return a.signed(a.present, days) }
 func (a attribute) numbers(spansAt func(scale int) []span) Term {
 	terms := make([]Term, len(a.Scales))
 	for i, scale := range a.Scales {
+		a.size += 8 // it takes time even when it adds no node
 		domain := a.and(a.present, a.extra.among([]span{intSpan(int(scale), int(scale))}))
 		terms[i] = a.signed(domain, spansAt(int(catalog.Unsign(scale))))
 	}

@@ -13,15 +13,15 @@ func scatter() {
 	function("scatterBMI2", "func(dense *byte, lists [][]uint16)")
 	dense := param("dense")
 	list, lists := sliceParam("lists")
-	one, src, last, next := build.GP32(), build.GP64(), build.GP64(), build.GP64()
-	build.MOVL(operand.U32(1), one)
+	topBits, src, last, next := build.GP32(), build.GP64(), build.GP64(), build.GP64()
+	build.MOVL(operand.U32(0x80808080), topBits)
 	set := func(from operand.Mem) {
 		offset, bit := build.GP64(), build.GP32()
 		build.MOVWQZX(from, offset)
-		build.XORL(operand.U8(7), offset.As32()) // Redis's order, in a little-endian word
-		build.SHLXL(offset.As32(), one, bit)
-		build.SHRL(operand.U8(5), offset.As32())
-		build.ORL(bit, indexed(dense, offset, 4))
+		// The shift takes five bits of the offset, and the low byte sees three.
+		build.SHRXL(offset.As32(), topBits, bit)
+		build.SHRL(operand.U8(3), offset.As32())
+		build.ORB(bit.As8(), indexed(dense, offset, 1))
 	}
 
 	build.Label("list")
