@@ -20,6 +20,7 @@ import (
 // A bench holds the settings of one run, and what its suites share.
 type bench struct {
 	users, rounds int
+	scale         int // above 1, the files suite compares Throng with itself at that many times the size
 	seed          uint64
 	realDir       string
 	without       []string // keys of the contenders to leave out
@@ -66,6 +67,14 @@ func (b *bench) cleanUp() (err error) {
 	}
 	b.cleanups = nil
 	return err
+}
+
+// scope runs work and then cleans up after it, but not after what came before.
+func (b *bench) scope(work func() error) error {
+	outer := b.cleanups
+	b.cleanups = nil
+	defer func() { b.cleanups = outer }()
+	return errors.Join(work(), b.cleanUp())
 }
 
 // tempDir makes a directory that lasts until the next cleanUp.

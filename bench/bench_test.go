@@ -22,10 +22,11 @@ func TestSuitesAgree(t *testing.T) {
 		"real":      "| sample union",
 		"pages":     "| middle",
 		"shapes":    "| fresh writes",
+		"files":     "| Import 80000 pairs",
 	} {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder
-			b := &bench{users: 200_000, rounds: 1, seed: 1, realDir: sampleSets(t), without: []string{"grpc", "croaring", "redis"}, out: &out}
+			b := &bench{users: 200_000, rounds: 1, scale: 2, seed: 1, realDir: sampleSets(t), without: []string{"grpc", "croaring", "redis", "clickhouse"}, out: &out}
 			if err := b.run(t.Context(), []string{name}); err != nil {
 				t.Fatal(err)
 			}
@@ -36,13 +37,24 @@ func TestSuitesAgree(t *testing.T) {
 	}
 }
 
+func TestClickHouseAgrees(t *testing.T) {
+	b := benchWith(t, "clickhouse", clickHouse)
+	var out strings.Builder
+	b.out = &out
+	check(t, campaignsSuite(t.Context(), b))
+	check(t, filesSuite(t.Context(), b))
+	if strings.Count(out.String(), againstClickHouse.title) != 5 || strings.Contains(out.String(), "Absent") {
+		t.Errorf("ClickHouse is not in all five races:\n%s", &out)
+	}
+}
+
 func TestMissingPeersGetAdvice(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	t.Setenv("CONDA_PREFIX", "")
 	var out strings.Builder
 	b := &bench{dir: t.TempDir(), out: &out}
 	b.findPeers(t.Context())
-	for _, want := range []string{"conda-forge redis-server", "conda-forge croaring"} {
+	for _, want := range []string{"conda-forge redis-server", "conda-forge croaring", "npm install"} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("the report lacks %q:\n%s", want, &out)
 		}
@@ -67,6 +79,16 @@ func TestRaceTakesBestMedianAfterWarmUp(t *testing.T) {
 	}
 	if got := r.ratio(ratio{peers: []string{goRoaring, cRoaring}, throng: inProcess})("q"); got != 3 {
 		t.Errorf("ratio = %v, want 6/2", got)
+	}
+}
+
+func TestRaceRetiresSlowEntries(t *testing.T) {
+	r := race{patience: 10 * time.Second}
+	r.enter("q", inProcess, replay(7, 99, 1, 1, 2, 2, 2))
+	r.enter("q", clickHouse, replay(7, 99, 6, 9, 8))
+	check(t, r.measure(t.Context(), 5))
+	if got := r.ratio(againstClickHouse)("q"); got != 4 {
+		t.Errorf("ratio = %v, want 8/2", got)
 	}
 }
 

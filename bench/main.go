@@ -8,6 +8,8 @@
 //	real       pairs and wide unions over public data sets (needs -real DIR)
 //	pages      a page of IDs at the start, middle and end of a large segment
 //	shapes     random expressions over data that nothing was tuned to
+//	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
+//	files      whole import and export commands and their peak memory, likewise
 //
 // The default size, 100 million users, takes several GB of memory; try
 // -users 1000000 first. -h lists the flags.
@@ -21,8 +23,13 @@
 //	micromamba run -n peers go run -C bench .
 //
 // They are looked for through PATH, CONDA_PREFIX and the prefix of
-// redis-server. A peer that is missing or left out is named under each ratio
-// that it would have entered.
+// redis-server. ClickHouse is npm's chdb, which needs node on PATH:
+//
+//	npm install --prefix ~/chdb chdb
+//	NODE_PATH=~/chdb/node_modules go run -C bench . campaigns files
+//
+// A peer that is missing or left out is named under each ratio that it would
+// have entered.
 //
 // # Method
 //
@@ -44,6 +51,12 @@
 // bitmaps, and the best median stands for the peer. The libraries use all
 // cores, with one part of the ID range on each. Redis runs commands on one
 // core, and gets each sequence as one pipeline, with persistence off.
+//
+// ClickHouse gets all cores, Memory tables of the narrowest types, and several
+// forms of each query, of which the best stands for it. It is timed inside its
+// process, so its times leave out start-up. In campaigns and files, a form whose
+// times add up to over four seconds gets no further rounds, and files has at most
+// five. Peak memory is the resident set, and is measured only on Linux.
 package main
 
 import (
@@ -69,12 +82,15 @@ var suites = []suite{
 	{"real", realSuite},
 	{"pages", pagesSuite},
 	{"shapes", shapesSuite},
+	{"campaigns", campaignsSuite},
+	{"files", filesSuite},
 }
 
 func main() {
 	b := &bench{out: os.Stdout}
-	flag.IntVar(&b.users, "users", 100_000_000, "how many users; shapes takes a tenth of them")
+	flag.IntVar(&b.users, "users", 100_000_000, "how many users; shapes, places and e-mail addresses take a tenth")
 	flag.IntVar(&b.rounds, "rounds", 21, "how many timings each median is taken from")
+	flag.IntVar(&b.scale, "scale", 1, "run files without ClickHouse, at the usual size and at this many times it")
 	flag.Uint64Var(&b.seed, "seed", 0, "seed of the data and the random expressions (default a fresh one)")
 	flag.StringVar(&b.realDir, "real", "", "`directory` of zip files from "+realSource)
 	flag.Func("without", "`contenders` to leave out, with commas: "+strings.Join(optional(), ","), func(list string) error {
@@ -87,8 +103,8 @@ func main() {
 		return nil
 	})
 	names, err := parseArguments(os.Args[1:])
-	if err == nil && (b.users < 100_000 || b.users > 4_000_000_000 || b.rounds < 1) {
-		err = errors.New("-users must be from 100000 to 4000000000, and -rounds at least 1")
+	if err == nil && (b.users < 100_000 || b.scale < 1 || b.users > 4_000_000_000/b.scale || b.rounds < 1) {
+		err = errors.New("-users must be at least 100000, -users times -scale at most 4000000000, and -rounds and -scale at least 1")
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

@@ -18,6 +18,7 @@ const (
 	kelindar   = "kelindar/bitmap"
 	cRoaring   = "CRoaring"
 	redisBitop = "Redis"
+	clickHouse = "ClickHouse"
 )
 
 // A peer holds an audience and runs sequences on it.
@@ -41,6 +42,7 @@ var peerKinds = []struct {
 	{"kelindar", kelindar, linkedIn("github.com/kelindar/bitmap", loadKelindar)},
 	{"croaring", cRoaring, findCRoaring},
 	{"redis", redisBitop, findRedis},
+	{"clickhouse", clickHouse, findClickHouse},
 }
 
 // optional returns the keys of the contenders that a run can leave out.
@@ -64,6 +66,11 @@ func (b *bench) findPeers(ctx context.Context) {
 			b.loaders[kind.name] = load
 		}
 	}
+}
+
+func (b *bench) has(peer string) bool {
+	_, present := b.loaders[peer]
+	return present
 }
 
 func linkedIn(module string, load loader) func(context.Context, *bench) (string, loader, error) {
@@ -94,11 +101,10 @@ type query struct {
 func (b *bench) enterPeers(ctx context.Context, r *race, a *audience, queries []query, parts int, names ...string) (map[string]uint64, error) {
 	bytes := map[string]uint64{}
 	for _, name := range names {
-		load, present := b.loaders[name]
-		if !present {
+		if !b.has(name) {
 			continue
 		}
-		p, err := load(ctx, a, parts)
+		p, err := b.loaders[name](ctx, a, parts)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

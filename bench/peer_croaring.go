@@ -26,7 +26,7 @@ type cRoaringPeer struct {
 }
 
 func findCRoaring(ctx context.Context, b *bench) (string, loader, error) {
-	driver := filepath.Join(b.dir, "croaring-driver")
+	driver := b.cRoaringDriver()
 	args := []string{"-O3", "-march=native", "-pthread", "-o", driver, "-x", "c", "-"}
 	for _, prefix := range installPrefixes() {
 		lib := filepath.Join(prefix, "lib")
@@ -45,10 +45,10 @@ func findCRoaring(ctx context.Context, b *bench) (string, loader, error) {
 	if err != nil {
 		return "", nil, fmt.Errorf("its driver does not run (%w); %s", err, condaAdvice("croaring"))
 	}
-	return string(version), func(ctx context.Context, a *audience, parts int) (peer, error) {
-		return b.loadCRoaring(exec.CommandContext(ctx, driver, strconv.Itoa(parts), strconv.Itoa(len(a.tags))), a, parts)
-	}, nil
+	return string(version), b.loadCRoaring, nil
 }
+
+func (b *bench) cRoaringDriver() string { return filepath.Join(b.dir, "croaring-driver") }
 
 // installPrefixes lists where to look before the compiler's own directories.
 func installPrefixes() []string {
@@ -67,26 +67,37 @@ func installPrefixes() []string {
 	return prefixes
 }
 
-func (b *bench) loadCRoaring(driver *exec.Cmd, a *audience, parts int) (peer, error) {
+// startCRoaring starts a driver, which must then be sent each part's tags.
+func (b *bench) startCRoaring(ctx context.Context, parts, tags int) (*cRoaringPeer, error) {
+	driver := exec.CommandContext(ctx, b.cRoaringDriver(), strconv.Itoa(parts), strconv.Itoa(tags))
 	requests, inErr := driver.StdinPipe()
 	replies, outErr := driver.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
 		return nil, err
 	}
-	if err := b.start(driver); err != nil {
+	return &cRoaringPeer{requests: requests, replies: bufio.NewReader(replies)}, b.start(driver)
+}
+
+func (p *cRoaringPeer) send(portable []byte) error {
+	p.serialized += uint64(len(portable))
+	_, err := fmt.Fprintf(p.requests, "%d:%s", len(portable), portable)
+	return err
+}
+
+func (b *bench) loadCRoaring(ctx context.Context, a *audience, parts int) (peer, error) {
+	p, err := b.startCRoaring(ctx, parts, len(a.tags))
+	if err != nil {
 		return nil, err
 	}
-	p := &cRoaringPeer{requests: requests, replies: bufio.NewReader(replies)}
 	for _, tags := range a.split(parts) {
 		for _, users := range tags {
 			portable, err := users.ToBytes()
 			if err != nil {
 				return nil, err
 			}
-			if _, err := fmt.Fprintf(requests, "%d:%s", len(portable), portable); err != nil {
+			if err := p.send(portable); err != nil {
 				return nil, err
 			}
-			p.serialized += uint64(len(portable))
 		}
 	}
 	return p, nil

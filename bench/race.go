@@ -25,6 +25,9 @@ func timed(work func() (uint64, error)) run {
 
 // A race times contenders on the same queries. The zero value is empty.
 type race struct {
+	// patience, unless zero, retires an entry once its times add up to more.
+	patience time.Duration
+
 	queries, contenders []string // in order of first entry
 	entries             map[pairing][]*entry
 }
@@ -35,6 +38,7 @@ type pairing struct{ query, contender string }
 type entry struct {
 	run     run
 	times   []time.Duration // sorted
+	total   time.Duration
 	dropped bool
 }
 
@@ -53,6 +57,9 @@ func (r *race) enter(query, contender string, runs ...run) {
 		r.entries[p] = append(r.entries[p], &entry{run: run})
 	}
 }
+
+// slowPatience suits a race in which some entries take seconds.
+const slowPatience = 4 * time.Second
 
 // After this many rounds, an entry that takes twice as long as its contender's
 // best is not run again.
@@ -84,6 +91,9 @@ func (r *race) measure(ctx context.Context, rounds int) error {
 			if round > 0 {
 				e.times = append(e.times, elapsed)
 				slices.Sort(e.times)
+				e.total += elapsed
+				// Only an odd number of times has a true median.
+				e.dropped = r.patience > 0 && e.total > r.patience && round%2 == 1
 			}
 		}
 		if round == qualifyingRounds {

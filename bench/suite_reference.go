@@ -143,10 +143,6 @@ func liveHeap() float64 {
 }
 
 func (b *bench) printMemory(db *engine.DB, heapGrowth float64, peerBytes map[string]uint64) {
-	var listed uint64
-	for name := range db.Current().Names("") {
-		listed += name.Bytes
-	}
 	of := func(peer string) float64 {
 		if bytes, ok := peerBytes[peer]; ok {
 			return float64(bytes)
@@ -158,7 +154,7 @@ func (b *bench) printMemory(db *engine.DB, heapGrowth float64, peerBytes map[str
 	}
 	b.printTable([][]string{
 		{"Memory for the tags", "MB", "times Go roaring"},
-		row("Throng, as it lists them", float64(listed)),
+		row("Throng, as it lists them", listedBytes(db)),
 		row("Throng, heap growth on opening and loading", heapGrowth),
 		row("Go roaring, GetSizeInBytes", of(goRoaring)),
 		row("kelindar/bitmap", of(kelindar)),

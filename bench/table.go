@@ -51,7 +51,7 @@ func (b *bench) printRace(r *race, unit time.Duration, ratios ...ratio) {
 		}
 		rows = append(rows, row)
 	}
-	if len(ratios) > 0 {
+	if len(ratios) > 0 && len(r.queries) > 1 {
 		rows = append(rows, means)
 	}
 	b.printTable(rows)

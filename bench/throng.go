@@ -13,9 +13,13 @@ import (
 // A stager puts an audience into an import.
 type stager func(context.Context, *engine.Import, *audience) error
 
-// createDatabase imports an audience into a new database and closes it, so
-// that what is timed is what a restarted server would hold.
 func (b *bench) createDatabase(ctx context.Context, a *audience, stage stager) (dir string, err error) {
+	return b.importDatabase(ctx, func(im *engine.Import) error { return stage(ctx, im, a) })
+}
+
+// importDatabase makes a new database from one import and closes it, so that
+// what is timed is what a restarted server would hold.
+func (b *bench) importDatabase(ctx context.Context, stage func(*engine.Import) error) (dir string, err error) {
 	if dir, err = b.tempDir(); err != nil {
 		return "", err
 	}
@@ -25,7 +29,7 @@ func (b *bench) createDatabase(ctx context.Context, a *audience, stage stager) (
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	im := db.NewImport()
-	if err := stage(ctx, im, a); err != nil {
+	if err := stage(im); err != nil {
 		return "", err
 	}
 	_, err = im.Commit(ctx, engine.CommitOptions{})
@@ -77,12 +81,25 @@ func (b *bench) openCopy(dir string) (*engine.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := engine.Open(copied, engine.Options{})
+	return b.open(copied)
+}
+
+// open opens a database until the next cleanUp.
+func (b *bench) open(dir string) (*engine.DB, error) {
+	db, err := engine.Open(dir, engine.Options{})
 	if err != nil {
 		return nil, err
 	}
 	b.later(db.Close)
 	return db, nil
+}
+
+// listedBytes returns the memory that all of the data takes once it is loaded.
+func listedBytes(db *engine.DB) (bytes float64) {
+	for name := range db.Current().Names("") {
+		bytes += float64(name.Bytes)
+	}
+	return bytes
 }
 
 func enterInProcess(ctx context.Context, r *race, db *engine.DB, queries []query) {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc"
@@ -21,12 +19,23 @@ const grpcKey = "grpc"
 func (b *bench) withGRPC() bool { return !slices.Contains(b.without, grpcKey) }
 
 // serveCopy runs "throng serve" on a copy of a database until the next cleanUp.
-func (b *bench) serveCopy(ctx context.Context, dir string) (throngv1.SegmentServiceClient, error) {
-	binary, err := b.buildThrong(ctx)
+func (b *bench) serveCopy(ctx context.Context, dir string) (*server, error) {
+	copied, err := b.copyDatabase(dir)
 	if err != nil {
 		return nil, err
 	}
-	copied, err := b.copyDatabase(dir)
+	return b.serve(ctx, copied)
+}
+
+type server struct {
+	throngv1.SegmentServiceClient
+	address string
+	cmd     *exec.Cmd
+}
+
+// serve runs "throng serve" until the next cleanUp.
+func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*server, error) {
+	binary, err := b.buildThrong(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +44,8 @@ func (b *bench) serveCopy(ctx context.Context, dir string) (throngv1.SegmentServ
 		return nil, err
 	}
 	address := "127.0.0.1:" + port
-	if err := b.start(exec.CommandContext(ctx, binary, "--db", copied, "serve", "--listen", address)); err != nil {
+	cmd := exec.CommandContext(ctx, binary, append([]string{"--db", dir, "serve", "--listen", address}, flags...)...)
+	if err := b.start(cmd); err != nil {
 		return nil, err
 	}
 	const retry, patience = 50 * time.Millisecond, 30 * time.Second
@@ -54,21 +64,7 @@ func (b *bench) serveCopy(ctx context.Context, dir string) (throngv1.SegmentServ
 	if _, err := client.ListNames(starting, &throngv1.ListNamesRequest{}, grpc.WaitForReady(true)); err != nil {
 		return nil, fmt.Errorf("throng serve did not start: %w", err)
 	}
-	return client, nil
-}
-
-// buildThrong builds the command in its own module, as a user would.
-func (b *bench) buildThrong(ctx context.Context) (string, error) {
-	root, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/throngdb/throng").Output()
-	if err != nil {
-		return "", fmt.Errorf("finding Throng's source, which works only in the bench directory: %w", err)
-	}
-	binary := filepath.Join(b.dir, "throng")
-	build := exec.CommandContext(ctx, "go", "build", "-C", strings.TrimSpace(string(root)), "-o", binary, "./cmd/throng")
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building throng: %w\n%s", err, output)
-	}
-	return binary, nil
+	return &server{client, address, cmd}, nil
 }
 
 func enterOverGRPC(ctx context.Context, r *race, client throngv1.SegmentServiceClient, queries []query) {

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"github.com/throngdb/throng/engine"
+)
+
+// enterExport enters the export of d1 & d2, which is 15% of the users.
+func enterExport(ctx context.Context, b *bench, r *jobRace, users int, versus bool) (rows int, err error) {
+	d1, d2 := b.draw("d1"), b.draw("d2")
+	a := newAudience(users)
+	a.add("d1", d1.percent(users, 50))
+	a.add("d2", d2.percent(users, 30))
+	dir, err := b.createDatabase(ctx, a, stageIntegers)
+	if err != nil {
+		return 0, err
+	}
+	var want uint64
+	for id := range roaring.Values(roaring.And(a.tags[0].users, a.tags[1].users)) {
+		want += draw(0).at(int(id))
+		rows++
+	}
+	enter := func(contender string, export func(file string) (cost, error)) {
+		b.enterJob(r, fmt.Sprintf("Export %d IDs to CSV", rows), contender, func() (digest uint64, c cost, err error) {
+			out, err := b.tempDir()
+			if err != nil {
+				return 0, c, err
+			}
+			file := filepath.Join(out, "ids.csv")
+			if c, err = export(file); err != nil {
+				return 0, c, err
+			}
+			if digest, err = digestIDs(file); err == nil && digest != want {
+				err = fmt.Errorf("%s has other IDs than Go roaring finds", file)
+			}
+			return digest, c, err
+		})
+	}
+
+	enter(inProcess, func(file string) (cost, error) { return b.throng(ctx, "--db", dir, "export", "d1 & d2", "-o", file) })
+	if !versus {
+		return rows, nil
+	}
+	stored, err := b.tempDir()
+	if err != nil {
+		return 0, err
+	}
+	// With a row for each range of IDs, ClickHouse streams and can use all cores.
+	err = b.withClickHouse(ctx, stored, func(c *clickHouseSession) error {
+		_, _, err := c.execute(fmt.Sprintf(`CREATE TABLE tags ENGINE = MergeTree ORDER BY part SETTINGS index_granularity = 1 AS
+			SELECT intDiv(number, 1048576) AS part, groupBitmapStateIf(toUInt32(number), %v %% 100 < 50) AS d1,
+			groupBitmapStateIf(toUInt32(number), %v %% 100 < 30) AS d2 FROM numbers(%d) GROUP BY part`, d1, d2, users))
+		return err
+	})
+	for _, settings := range []string{"max_block_size = 1", "max_block_size = 1, output_format_parallel_formatting = 0", "max_block_size = 65536"} {
+		enter(clickHouse, func(file string) (c cost, err error) {
+			err = b.withClickHouse(ctx, stored, func(session *clickHouseSession) error {
+				c, err = session.cost(fmt.Sprintf(`SELECT arrayJoin(bitmapToArray(bitmapAnd(d1, d2))) AS id FROM tags
+					INTO OUTFILE %s FORMAT CSVWithNames SETTINGS %s`, sqlText(file), settings))
+				return err
+			})
+			return c, err
+		})
+	}
+	return rows, err
+}
+
+// digestIDs adds up the hashes of the IDs below a header, in whatever order.
+func digestIDs(path string) (digest uint64, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Buffer(make([]byte, 1<<20), 0)
+	for lines.Scan(); lines.Scan(); {
+		id, ok := engine.IntegerID(lines.Bytes())
+		if !ok {
+			return 0, fmt.Errorf("%s has the line %q", path, lines.Text())
+		}
+		digest += draw(0).at(int(id))
+	}
+	return digest, lines.Err()
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// clickHouseDriver answers each line of SQL. It times itself, so that neither
+// Node's start-up nor the pipe costs ClickHouse anything.
+const clickHouseDriver = `
+const session = new (require('chdb').Session)(process.argv[1]);
+require('readline').createInterface({input: process.stdin}).on('line', sql => {
+  const start = process.hrtime.bigint(), text = session.query(sql, 'TSV');
+  console.log(JSON.stringify({text, elapsed: Number(process.hrtime.bigint() - start)}));
+}).on('close', () => session.close());`
+
+// A clickHouseSession is ClickHouse embedded in a Node process.
+type clickHouseSession struct {
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	replies  *json.Decoder
+}
+
+// findClickHouse returns no loader, since ClickHouse gets SQL and not sequences.
+func findClickHouse(ctx context.Context, _ *bench) (string, loader, error) {
+	version, err := exec.CommandContext(ctx, "node", "--print", `require('chdb').query('SELECT version()', 'TSV')`).Output()
+	if err != nil {
+		return "", nil, fmt.Errorf("node could not load chdb (%w); install it with `npm install --prefix DIR chdb` and set NODE_PATH=DIR/node_modules", err)
+	}
+	return strings.TrimSpace(string(version)), nil, nil
+}
+
+// withClickHouse opens a directory in a new process, for the length of use.
+func (b *bench) withClickHouse(ctx context.Context, dir string, use func(*clickHouseSession) error) error {
+	return b.scope(func() error {
+		c, err := b.startClickHouse(ctx, dir)
+		if err == nil {
+			err = use(c)
+		}
+		if err != nil {
+			return err
+		}
+		return errors.Join(c.requests.Close(), c.cmd.Wait())
+	})
+}
+
+// freshClickHouse opens an empty database until the next cleanUp.
+func (b *bench) freshClickHouse(ctx context.Context) (*clickHouseSession, error) {
+	dir, err := b.tempDir()
+	if err != nil {
+		return nil, err
+	}
+	return b.startClickHouse(ctx, dir)
+}
+
+// startClickHouse opens a directory until the next cleanUp.
+func (b *bench) startClickHouse(ctx context.Context, dir string) (*clickHouseSession, error) {
+	cmd := exec.CommandContext(ctx, "node", "--eval", clickHouseDriver, dir)
+	requests, inErr := cmd.StdinPipe()
+	replies, outErr := cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	if err := b.start(cmd); err != nil {
+		return nil, err
+	}
+	c := &clickHouseSession{cmd, requests, json.NewDecoder(replies)}
+	_, _, err := c.execute("CREATE DATABASE IF NOT EXISTS bench", "USE bench", fmt.Sprint("SET max_threads = ", cores()),
+		"SET min_count_to_compile_expression = 0") // so that it compiles during the warm-up
+	return c, err
+}
+
+// execute returns the last statement's result as TSV, and the time of them all.
+func (c *clickHouseSession) execute(statements ...string) (text string, elapsed time.Duration, err error) {
+	for _, sql := range statements {
+		var reply struct {
+			Text    string
+			Elapsed time.Duration
+		}
+		if _, err = fmt.Fprintln(c.requests, strings.ReplaceAll(sql, "\n", " ")); err == nil {
+			err = c.replies.Decode(&reply)
+		}
+		if err != nil {
+			return "", 0, fmt.Errorf("running %.200q on ClickHouse: %w", sql, err)
+		}
+		text, elapsed = reply.Text, elapsed+reply.Elapsed
+	}
+	return text, elapsed, nil
+}
+
+// number runs a query whose result is one number.
+func (c *clickHouseSession) number(sql string) (uint64, time.Duration, error) {
+	text, elapsed, err := c.execute(sql)
+	if err != nil {
+		return 0, 0, err
+	}
+	answer, err := strconv.ParseUint(strings.TrimSpace(text), 10, 64)
+	return answer, elapsed, err
+}
+
+// sqlText quotes a string for ClickHouse.
+func sqlText(s string) string {
+	return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(s) + "'"
+}
