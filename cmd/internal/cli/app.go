@@ -75,6 +75,10 @@ func (a *app) rootCommand() *cobra.Command {
 		a.versionCommand(),
 	)
 	root.MarkFlagsMutuallyExclusive("db", "server")
+	flags.VisitAll(makeStrict)
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(makeStrict)
+	}
 	return root
 }
 

@@ -15,10 +15,6 @@ func (a *app) recordCommand() *cobra.Command {
 		Example: "  throng record --create check_in 17 18\n  throng record purchase 17 --time '2026-09-12 18:30' --amount 29.90",
 		Args:    textArgs(cobra.MinimumNArgs(2)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// An unset shell variable must not move an old event to today.
-			if cmd.Flags().Changed("time") && at == "" {
-				return usagef("--time is empty; leave it out to mean now")
-			}
 			if err := checkText(at, amount); err != nil {
 				return err
 			}
