@@ -12,12 +12,13 @@ import (
 const MaxTextBytes = 64 << 10
 
 // Fold returns the same string for texts that differ only in case or Unicode
-// form. Texts are compared, ordered and matched by it.
+// form, which includes no-break spaces and full-width letters. Texts are
+// compared, ordered and matched by it.
 func Fold(s string) string {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
 			// On its own, cases.Fold swaps the two cases of Cherokee letters.
-			return norm.NFC.String(strings.ToLower(cases.Fold().String(norm.NFD.String(s))))
+			return norm.NFKC.String(strings.ToLower(cases.Fold().String(norm.NFKD.String(s))))
 		}
 	}
 	return strings.ToLower(s)
@@ -49,7 +50,7 @@ func Like(pattern string) Pattern { return compile(pattern, '%', '_') }
 func Glob(pattern string) Pattern { return compile(pattern, '*', '?') }
 
 func compile(pattern string, anyRun, anyOne byte) (p Pattern) {
-	pattern = Fold(pattern)
+	// Folding comes after cutting, or a full-width ％ would become a wildcard.
 	var part []atom
 	var text []byte
 	for i := 0; i <= len(pattern); i++ {
@@ -57,9 +58,9 @@ func compile(pattern string, anyRun, anyOne byte) (p Pattern) {
 		case i < len(pattern) && pattern[i] == anyRun && len(p.parts) > 0 && len(part)+len(text) == 0:
 			// A repeat means nothing more, but would cost a step in every match.
 		case i == len(pattern) || pattern[i] == anyRun:
-			p.parts, part, text = append(p.parts, append(part, atom{string(text), false})), nil, nil
+			p.parts, part, text = append(p.parts, append(part, atom{Fold(string(text)), false})), nil, nil
 		case pattern[i] == anyOne:
-			part, text = append(part, atom{string(text), true}), nil
+			part, text = append(part, atom{Fold(string(text)), true}), nil
 		case pattern[i] == '\\' && i+1 < len(pattern) && strings.IndexByte(string([]byte{anyRun, anyOne, '\\'}), pattern[i+1]) >= 0:
 			i++
 			fallthrough

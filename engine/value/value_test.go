@@ -97,13 +97,22 @@ func FuzzLike(f *testing.F) {
 func TestFoldIgnoresTheCaseAndFormOfEveryLetter(t *testing.T) {
 	for r := range rune(0x20000) {
 		text := string(r)
-		other, decomposed := string(unicode.SimpleFold(r)), norm.NFD.String(text)
+		other, decomposed := string(unicode.SimpleFold(r)), norm.NFKD.String(text)
 		if other == text && decomposed == text {
 			continue
 		}
 		if folded := Fold(text); folded != Fold(other) || folded != Fold(decomposed) || folded != Fold(folded) {
 			t.Fatalf("%U folds to %+q, but %+q to %+q", r, folded, other, Fold(other))
 		}
+	}
+}
+
+func TestCompatibleFormsMatchButAreNoWildcards(t *testing.T) {
+	if Fold("New\u00a0York") != Fold("ｎｅｗ york") {
+		t.Error("a no-break space or a full-width letter does not match its plain form")
+	}
+	if like := Like("５％%"); !like.Match("5% off") || like.Match("50 off") {
+		t.Error("a full-width percent sign does not stand for itself")
 	}
 }
 
