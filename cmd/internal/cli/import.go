@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server"
 	"github.com/throngdb/throng/server/files/load"
 	"github.com/throngdb/throng/server/files/table"
 )
@@ -51,6 +52,9 @@ func (a *app) runImport(ctx context.Context, job load.Job) error {
 		return fmt.Errorf("%w; if that is meant, add --allow-shrink", err)
 	case errors.As(err, new(*table.RowError)):
 		return fmt.Errorf("%w\nNothing was imported. --skip-bad imports the other rows", err)
+	case server.Reason(err) == server.ReasonLoadedBefore && !job.Append:
+		// No stored rows are in play, so the usual advice would not help.
+		return fmt.Errorf("two of the files have the same rows: %s\nLeave one out or, if both count, join them into one file", describe(err))
 	case err != nil:
 		return err
 	case a.json:
