@@ -26,9 +26,9 @@ var (
 	// grouped leaves out dots that repeat, as in 192.168.100.200.
 	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3}|([,'’\x{a0}\x{202f}]\d{3})+(\.0+)?)$`)
 	whole   = regexp.MustCompile(`^-?(0|[1-9]\d*)[.,]0+$`)
-	// markup is a code fence, JSON, a spreadsheet's error, or the rule and the
-	// footer that SQL shells print.
-	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[.*\]|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)|-{3,}|\(\d+ rows?( affected)?\))$`)
+	// markup is a code fence, JSON or the start of an array, a spreadsheet's error,
+	// or the rule and the footer that SQL shells print.
+	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[(.*\]|[^\]]*)|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)|-{3,}|\(\d+ rows?( affected)?\))$`)
 )
 
 // shortInteger reads most integer IDs of up to nine digits without a loop,

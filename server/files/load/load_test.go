@@ -18,6 +18,7 @@ import (
 
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/files"
 	"github.com/throngdb/throng/server/files/table"
 )
 
@@ -90,6 +91,7 @@ func TestRows(t *testing.T) {
 		{"bad ID", pairs, "id,tag\n1,a\n1.23457E+11,b\n", "!", `standard input: line 3, column "id": "1.23457E+11"`},
 		{"tag before ID", pairs, "tag,id\r\na,1\r\nb c,2\r\n\"d\",3\r\ne,4\r\n", "1:a 2:b c 3:d 4:e", `"rows":4`},
 		{"long row after plain ones", pairs, "id,tag\n1,a\r\n2,b\n3,c,d\n4,e\n", "!", "line 4, column 3"},
+		{"array in a text file", with(list, func(j *Job) { j.Format = files.Text }), "[1, 2, 3]", "!", `"[1": this is markup`},
 		{"no --id", list, "a,b\n1,2\n", "!", `2 columns: "a", "b"`},
 		{"no such column", pairs, "id,label\n1,2\n", "!", `no column "tag"; the columns are "id", "label"`},
 		{"replace with nothing", with(list, func(j *Job) { j.Replace = true }), "id\n", "!", "no rows"},
