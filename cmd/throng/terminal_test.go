@@ -83,6 +83,7 @@ func (term *terminal) leave() {
 }
 
 func TestREPLOnATerminal(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	w.shell("seq 1200 | throng import - --tag member")
 
@@ -105,10 +106,12 @@ func TestREPLOnATerminal(t *testing.T) {
 	term = w.terminal("repl")
 	term.enter("\x1b[A\r") // up
 	term.expect(`1,200  \(`)
-	term.leave()
+	term.enter("\\q\r")
+	check(t, term.cmd.Wait())
 }
 
 func TestCtrlCCancelsOnlyTheQuery(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	serving, address := w.serve()
 	w.shell("throng add --create a 1")
@@ -136,6 +139,7 @@ func TestCtrlCCancelsOnlyTheQuery(t *testing.T) {
 }
 
 func TestDemoServesItsSampleThenRemovesIt(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	term := w.terminal("demo", "--users", "100003")
 	address := term.expect(`--server (127\.0\.0\.1:\d+) `)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/reeflective/readline"
@@ -23,7 +24,7 @@ const promptHelp = `EXPR           count the users who match, as in: a AND (b OR
 \ids EXPR      show the first of them
 \explain EXPR  show how the count is run
 \list          show the names that expressions can use
-\quit          leave, as Ctrl-D does; Ctrl-C cancels a query`
+\quit, \q      leave, as Ctrl-D does; Ctrl-C cancels a query`
 
 // interactive reports whether a person is at both ends of the command.
 func (a *app) interactive() bool { return isTerminal(a.stdin) && isTerminal(a.stdout) }
@@ -59,7 +60,7 @@ func (a *app) prompt(ctx context.Context, client throngv1.SegmentServiceClient) 
 		line, err := editor.Readline()
 		switch {
 		case errors.Is(err, readline.ErrInterrupt):
-		case errors.Is(err, io.EOF), strings.TrimSpace(line) == `\quit`:
+		case errors.Is(err, io.EOF), slices.Contains([]string{`\quit`, `\q`}, strings.TrimSpace(line)):
 			return nil
 		case err != nil:
 			return err
