@@ -55,6 +55,9 @@ func (a *app) noteLayout(file *load.FileSummary, withColumns bool) {
 	if file.Delimiter != "" {
 		form += ", delimiter " + file.Delimiter
 	}
+	if file.Sheet != "" {
+		form += ", sheet " + table.Quote(file.Sheet)
+	}
 	if file.Compression != files.Plain {
 		form += ", " + string(file.Compression)
 	}

@@ -48,6 +48,7 @@ type FileSummary struct {
 	Format      files.Format      `json:"format"`
 	Compression files.Compression `json:"compression,omitempty"`
 	Delimiter   string            `json:"delimiter,omitempty"`
+	Sheet       string            `json:"sheet,omitempty"`
 	Columns     []string          `json:"columns,omitempty"`
 	// UnnamedColumns numbers, from 1, those that were left out for having no name.
 	UnnamedColumns []int `json:"unnamed_columns,omitempty"`
@@ -109,7 +110,7 @@ func similarNames(names map[string]struct{}) (similar []string) {
 }
 
 func (f *FileSummary) describe(r *table.Reader) {
-	f.Format, f.HeaderLine = r.Format, r.HeaderLine
+	f.Format, f.Sheet, f.HeaderLine = r.Format, r.Sheet, r.HeaderLine
 	if len(r.Columns) > 1 {
 		f.Delimiter = r.Delimiter.String()
 	}

@@ -14,6 +14,8 @@ import (
 type Layout struct {
 	Format    files.Format
 	Delimiter Delimiter
+	// Sheet names the one that is read of a workbook.
+	Sheet string
 	// Unit is what the file's rows are numbered in: "line" or "row".
 	Unit string
 	// Columns holds the names: one empty name for a list without a header,

@@ -79,4 +79,6 @@ func TestWorkbook(t *testing.T) {
 	data = save(book.SetCellValue("Notes", "A1", "hello"))
 	check(t, data, Options{}, `!--sheet: "Sheet1", "Notes"`)
 	check(t, data, Options{Sheet: "sheet1"}, want)
+	check(t, data, Options{Need: []string{"id"}}, want)
+	check(t, save(book.SetCellValue("Notes", "A2", "id")), Options{Need: []string{"id"}}, "!--sheet")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,37 +55,50 @@ func (r *Reader) openWorkbook(in *files.Input) (err error) {
 	if err := showCanonically(book); err != nil {
 		return damage(files.XLSX, err)
 	}
-	rows, err := s.chooseSheet(r.options.Sheet)
+	rows, err := s.chooseSheet(r.options)
 	if err != nil {
 		return err
 	}
+	r.Sheet = s.sheet
 	return r.findHeader(rows)
 }
 
-// chooseSheet opens the named sheet, or the only visible one that has rows,
-// and returns a sample of it.
-func (s *sheetRows) chooseSheet(name string) ([]sampleRow, error) {
-	var filled []string
-	var sample []sampleRow
-	all, chosen := s.book.GetSheetList(), ""
-	for _, sheet := range all {
-		visible, _ := s.book.GetSheetVisible(sheet)
-		if name == "" && !visible || name != "" && !strings.EqualFold(name, sheet) {
-			continue
+// chooseSheet opens the named sheet, or the only visible one that has rows, or
+// of several the only one with the needed columns. It returns a sample of it.
+func (s *sheetRows) chooseSheet(options Options) ([]sampleRow, error) {
+	all := s.book.GetSheetList()
+	candidates := slices.DeleteFunc(slices.Clone(all), func(sheet string) bool {
+		if options.Sheet != "" {
+			return !strings.EqualFold(options.Sheet, sheet)
 		}
+		visible, _ := s.book.GetSheetVisible(sheet)
+		return !visible
+	})
+	samples := map[string][]sampleRow{}
+	var filled, fitting []string
+	for _, sheet := range candidates {
 		if err := s.start(sheet); err != nil {
 			return nil, err
 		}
-		if rows := takeSample(s.read); len(rows) > 0 {
-			chosen, sample, filled = sheet, rows, append(filled, sheet)
-		} else if chosen == "" {
-			chosen = sheet
+		if samples[sheet] = takeSample(s.read); len(samples[sheet]) > 0 {
+			filled = append(filled, sheet)
+		}
+		if rowWith(samples[sheet], options.Need) >= 0 {
+			fitting = append(fitting, sheet)
 		}
 	}
-	if chosen == "" || len(filled) > 1 {
+	var chosen string
+	switch {
+	case len(fitting) == 1:
+		chosen = fitting[0]
+	case len(filled) == 1:
+		chosen = filled[0]
+	case len(filled) == 0 && len(candidates) > 0:
+		chosen = candidates[0]
+	default:
 		return nil, fmt.Errorf("choose a sheet with --sheet: %s", QuoteAll(all))
 	}
-	return sample, s.start(chosen)
+	return samples[chosen], s.start(chosen)
 }
 
 func (s *sheetRows) start(sheet string) (err error) {
