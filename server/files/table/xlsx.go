@@ -169,9 +169,11 @@ func (s *sheetRows) isNumber(column int) bool {
 
 var mayBeThousands = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
 
+// origin treats text as it would be in CSV, because spreadsheets keep as text
+// any number that was typed or pasted in another locale's spelling.
 func (s *sheetRows) origin(column int, text []byte) cell.Origin {
 	if _, plain := value.ParseNumber(text); !plain || mayBeThousands.Match(text) && !s.isNumber(column) {
-		return cell.TypedText
+		return cell.Untyped
 	}
 	return cell.TypedNumber
 }
