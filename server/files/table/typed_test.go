@@ -68,9 +68,9 @@ func TestWorkbook(t *testing.T) {
 		book.SetSheetRow("Sheet1", "A3", &[]any{"ID", "seen", "spend"}),
 		book.SetSheetRow("Sheet1", "A4", &[]any{123456789012, noon, 1234.567}), style("A4", "0.00E+00"), style("C4", `#,##0.00 "days"`),
 		book.SetSheetRow("Sheet1", "A5", &[]any{42, noon.Truncate(24 * time.Hour)}), style("A5", "00000"), style("B5", "d/m/yy"),
-		book.SetSheetRow("Sheet1", "A6", &[]any{1234567890123450, "1234567890123450"}),
+		book.SetSheetRow("Sheet1", "A6", &[]any{1234567890123450, "1234567890123450", 1.25}), style("C6", "[h]:mm"),
 	)
-	const want = "ID/seen/spend 123456789012/2026-03-01T12:30:15/1234.567 00042/2026-03-01/ 1.23456789012345E+15/1234567890123450/"
+	const want = "ID/seen/spend 123456789012/2026-03-01T12:30:15/1234.567 00042/2026-03-01/ 1.23456789012345E+15/1234567890123450/30:00:00"
 	check(t, data, Options{Need: []string{"id"}}, want)
 	check(t, data[:len(data)/2], Options{}, "!valid xlsx file")
 
