@@ -86,14 +86,14 @@ func placeCampaign(ctx context.Context, b *bench) error {
 		questions = append(questions, question{expression, nearSQL(lat.centre(city), lon.centre(city))})
 	}
 
-	// Nothing is loaded yet, so the heap grows by what the first query reads.
-	before := liveHeap()
-	matches, err := db.Count(ctx, questions[0].expression)
+	segment, err := db.Current().Segment(engine.Query{Expression: questions[0].expression})
 	if err != nil {
 		return err
 	}
-	loaded := liveHeap() - before
-
+	first, err := segment.Explain(ctx)
+	if err != nil {
+		return err
+	}
 	err = b.raceCampaign(ctx, db, campaign{
 		title: "Places",
 		data:  fmt.Sprintf("%d points in %d cities, at the centres of the largest and the smallest", users, cities),
@@ -104,7 +104,6 @@ func placeCampaign(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	b.printf("\nThe first matches %s%% of the points, and loads %s MB of the attribute's %s MB.\n",
-		figure(100*float64(matches)/float64(users)), figure(loaded/1e6), figure(listedBytes(db)/1e6))
+	b.printf("\nThe first matches %d points, and computes the distance of %d.\n", first.Count, first.Checked)
 	return nil
 }

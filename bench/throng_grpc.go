@@ -9,9 +9,9 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
-	"google.golang.org/grpc/credentials/insecure"
 
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server"
 )
 
 const grpcKey = "grpc"
@@ -19,7 +19,7 @@ const grpcKey = "grpc"
 func (b *bench) withGRPC() bool { return !slices.Contains(b.without, grpcKey) }
 
 // serveCopy runs "throng serve" on a copy of a database until the next cleanUp.
-func (b *bench) serveCopy(ctx context.Context, dir string) (*server, error) {
+func (b *bench) serveCopy(ctx context.Context, dir string) (*runningServer, error) {
 	copied, err := b.copyDatabase(dir)
 	if err != nil {
 		return nil, err
@@ -27,14 +27,14 @@ func (b *bench) serveCopy(ctx context.Context, dir string) (*server, error) {
 	return b.serve(ctx, copied)
 }
 
-type server struct {
+type runningServer struct {
 	throngv1.SegmentServiceClient
 	address string
 	cmd     *exec.Cmd
 }
 
 // serve runs "throng serve" until the next cleanUp.
-func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*server, error) {
+func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*runningServer, error) {
 	binary, err := b.buildThrong(ctx)
 	if err != nil {
 		return nil, err
@@ -49,11 +49,11 @@ func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*server
 		return nil, err
 	}
 	const retry, patience = 50 * time.Millisecond, 30 * time.Second
-	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(insecure.NewCredentials()),
+	conn, err := grpc.NewClient(address, append(server.DialOptions(),
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: retry, Multiplier: 1, MaxDelay: retry},
 			MinConnectTimeout: patience,
-		}))
+		}))...)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*server
 	if _, err := client.ListNames(starting, &throngv1.ListNamesRequest{}, grpc.WaitForReady(true)); err != nil {
 		return nil, fmt.Errorf("throng serve did not start: %w", err)
 	}
-	return &server{client, address, cmd}, nil
+	return &runningServer{client, address, cmd}, nil
 }
 
 func enterOverGRPC(ctx context.Context, r *race, client throngv1.SegmentServiceClient, queries []query) {

@@ -102,6 +102,8 @@ type Explanation struct {
 	// Plan is an indented tree, with each input's size and forms.
 	Plan    string
 	Kernels []KernelUse
+	// Checked is how many users had to be tested one by one, such as for their distance.
+	Checked uint64
 	Workers int
 	Elapsed time.Duration
 }
@@ -120,7 +122,7 @@ func (s *Segment) Explain(ctx context.Context) (e Explanation, err error) {
 	if e.Count, err = s.version.db.executor.Count(ctx, &s.plan, &stats); err != nil {
 		return e, err
 	}
-	e.Elapsed, e.Workers = time.Since(start), max(1, stats.Workers)
+	e.Elapsed, e.Checked, e.Workers = time.Since(start), stats.Checked, max(1, stats.Workers)
 	syntax, err := s.version.db.parse(s.query.Expression)
 	if err != nil {
 		return e, err

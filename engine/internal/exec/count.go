@@ -117,6 +117,7 @@ func (t *tally) work() {
 	}
 	t.size += size
 	t.stats.Workers++
+	t.stats.Checked += w.stats.Checked
 	for k, n := range w.stats.Chunks {
 		t.stats.Chunks[k] += n
 	}

@@ -35,7 +35,9 @@ func (w *worker) use(k Kernel) { w.kernels |= 1 << k }
 // Stats says how a count was run.
 type Stats struct {
 	// Chunks is in how many chunks each Kernel was used.
-	Chunks  [kernelCount]uint64
+	Chunks [kernelCount]uint64
+	// Checked is how many users a filter tested one by one.
+	Checked uint64
 	Workers int
 }
 

@@ -53,6 +53,7 @@ func (w *worker) checkTested(n *plan.Node, block int, offsets []uint16) {
 func (w *worker) check(n *plan.Node, block int, offsets []uint16, passes []byte) {
 	if len(offsets) > 0 {
 		w.use(CheckKernel)
+		w.stats.Checked += uint64(len(offsets))
 		n.Test(w.chunk*bitmap.ChunkBlocks+uint32(block), offsets, passes[:len(offsets)])
 	}
 }
