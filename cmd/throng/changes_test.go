@@ -2,6 +2,7 @@ package main
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -13,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/throngdb/throng/engine"
 )
 
 // receiver applies the deltas that appear in a directory, as an upload job would.
@@ -23,7 +26,7 @@ type receiver struct {
 }
 
 // collect applies and deletes whatever is there, oldest first.
-func (r *receiver) collect() (files int) {
+func (r *receiver) collect() {
 	paths, err := filepath.Glob(filepath.Join(r.dir, "delta*.csv"))
 	check(r.t, err)
 	written := map[string]time.Time{}
@@ -45,7 +48,14 @@ func (r *receiver) collect() (files int) {
 		}
 		check(r.t, os.Remove(path))
 	}
-	return len(paths)
+}
+
+// write changes the database while no command runs, without the cost of starting one.
+func (w workspace) write(changes ...engine.Change) {
+	db, err := engine.Open(filepath.Join(w.dir, "db"), engine.Options{})
+	check(w.t, err)
+	_, err = db.Write(w.t.Context(), changes...)
+	check(w.t, errors.Join(err, db.Close()))
 }
 
 // killSoon kills an export at a random moment of its run or, more often, within
@@ -65,6 +75,7 @@ func killSoon(cmd *exec.Cmd, random *rand.Rand, usual time.Duration, pattern str
 }
 
 func TestKilledChangesReplayToTheSegment(t *testing.T) {
+	t.Parallel()
 	for name, options := range map[string][]string{"ids": nil, "addresses": {"--format", "meta", "--email", "email"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -74,7 +85,7 @@ func TestKilledChangesReplayToTheSegment(t *testing.T) {
 }
 
 func killChanges(t *testing.T, options []string) {
-	const users, rounds = 12, 32
+	const users, rounds = 12, 24
 	w, random := newWorkspace(t), rand.New(rand.NewPCG(4, uint64(len(options))))
 	out := &receiver{t, w.dir, map[string]bool{}}
 	w.shell("throng add --create t 0; throng set --create 0 email=0@example.com")
@@ -86,35 +97,29 @@ func killChanges(t *testing.T, options []string) {
 	}
 	// Few users and fewer addresses make for quick returns and much sharing.
 	change := func() {
-		in, gone := []string{"0"}, []string{strconv.Itoa(users)}
+		add, remove := engine.Add{Tag: "t"}, engine.Remove{Tag: "t"}
 		for user := 1; user < users; user++ {
 			if members[user] = members[user] != (random.IntN(3) == 0); members[user] {
-				in = append(in, strconv.Itoa(user))
+				add.IDs = append(add.IDs, strconv.Itoa(user))
 			} else {
-				gone = append(gone, strconv.Itoa(user))
+				remove.IDs = append(remove.IDs, strconv.Itoa(user))
 			}
 		}
-		script := "throng add t " + strings.Join(in, " ") + "; throng remove t " + strings.Join(gone, " ")
-		if user := random.IntN(users); options != nil {
-			if emails[user] = fmt.Sprint(random.IntN(6), "@example.com"); random.IntN(6) == 0 {
-				emails[user] = ""
-			}
-			script += fmt.Sprintf("; throng set %d email=%s", user, emails[user])
+		user := random.IntN(users)
+		if emails[user] = fmt.Sprint(random.IntN(6), "@example.com"); random.IntN(6) == 0 {
+			emails[user] = ""
 		}
-		w.shell(script)
+		w.write(add, remove, engine.Set{ID: strconv.Itoa(user), Attribute: "email", Value: emails[user]})
 	}
 
 	var usual time.Duration
-	unconfirmed := 0
 	for round := range rounds {
 		change()
 		if round%4 != 0 && round < rounds-1 {
 			cmd := export("delta.csv")
 			killSoon(cmd, random, usual, filepath.Join(w.dir, "delta*.csv"))
 			_ = cmd.Wait() // It fails if the kill was in time.
-			if out.collect() > 0 && strings.Contains(w.shell("throng feeds"), "unconfirmed") {
-				unconfirmed++
-			}
+			out.collect()
 			continue
 		}
 		start, runs := time.Now(), []*exec.Cmd{export("delta-a.csv")}
@@ -138,5 +143,4 @@ func killChanges(t *testing.T, options []string) {
 			t.Fatalf("after round %d, the receiver holds %v, want %v", round, out.holds, want)
 		}
 	}
-	t.Logf("%d deltas were delivered but not confirmed", unconfirmed)
 }

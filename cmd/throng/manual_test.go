@@ -22,6 +22,7 @@ const defaultAddress = "127.0.0.1:7070"
 // TestManual runs the console examples of each page, in order, in an empty
 // folder. A page whose examples name the default address gets a server.
 func TestManual(t *testing.T) {
+	t.Parallel()
 	pages, err := filepath.Glob("../../docs/*.md")
 	check(t, err)
 	found := 0

@@ -9,6 +9,7 @@ import (
 )
 
 func TestCommandsShareADirectory(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	w.shell("seq 50000 | throng import - --tag a; throng add --create b")
 	w.want("throng ids a | xargs throng add b; throng count b", "50000")
@@ -18,6 +19,7 @@ func TestCommandsShareADirectory(t *testing.T) {
 }
 
 func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	w.shell("seq 300000 | throng import - --tag a")
 	w.want("(throng ids a; echo exit $? >&2) | head -n 1 >first; cat first", "exit 0\n1")
@@ -39,6 +41,7 @@ func (p piped) want(expression, want string) {
 }
 
 func TestAPipedREPLOutlivesOwnersAndEndsAtCtrlC(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	serving, _ := w.serve()
 	w.shell("throng add --create a 1")

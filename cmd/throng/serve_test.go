@@ -16,6 +16,7 @@ import (
 )
 
 func TestCommandsWorkBesideAServer(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	serving, address := w.serve()
 	w.want("throng add --create a 1 2; throng --server "+address+" add a 3; throng ids a", "1\n2\n3")
@@ -78,6 +79,7 @@ func (w workspace) writeUntilKilled(first, killAfter int) (acknowledged []int, n
 }
 
 func TestKillKeepsAcknowledgedWritesAndNoHalves(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	var acknowledged []int
 	next := 0
