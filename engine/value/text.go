@@ -18,7 +18,9 @@ func Fold(s string) string {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
 			// On its own, cases.Fold swaps the two cases of Cherokee letters.
-			return norm.NFKC.String(strings.ToLower(cases.Fold().String(norm.NFKD.String(s))))
+			s = strings.ToLower(cases.Fold().String(norm.NFKD.String(s)))
+			// The Turkish capital İ leaves its dot on an i that has one.
+			return norm.NFKC.String(strings.ReplaceAll(s, "i\u0307", "i"))
 		}
 	}
 	return strings.ToLower(s)

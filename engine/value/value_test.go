@@ -107,6 +107,12 @@ func TestFoldIgnoresTheCaseAndFormOfEveryLetter(t *testing.T) {
 	}
 }
 
+func TestFoldJoinsTheCasesOfTheDottedI(t *testing.T) {
+	if upper, lower := Fold("İZMİR"), Fold("izmir"); upper != lower {
+		t.Errorf("%+q is not %+q", upper, lower)
+	}
+}
+
 func TestCompatibleFormsMatchButAreNoWildcards(t *testing.T) {
 	if Fold("New\u00a0York") != Fold("ｎｅｗ york") {
 		t.Error("a no-break space or a full-width letter does not match its plain form")
