@@ -24,6 +24,7 @@ func TestCommandsWorkBesideAServer(t *testing.T) {
 	check(t, serving.Process.Signal(syscall.SIGTERM))
 	check(t, serving.Wait())
 	w.want("throng count a", "3")
+	w.want("! throng --server 127.0.0.1:0 count a 2>gone; tail -n 1 gone", "Check that 'throng serve' is running at 127.0.0.1:0.")
 }
 
 // batch is write number n: the same two users, an integer and a text, go in three tags.
