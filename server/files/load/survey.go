@@ -102,7 +102,8 @@ func (l *loader) checkTypes() error {
 	p := l.plan
 	for column, kind := range l.Types {
 		named := func(f *field) bool { return sameColumn(f.name, column) && f.survey.Want == kind }
-		if p.firstFile != "" && !slices.ContainsFunc(p.fields, named) {
+		isID := kind == cell.Text && sameColumn(column, l.IDColumn) // which is always text
+		if p.firstFile != "" && !isID && !slices.ContainsFunc(p.fields, named) {
 			return fmt.Errorf("--type names %s, which is not among the columns that this import can read as %v", table.Quote(column), kind)
 		}
 	}
