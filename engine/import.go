@@ -9,7 +9,6 @@ import (
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/plan"
-	"github.com/throngdb/throng/engine/internal/radix"
 )
 
 // Import stages any amount of data and then applies all of it in one version.
@@ -34,26 +33,8 @@ type stagedTag struct {
 	stagedSet
 }
 
-// stagedSet gathers positions, and compresses them whenever many have come. The
-// parts are joined only at the end, so each position is rewritten once.
-type stagedSet struct {
-	buffer []uint64
-	parts  []*bitmap.Bitmap
-}
-
 // maxBuffered is how many positions an import holds before compressing them.
 const maxBuffered = 1 << 24
-
-func (s *stagedSet) flush() {
-	if len(s.buffer) > 0 {
-		radix.Sort(s.buffer, 0)
-		s.parts = append(s.parts, bitmap.FromSorted(Auto, s.buffer))
-	}
-	if len(s.buffer) < cap(s.buffer)/2 {
-		s.buffer = nil // a tag that has gone quiet should not keep its buffer
-	}
-	s.buffer = s.buffer[:0]
-}
 
 // NewImport starts an import.
 func (db *DB) NewImport() *Import {
@@ -108,7 +89,9 @@ func (im *Import) Add(ctx context.Context, ids IDs, tags ...string) (err error) 
 		sets = append(sets, &im.listed)
 	}
 	for _, s := range sets {
-		s.buffer = append(s.buffer, positions...)
+		for _, position := range positions {
+			s.add(position)
+		}
 		if err := im.grew(len(positions)); err != nil {
 			return err
 		}
@@ -132,8 +115,7 @@ func (im *Import) AddPairs(ctx context.Context, ids IDs, tags []string, tagIndex
 		return err
 	}
 	for i, position := range positions {
-		s := sets[tagIndexes[i]]
-		s.buffer = append(s.buffer, position)
+		sets[tagIndexes[i]].add(position)
 	}
 	return im.grew(len(positions))
 }
@@ -208,7 +190,7 @@ func (im *Import) finishSets(ctx context.Context) ([]*bitmap.Bitmap, error) {
 		if whole[i], err = im.db.executor.Bitmap(ctx, plan.Union(s.parts)); err != nil {
 			return err
 		}
-		s.buffer, s.parts = nil, []*bitmap.Bitmap{whole[i]}
+		s.parts = []*bitmap.Bitmap{whole[i]}
 		return im.db.checkpoints.pool.Spill(whole[i].Objects())
 	})
 }

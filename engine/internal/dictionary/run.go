@@ -2,7 +2,9 @@ package dictionary
 
 import (
 	"slices"
+	"sort"
 
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
@@ -34,45 +36,68 @@ func (r *run) addEntries(entries []uint64) {
 
 func (r *run) page(i int) []uint64 { return object.View[uint64](r.pages[i].Bytes()) }
 
+// place is where in a run a hash is expected.
+type place struct {
+	page    int
+	entries []uint64
+	at      int
+	perHash float64
+}
+
 // appendMatches appends code<<32|index for each entry that has the hash of one
 // of the sorted hash|index pairs.
+//
+// Hashes are uniform, so two proportional guesses land within a few entries. Each
+// is made for a batch of hashes at a time, whose cache misses then overlap.
 func (r *run) appendMatches(matches, hashes []uint64) []uint64 {
-	first := 0
-	for _, h := range hashes {
-		hash := uint32(h >> 32)
-		if r.lasts[first] < hash {
-			skip, _ := slices.BinarySearch(r.lasts[first:], hash)
-			if first += skip; first == len(r.pages) {
-				break
+	var places [32]place
+	page := 0
+	hashes = hashes[:sort.Search(len(hashes), func(i int) bool { return uint32(hashes[i]>>32) > r.lasts[len(r.lasts)-1] })]
+	for batch := range slices.Chunk(hashes, len(places)) {
+		for i, h := range batch {
+			page += kernel.Seek(r.lasts[page:], uint32(h>>32))
+			var low uint32
+			if page > 0 {
+				low = r.lasts[page-1]
 			}
+			entries := r.page(page)
+			places[i] = place{page, entries, 0, float64(len(entries)) / (float64(r.lasts[page]-low) + 1)}
+			places[i].move(int64(h>>32) - int64(low))
 		}
-		for p := first; p == first || p < len(r.pages) && r.lasts[p-1] == hash; p++ {
-			page := r.page(p)
-			for at := r.search(p, page, hash); at < len(page) && uint32(page[at]>>32) == hash; at++ {
-				matches = append(matches, page[at]<<32|h&^hashMask)
-			}
+		for i, h := range batch {
+			p := &places[i]
+			p.move(int64(h>>32) - int64(p.entries[p.at]>>32))
+		}
+		for i, h := range batch {
+			matches = r.appendMatchesNear(matches, &places[i], h)
 		}
 	}
 	return matches
 }
 
-// search returns where hash would start in page p. Hashes are uniform, so two
-// proportional guesses land within a few entries.
-func (r *run) search(p int, page []uint64, hash uint32) int {
-	var low uint32
-	if p > 0 {
-		low = r.lasts[p-1]
+// move goes as far as a difference in hashes suggests.
+func (p *place) move(difference int64) {
+	p.at = max(0, min(p.at+int(float64(difference)*p.perHash), len(p.entries)-1))
+	kernel.PrefetchValue(&p.entries[p.at])
+}
+
+func (r *run) appendMatchesNear(matches []uint64, p *place, h uint64) []uint64 {
+	for p.at > 0 && p.entries[p.at-1]>>32 >= h>>32 {
+		p.at--
 	}
-	perHash := float64(len(page)) / (float64(r.lasts[p]-low) + 1)
-	at := min(int(float64(hash-low)*perHash), len(page)-1)
-	at = max(0, min(at+int(float64(int64(hash)-int64(page[at]>>32))*perHash), len(page)-1))
-	for at > 0 && uint32(page[at-1]>>32) >= hash {
-		at--
+	for {
+		for _, entry := range p.entries[p.at:] {
+			if entry>>32 > h>>32 {
+				return matches
+			} else if entry>>32 == h>>32 {
+				matches = append(matches, entry<<32|h&^hashMask)
+			}
+		}
+		if p.page++; p.page == len(r.pages) {
+			return matches
+		}
+		p.entries, p.at = r.page(p.page), 0
 	}
-	for at < len(page) && uint32(page[at]>>32) < hash {
-		at++
-	}
-	return at
 }
 
 // withRun returns the runs with sorted entries added.

@@ -5,7 +5,10 @@ package radix
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
+
+var spares = sync.Pool{New: func() any { return new([]uint64) }}
 
 // Sort sorts keys. The bits below ignored are a payload that must already
 // ascend, such as a row number; they are not looked at.
@@ -19,7 +22,10 @@ func Sort(keys []uint64, ignored int) {
 	for _, key := range keys {
 		differing |= key ^ keys[0]
 	}
-	from, to := keys, make([]uint64, len(keys))
+	spare := spares.Get().(*[]uint64)
+	defer spares.Put(spare)
+	*spare = slices.Grow((*spare)[:0], len(keys))
+	from, to := keys, (*spare)[:len(keys)]
 	for shift := ignored; differing>>shift != 0; shift += digitBits {
 		shift += bits.TrailingZeros64(differing >> shift)
 		var next [1 << digitBits]int
