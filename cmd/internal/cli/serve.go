@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"math"
+	"runtime/debug"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -11,6 +12,10 @@ import (
 	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server"
 )
+
+// workingMemory is what the store's write buffers and a running import take on
+// top of the budget. Near their sum, the collector works harder to stay below it.
+const workingMemory = 256 << 20
 
 func (a *app) serveCommand() *cobra.Command {
 	var address, memory string
@@ -29,6 +34,7 @@ func (a *app) serveCommand() *cobra.Command {
 					return usagef("--memory %q is not a size such as 512MiB or 8GB", memory)
 				}
 				options.Memory = int64(size)
+				debug.SetMemoryLimit(min(options.Memory, math.MaxInt64-workingMemory) + workingMemory)
 			}
 			return a.serve(cmd.Context(), address, options)
 		},

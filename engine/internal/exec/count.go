@@ -41,17 +41,10 @@ func (x *Executor) run(t *tally) {
 	if t.plan.Bytes >= plan.SmallBytes || x.strategy != Planned {
 		t.helpers = min(cap(x.spare), int(t.plan.EndChunk)-1)
 	}
-	for range t.helpers {
-		select {
-		case <-x.spare:
-			go func() {
-				defer func() { x.spare <- struct{}{} }()
-				t.work()
-			}()
-		default:
+	if helpers := min(t.helpers, len(x.spare)); helpers > 0 {
+		for range helpers {
+			go t.help(x.spare)
 		}
-	}
-	if t.helpers > 0 {
 		// The scheduler keeps the newest goroutine for this core, and lets
 		// another take it only after a sleep. This one takes that place.
 		go func() {}()
@@ -75,7 +68,7 @@ type tally struct {
 	helpers  int
 	next     atomic.Uint32 // the first chunk that nobody has claimed
 
-	running sync.RWMutex // shared by those at work
+	running sync.RWMutex // shared by the helpers at work
 	working atomic.Int32 // how many they are
 
 	mu    sync.Mutex
@@ -99,13 +92,23 @@ func (t *tally) claim(from uint32) (first, end uint32) {
 	}
 }
 
-func (t *tally) work() {
+// help joins in, unless the count is over or other counts have every spare core.
+func (t *tally) help(spare chan struct{}) {
 	if !t.running.TryRLock() {
 		return
 	}
 	t.working.Add(1)
 	defer t.working.Add(-1)
 	defer t.running.RUnlock()
+	select {
+	case <-spare:
+		t.work()
+		spare <- struct{}{}
+	default:
+	}
+}
+
+func (t *tally) work() {
 	w := newWorker(t.plan, t.strategy)
 	size, err := t.count(w)
 	t.mu.Lock()

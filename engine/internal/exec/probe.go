@@ -20,44 +20,6 @@ const (
 	scannedPerBlock = 24
 )
 
-// settle prepares a node whose blocks are wanted in this chunk. It probes the
-// ANDs at or below it that have few candidates.
-func (w *worker) settle(n *plan.Node) *state {
-	s := &w.states[n.Index]
-	if s.settled {
-		return s
-	}
-	s.settled, s.uniform = true, false
-	switch n.Op {
-	case plan.Leaf:
-		s.uniform = s.cursor.Uniform(bitmap.Dense) || s.cursor.Uniform(bitmap.Packed)
-		s.cursor.ReadAhead()
-		return s
-	case plan.Filter:
-		return s
-	case plan.Or:
-		w.batchArrays(s)
-	case plan.And:
-		if head, limit := w.head(s); head > 0 {
-			if s.listed = w.gather(s, head, limit); s.listed {
-				w.narrow(&s.list, s.live[head:])
-				return s
-			}
-			s.misjudged = w.strategy == Planned
-		}
-	}
-	s.uniform = w.settleAll(s.live)
-	return s
-}
-
-func (w *worker) settleAll(terms []input) (uniform bool) {
-	uniform = true
-	for _, t := range terms {
-		uniform = w.settle(t.Node).uniform && uniform
-	}
-	return uniform
-}
-
 // head returns how many of an AND's first terms should give the candidates, or
 // zero to scan them all, and how many candidates would prove that wrong.
 func (w *worker) head(s *state) (terms, limit int) {

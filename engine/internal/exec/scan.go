@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"slices"
-
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
@@ -196,26 +194,4 @@ func (w *worker) evaluate(n *plan.Node, i int, keep bool, b *bitmap.Block) {
 		dst = nil
 	}
 	*b = bitmap.DenseBlock(&w.result, w.scan(i, s.uniform, dst, func() { w.apply(kernel.Load, n) }))
-}
-
-// batchArrays lines up, for the whole chunk at once, the terms of an Or that are
-// arrays throughout, so that each block can scatter them in one call.
-func (w *worker) batchArrays(s *state) {
-	batched := 0
-	for i, t := range s.live {
-		if t.Op == plan.Leaf && w.states[t.Index].cursor.Uniform(bitmap.Array) {
-			s.live[i].batched = true
-			batched++
-		}
-	}
-	start, size := len(w.arrays), batched*bitmap.ChunkBlocks
-	w.arrays = slices.Grow(w.arrays, size)[:start+size]
-	s.arrays = w.arrays[start:]
-	column := s.arrays
-	for _, t := range s.live {
-		if t.batched {
-			w.states[t.Index].cursor.Arrays(column, batched)
-			column = column[1:]
-		}
-	}
 }
