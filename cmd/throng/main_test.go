@@ -15,12 +15,17 @@ import (
 func TestMain(m *testing.M) {
 	// A binary built with -race otherwise sleeps for a second as it exits.
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
+	// Hundreds of short commands otherwise each collect garbage as they start.
+	os.Setenv("GOGC", "400")
 	testscript.Main(m, map[string]func(){"throng": main})
 }
 
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true})
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+		env.Setenv("GOGC", os.Getenv("GOGC"))
+		return nil
+	}})
 }
 
 func check(t *testing.T, err error) {
