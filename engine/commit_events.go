@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,6 +13,11 @@ import (
 )
 
 func (s *stagedEvents) apply(k *committing) error {
+	if k.Replace {
+		if err := s.clearParts(k.catalog); err != nil {
+			return err
+		}
+	}
 	names := make([]string, len(s.order))
 	for i, staged := range s.order {
 		names[i] = staged.name
@@ -39,6 +45,38 @@ func (s *stagedEvents) apply(k *committing) error {
 	return nil
 }
 
+// clearParts stages each replaced day in the stored parts of its event too, so
+// that a part which the new rows lack does not keep the old ones.
+func (s *stagedEvents) clearParts(c *catalog.Catalog) error {
+	staged := map[string][]*stagedEvent{} // by folded name
+	for _, e := range s.order {
+		staged[value.Fold(e.name)] = append(staged[value.Fold(e.name)], e)
+	}
+	for e := range c.Names.After("") {
+		if e.Kind != Event {
+			continue
+		}
+		// The import may spell the part in another case.
+		name := e.Name
+		if alike := staged[value.Fold(name)]; len(alike) == 1 && c.Names.Exact(alike[0].name) == nil {
+			name = alike[0].name
+		}
+		for _, whole := range staged[value.Fold(e.Event.PartOf)] {
+			for _, d := range whole.sortedDays() {
+				if e.Event.Day(d.number).Users.Count() == 0 {
+					continue
+				}
+				part, err := s.event(name)
+				if err != nil {
+					return err
+				}
+				s.day(part, d.number)
+			}
+		}
+	}
+	return nil
+}
+
 // start returns the day that the staged rows are to be added to.
 func (d *stagedDay) start(k *committing, e *catalog.Entry) (*catalog.Day, error) {
 	day, date := *e.Event.Day(d.number), value.DayStart(d.number)
@@ -49,10 +87,13 @@ func (d *stagedDay) start(k *committing, e *catalog.Entry) (*catalog.Day, error)
 	}
 	day.Loads = slices.Clone(day.Loads)
 	for _, source := range slices.Sorted(maps.Keys(d.digests)) {
-		if slices.Contains(day.Loads, *d.digests[source]) {
+		// The same file is also known again if only one of its loads had amounts.
+		// Loads with different amounts are different purchases at the same times.
+		sum := d.digests[source]
+		if slices.Contains(day.Loads, sum.rows) || slices.Contains(day.Loads, sum.bare) || slices.Contains(day.Loads, ^sum.rows) {
 			return nil, errorf(ErrLoadedBefore, "these rows of %q on %v have been loaded already, and would count twice", e.Name, date)
 		}
-		day.Loads = append(day.Loads, *d.digests[source])
+		day.Loads = append(day.Loads, sum.rows, ^sum.bare)
 	}
 	return &day, nil
 }
@@ -114,7 +155,8 @@ func (staged *stagedEvent) finish(k *committing, e *catalog.Entry, built []*cata
 	if event.Ever, err = k.db.executor.Bitmap(k.ctx, plan.Union(users)); err != nil {
 		return err
 	}
-	if k.Events++; len(staged.days) > 0 {
+	event.PartOf = cmp.Or(staged.partOf, event.PartOf)
+	if k.Events++; slices.ContainsFunc(staged.sortedDays(), func(d *stagedDay) bool { return len(d.digests) > 0 }) {
 		k.meet(event.Ever)
 	}
 	return k.put(&catalog.Entry{Name: e.Name, Kind: Event, Event: event})

@@ -33,6 +33,10 @@ type EventRows struct {
 	// Source numbers the file that the rows come from. A day that has had all of
 	// one source's rows for it refuses them again, with ErrLoadedBefore.
 	Source uint32
+	// PartOf may be shorter than Events. A name here says that the event at the
+	// same index holds a part of that event's rows, as purchase:shoes does of
+	// purchase. Replacing a day of the whole replaces it in all of its parts.
+	PartOf []string
 }
 
 // stagedEvents holds an import's occurrences, sorted by day and then by user.
@@ -44,15 +48,21 @@ type stagedEvents struct {
 }
 
 type stagedEvent struct {
-	name string
-	days map[int]*stagedDay
-	last *stagedDay
+	name, partOf string
+	days         map[int]*stagedDay
+	last         *stagedDay
 }
 
 type stagedDay struct {
 	number, index int
 	scale         int32
-	digests       map[uint32]*uint64 // by source: the sum of its rows' hashes
+	digests       map[uint32]*digest // by source
+}
+
+// digest identifies the rows that one source has for one day, in any order.
+type digest struct {
+	rows uint64
+	bare uint64 // as if they had no amounts and no distinct numbers
 }
 
 // The words of a staged row. The key is the day's index, then the position.
@@ -84,6 +94,9 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 		if events[i], err = s.event(name); err != nil {
 			return err
 		}
+		if i < len(rows.PartOf) && events[i].partOf == "" {
+			events[i].partOf = strings.Clone(rows.PartOf[i])
+		}
 	}
 	positions, err := im.positions(ctx, rows.IDs)
 	if err != nil {
@@ -94,7 +107,7 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 		return err
 	}
 	var day *stagedDay
-	var digest *uint64
+	var sum *digest
 	for i, position := range positions {
 		event, amount := events[itemOrZero(rows.EventIndexes, i)], itemOrZero(rows.Amounts, i)
 		if err = cmp.Or(rows.Times[i].Check(), amount.Check()); err == nil {
@@ -105,13 +118,14 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 		}
 		number, second := im.zone.Place(rows.Times[i])
 		if next := s.day(event, number); next != day {
-			if day, digest = next, next.digest(rows.Source); len(s.days) > maxEventDays {
+			if day, sum = next, next.digest(rows.Source); len(s.days) > maxEventDays {
 				return errorf(ErrInvalid, "an import may touch %d days, over all its events", maxEventDays)
 			}
 		}
 		row := words[i*eventWords:][:eventWords]
 		copy(row, []uint64{position, uint64(second), catalog.Signed(amount.Mantissa), uint64(amount.Scale), itemOrZero(rows.Distinct, i)})
-		*digest += xxhash.Sum64(object.Raw(row))
+		sum.rows += xxhash.Sum64(object.Raw(row))
+		sum.bare += xxhash.Sum64(object.Raw([]uint64{position, uint64(second), 0, 0, 0}))
 		row[keyWord] |= uint64(day.index) << positionBits
 		day.scale = max(day.scale, amount.Scale)
 	}
@@ -153,15 +167,15 @@ func (s *stagedEvents) day(e *stagedEvent, number int) *stagedDay {
 		return e.last
 	}
 	if e.last = e.days[number]; e.last == nil {
-		e.last = &stagedDay{number: number, index: len(s.days), digests: map[uint32]*uint64{}}
+		e.last = &stagedDay{number: number, index: len(s.days), digests: map[uint32]*digest{}}
 		e.days[number], s.days = e.last, append(s.days, e.last)
 	}
 	return e.last
 }
 
-func (d *stagedDay) digest(source uint32) *uint64 {
+func (d *stagedDay) digest(source uint32) *digest {
 	if d.digests[source] == nil {
-		d.digests[source] = new(uint64)
+		d.digests[source] = new(digest)
 	}
 	return d.digests[source]
 }

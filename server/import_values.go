@@ -26,7 +26,7 @@ func stageEvents(ctx context.Context, staged *engine.Import, rows *throngv1.Even
 	}
 	return staged.AddEvents(ctx, engine.EventRows{
 		IDs: importedIDs(rows.GetIds()), Events: rows.GetEvents(), EventIndexes: rows.GetEventIndexes(),
-		Times: times, Amounts: amounts, Distinct: rows.GetDistinct(), Source: rows.GetSource(),
+		Times: times, Amounts: amounts, Distinct: rows.GetDistinct(), Source: rows.GetSource(), PartOf: rows.GetPartOf(),
 	})
 }
 

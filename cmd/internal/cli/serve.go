@@ -18,7 +18,7 @@ import (
 const workingMemory = 256 << 20
 
 func (a *app) serveCommand() *cobra.Command {
-	var address, memory string
+	var address, memory, resultCache string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the database over gRPC until stopped",
@@ -26,6 +26,9 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if a.server != "" {
 				return usagef("serve takes its address from --listen, not --server")
+			}
+			if size, err := humanize.ParseBytes(resultCache); err != nil || size != 0 {
+				return usagef("results are never reused, so --result-cache can only be 0")
 			}
 			options := engine.Options{Create: true}
 			if memory != "" {
@@ -41,6 +44,7 @@ func (a *app) serveCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:7070", "the loopback `address` to serve on; port 0 picks a free one")
 	cmd.Flags().StringVar(&memory, "memory", "", "the `size` that loaded data may take, such as 8GiB (default half of the memory)")
+	cmd.Flags().StringVar(&resultCache, "result-cache", "0", "the `size` for reusing earlier results; only 0, for none, is accepted")
 	return cmd
 }
 

@@ -78,6 +78,11 @@ func (c *Cursor) enter(e *extent, key uint32) {
 		c.forms |= 1 << (c.body.places[at] % 8)
 	}
 	c.end, c.stored, c.Mask, c.Count = at, mask, mask, count
+	if ahead := at + ChunkBlocks - 1; mask == 0xffff && ahead < len(keys) {
+		kernel.PrefetchValue(&keys[ahead])
+		kernel.PrefetchValue(&c.body.places[ahead])
+		kernel.PrefetchValue(&c.body.counts[ahead])
+	}
 
 	switch {
 	case at < len(keys):

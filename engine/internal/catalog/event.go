@@ -16,6 +16,8 @@ type Event struct {
 	Days []*Day // in order
 	// Ever is the users of all the days.
 	Ever *bitmap.Bitmap
+	// PartOf names the event whose rows this one holds some of, if any.
+	PartOf string
 }
 
 // The fields of a day's table. Each is zero, and so free, in the plainest case.
@@ -57,7 +59,8 @@ func (e *Event) Day(number int) *Day {
 func (e *Event) WithDays(days ...*Day) *Event {
 	all := slices.Concat(days, e.Days)
 	slices.SortStableFunc(all, func(a, b *Day) int { return a.Number - b.Number })
-	return &Event{slices.CompactFunc(all, func(a, b *Day) bool { return a.Number == b.Number }), e.Ever}
+	all = slices.CompactFunc(all, func(a, b *Day) bool { return a.Number == b.Number })
+	return &Event{slices.DeleteFunc(all, func(d *Day) bool { return d.Users.Count() == 0 }), e.Ever, e.PartOf}
 }
 
 // MaxAmountScale is how many decimals of an amount are kept.
@@ -169,6 +172,7 @@ func (a *Addition) Finish() *Day {
 
 func (e *Event) encode(w *wire.Writer) {
 	e.Ever.Encode(w)
+	w.Text(e.PartOf)
 	w.Len(len(e.Days))
 	for _, d := range e.Days {
 		d.Encode(w)
@@ -179,7 +183,7 @@ func (e *Event) encode(w *wire.Writer) {
 }
 
 func decodeEvent(r *wire.Reader) *Event {
-	e := &Event{Ever: bitmap.Decode(r)}
+	e := &Event{Ever: bitmap.Decode(r), PartOf: r.Text()}
 	for range r.Len() {
 		e.Days = append(e.Days, &Day{sliced.Decode(r, dayFields), int(r.Int()), int32(r.Int()), r.Uints()})
 	}

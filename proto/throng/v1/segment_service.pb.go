@@ -4126,7 +4126,11 @@ type EventRows struct {
 	Distinct []uint64 `protobuf:"fixed64,6,rep,packed,name=distinct,proto3" json:"distinct,omitempty"`
 	// Numbers the file that the rows come from. A day that has had all of one
 	// source's rows for it refuses them again.
-	Source        uint32 `protobuf:"varint,7,opt,name=source,proto3" json:"source,omitempty"`
+	Source uint32 `protobuf:"varint,7,opt,name=source,proto3" json:"source,omitempty"`
+	// Optional, and no longer than events. A name here says that the event at the
+	// same index holds a part of that event's rows, as "purchase:shoes" does of
+	// "purchase". Replacing a day of the whole replaces it in all of its parts.
+	PartOf        []string `protobuf:"bytes,8,rep,name=part_of,json=partOf,proto3" json:"part_of,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -4208,6 +4212,13 @@ func (x *EventRows) GetSource() uint32 {
 		return x.Source
 	}
 	return 0
+}
+
+func (x *EventRows) GetPartOf() []string {
+	if x != nil {
+		return x.PartOf
+	}
+	return nil
 }
 
 type Commit struct {
@@ -4647,7 +4658,7 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\tlatitudes\x18\x01 \x03(\x01R\tlatitudes\x12\x1e\n" +
 	"\n" +
 	"longitudes\x18\x02 \x03(\x01R\n" +
-	"longitudes\"\xf4\x01\n" +
+	"longitudes\"\x8d\x02\n" +
 	"\tEventRows\x12 \n" +
 	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12\x16\n" +
 	"\x06events\x18\x02 \x03(\tR\x06events\x12#\n" +
@@ -4655,7 +4666,8 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x05times\x18\x04 \x01(\v2\x10.throng.v1.TimesR\x05times\x12,\n" +
 	"\aamounts\x18\x05 \x01(\v2\x12.throng.v1.NumbersR\aamounts\x12\x1a\n" +
 	"\bdistinct\x18\x06 \x03(\x06R\bdistinct\x12\x16\n" +
-	"\x06source\x18\a \x01(\rR\x06source\"\x82\x01\n" +
+	"\x06source\x18\a \x01(\rR\x06source\x12\x17\n" +
+	"\apart_of\x18\b \x03(\tR\x06partOf\"\x82\x01\n" +
 	"\x06Commit\x12\x18\n" +
 	"\areplace\x18\x01 \x01(\bR\areplace\x12!\n" +
 	"\fallow_shrink\x18\x02 \x01(\bR\vallowShrink\x12\x16\n" +

@@ -16,8 +16,9 @@ import (
 // eventBatches gathers occurrences, with a batch for each sort of ID. Both use
 // the loader's table of names, so they are sent together.
 type eventBatches struct {
-	sorts [2]eventBatch
-	name  []byte // reused from row to row
+	sorts  [2]eventBatch
+	name   []byte   // reused from row to row
+	partOf []string // by index in the table of names
 }
 
 type eventBatch struct {
@@ -103,6 +104,9 @@ func (t *tableLoader) eventIndexes() (events [2]uint32, n int, err error) {
 		if events[n], err = t.tagIndex(name); err != nil {
 			return events, 0, t.fault(p.by, err)
 		}
+		if missing := int(events[n]) + 1 - len(t.events.partOf); missing > 0 {
+			t.events.partOf = append(append(t.events.partOf, make([]string, missing-1)...), string(name[:plain]))
+		}
 		n++
 	}
 	t.events.name = name
@@ -129,14 +133,14 @@ func (l *loader) flushEvents() error {
 			return err
 		}
 	}
-	names := l.tagIndexes.take()
+	names, partOf := l.tagIndexes.take(), give(&l.events.partOf)
 	for i := range l.events.sorts {
 		b := &l.events.sorts[i]
 		if i > 0 && b.users.bytes == 0 {
 			continue
 		}
 		rows := &throngv1.EventRows{
-			Ids: b.users.takeIDs(), Events: names, Times: b.times.take(), Amounts: b.amounts.take(),
+			Ids: b.users.takeIDs(), Events: names, PartOf: partOf, Times: b.times.take(), Amounts: b.amounts.take(),
 			Distinct: give(&b.distinct), Source: uint32(len(l.summary.Files)),
 		}
 		if len(names) > 1 {
