@@ -34,6 +34,6 @@ func BenchmarkSuggest(b *testing.B) {
 		names[i] = fmt.Sprintf("interest:%06d", i)
 	}
 	for b.Loop() {
-		Suggest("intrest:054321", slices.Values(names))
+		Suggest("inxerest:054321", slices.Values(names))
 	}
 }
