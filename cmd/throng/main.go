@@ -1,4 +1,4 @@
-// Throng counts and lists the users who match an expression over tags.
+// Throng counts and lists the users who match an expression.
 package main
 
 import (

@@ -24,9 +24,11 @@ func (d *Dense) Fill(runs []uint16) {
 	for i := 1; i < len(runs); i += 2 {
 		first, last := runs[i-1], runs[i]
 		mask := ^uint64(0) >> (first & 63)
-		for at := first >> 6; at < last>>6; at++ {
-			words[at] |= bits.ReverseBytes64(mask)
-			mask = ^uint64(0)
+		if from, to := int(first>>6), int(last>>6); from < to {
+			words[from] |= bits.ReverseBytes64(mask)
+			if mask = ^uint64(0); from+1 < to {
+				copy(d[from*8+8:to*8], Full[:])
+			}
 		}
 		words[last>>6] |= bits.ReverseBytes64(mask & (^uint64(0) << (63 - last&63)))
 	}
