@@ -3,9 +3,11 @@ package engine
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"math/big"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,6 +69,56 @@ func TestWholeChunksAgreeWithBigIntegers(t *testing.T) {
 		must(t, s.WriteRedis(t.Context(), &got))
 		if count != uint64(ones) || !bytes.Equal(got.Bytes(), bytes.TrimRight(want.FillBytes(make([]byte, users/8)), "\x00")) {
 			t.Fatalf("%s on %s: counted %d, want %d, or the bytes differ", text, kernel.InstructionSet(), count, ones)
+		}
+	}
+}
+
+// TestManyThinTags covers nodes so wide that they track which terms are due.
+func TestManyThinTags(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	db, err := Open(t.TempDir(), Options{Create: true, Workers: 3})
+	must(t, err)
+	defer func() { must(t, db.Close()) }()
+
+	im, times, inFirst := db.NewImport(), map[string]int{}, map[string]bool{}
+	var names []string
+	for tag := range 700 {
+		var ids []string
+		for _, n := range rng.Perm(3000)[:rng.IntN(12)] {
+			id := fmt.Sprint(uint64(n) * uint64(n) * 600) // the largest are text IDs
+			ids, inFirst[id] = append(ids, id), inFirst[id] || tag == 0
+			times[id]++
+		}
+		names = append(names, fmt.Sprint("t:", tag))
+		must(t, im.Add(t.Context(), IDs{Texts: ids}, names[tag]))
+	}
+	_, err = im.Commit(t.Context(), CommitOptions{})
+	must(t, err)
+
+	everyone := slices.Sorted(maps.Keys(times))
+	for text, matches := range map[string]func(id string) bool{
+		"any('t:*') AND NOT t:0":        func(id string) bool { return !inFirst[id] },
+		"atleast(2, 't:*')":             func(id string) bool { return times[id] >= 2 },
+		"t:0 OR exactly(3, 't:*')":      func(id string) bool { return inFirst[id] || times[id] == 3 },
+		"t:0 AND NOT atleast(2, 't:*')": func(id string) bool { return inFirst[id] && times[id] < 2 },
+		strings.Join(names, " XOR "):    func(id string) bool { return times[id]%2 == 1 },
+	} {
+		s, err := db.Current().Segment(Query{Expression: text})
+		must(t, err)
+		count, err := s.Count(t.Context())
+		must(t, err)
+		contains, err := s.Contains(t.Context(), everyone)
+		must(t, err)
+		var want uint64
+		for i, id := range everyone {
+			if contains[i] != matches(id) {
+				t.Fatalf("%.40s: contains %s is %v", text, id, contains[i])
+			} else if contains[i] {
+				want++
+			}
+		}
+		if count != want {
+			t.Errorf("%.40s: counted %d, want %d", text, count, want)
 		}
 	}
 }

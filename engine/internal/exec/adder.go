@@ -28,24 +28,24 @@ const addedSingly = 96
 func (w *worker) addUp(sum *plan.Node) []*kernel.Dense {
 	w.use(AdderKernel)
 	a := adder{program: &w.program, columns: make([]column, sum.Bit)}
-	var others []int
+	var others []input
 	var b bitmap.Block
-	for i, t := range sum.Terms {
-		if !w.present(t.Node) {
+	for _, t := range w.states[sum.Index].live {
+		if t.mask&w.pass.mask == 0 {
 			continue
 		}
 		if w.pass.candidates == nil && w.ready(t.Node) {
 			if w.block(t.Node, w.pass.block, &b); b.Scatters() && b.Count() <= addedSingly {
 				w.tested = b.AppendOffsets(w.tested[:0], &w.result)
-				a.addSingly(w.tested, sum.Shifts[i])
+				a.addSingly(w.tested, sum.Shifts[t.number])
 				continue
 			}
 		}
-		others = append(others, i)
+		others = append(others, t)
 	}
-	for _, i := range others {
-		w.apply(kernel.Load, sum.Terms[i].Node)
-		a.add(sum.Shifts[i])
+	for _, t := range others {
+		w.apply(kernel.Load, t.Node)
+		a.add(sum.Shifts[t.number])
 	}
 	return a.finish()
 }

@@ -30,6 +30,8 @@ func (w *worker) survey(n *plan.Node) *state {
 		s.mask, s.users, s.next = 0xffff, math.Inf(1), w.chunk+1
 	case n.Op == plan.And:
 		w.surveyAnd(n, s)
+	case len(n.Terms) > wideNode:
+		w.surveyWide(n, s)
 	default:
 		w.surveyUnion(n, s)
 	}
@@ -46,6 +48,24 @@ func (w *worker) surveyUnion(n *plan.Node, s *state) {
 	if w.gatherLive(n, s); n.Op == plan.Digit {
 		s.users = min(s.users, float64(bits.OnesCount16(s.mask))*kernel.BlockBits) / 2
 	}
+}
+
+// surveyWide is surveyUnion, but looks only at the terms that are due.
+func (w *worker) surveyWide(n *plan.Node, s *state) {
+	if s.agenda == nil {
+		s.agenda = newAgenda(len(n.Terms), w.endChunk)
+	}
+	due := s.agenda.take(w.chunk)
+	for _, i := range due {
+		term := w.survey(n.Terms[i].Node)
+		s.mask, s.users = s.mask|term.mask, s.users+term.users
+		s.agenda.file(i, term.next)
+	}
+	start := len(w.live)
+	for _, i := range due {
+		w.addLive(n, s, i)
+	}
+	s.live, s.next = w.live[start:], s.agenda.nextChunk()
 }
 
 // surveyAnd stops at the first empty term, so the others are not even loaded.
@@ -83,10 +103,14 @@ func (w *worker) surveyAnd(n *plan.Node, s *state) {
 
 func (w *worker) gatherLive(n *plan.Node, s *state) {
 	start := len(w.live)
-	for _, t := range n.Terms {
-		if mask := w.states[t.Index].mask; mask&s.mask != 0 {
-			w.live = append(w.live, input{Term: t, mask: mask})
-		}
+	for i := range int32(len(n.Terms)) {
+		w.addLive(n, s, i)
 	}
 	s.live = w.live[start:]
+}
+
+func (w *worker) addLive(n *plan.Node, s *state, i int32) {
+	if mask := w.states[n.Terms[i].Index].mask; mask&s.mask != 0 {
+		w.live = append(w.live, input{Term: n.Terms[i], number: i, mask: mask})
+	}
 }

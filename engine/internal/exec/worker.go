@@ -22,6 +22,7 @@ type worker struct {
 	strategy Strategy
 	states   []state // by node index
 	chunk    uint32
+	endChunk uint32
 	stats    Stats
 	kernels  uint8 // bit k says that the current chunk used Kernel k
 
@@ -43,6 +44,7 @@ type worker struct {
 // state is what a worker knows of one node.
 type state struct {
 	started bool
+	agenda  *agenda // of a wide node
 	// misjudged is set once probing has met far more candidates than estimated.
 	misjudged bool
 
@@ -66,7 +68,8 @@ type state struct {
 // input is a term of a node, and the blocks of the chunk that it may have anyone in.
 type input struct {
 	plan.Term
-	mask uint16
+	number int32 // among the node's terms
+	mask   uint16
 	// batched is set if its offsets are in the node's arrays.
 	batched bool
 }
@@ -84,7 +87,7 @@ func newWorker(p *plan.Plan, strategy Strategy) *worker {
 	if w.strategy, w.stats = strategy, (Stats{}); cap(w.states) < p.Nodes {
 		w.states = make([]state, p.Nodes)
 	}
-	w.states = w.states[:p.Nodes]
+	w.states, w.endChunk = w.states[:p.Nodes], p.EndChunk
 	return w
 }
 
