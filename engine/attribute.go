@@ -63,13 +63,11 @@ func (s Set) apply(c *catalog.Catalog) error {
 		return err
 	}
 	var positions []uint64
-	revision := e.Attribute.Revise(e.Attribute.Texts)
+	var revision *catalog.Revision
 	if s.Value == "" {
-		positions = c.Positions([]string{s.ID})
-	} else {
-		if revision, positions, err = s.revise(c, e); err != nil {
-			return err
-		}
+		revision, positions = e.Attribute.Revise(e.Attribute.Texts), c.Positions([]string{s.ID})
+	} else if revision, positions, err = s.revise(c, e); err != nil {
+		return err
 	}
 	touched := bitmap.FromSorted(Auto, positions)
 	c.Names.Put(&catalog.Entry{Name: e.Name, Kind: e.Kind, Attribute: revision.Attribute(touched)})

@@ -96,7 +96,7 @@ func intersectBlocks(a, b *Block) (count int) {
 		return intersectArrayRuns(a.array(), b.runs())
 	case b.form == Runs:
 		return intersectRuns(a.runs(), b.runs())
-	case a.form == Array && (b.form != Packed || a.count < 32):
+	case a.form == Array && (b.form != Packed || a.count < expandAbove):
 		return b.countOffsets(a.array())
 	case a.form >= Packed:
 		load, _ := a.Step(kernel.Load)

@@ -95,8 +95,7 @@ func newWorker(p *plan.Plan, strategy Strategy) *worker {
 func (w *worker) release() {
 	w.program.reset()
 	clear(w.states)
-	clear(w.live[:cap(w.live)])
-	clear(w.arrays[:cap(w.arrays)])
+	w.begin(0)
 	workers.Put(w)
 }
 
@@ -111,7 +110,10 @@ func (w *worker) enter(root *plan.Node, chunk uint32) *state {
 	return s
 }
 
+// begin forgets the chunk before, so that a pooled worker keeps no data alive.
 func (w *worker) begin(chunk uint32) {
+	clear(w.live)
+	clear(w.arrays)
 	w.chunk, w.kernels, w.live, w.lists, w.arrays = chunk, 0, w.live[:0], w.lists[:0], w.arrays[:0]
 }
 
