@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
@@ -18,6 +19,7 @@ type Version struct {
 	number  uint64
 	catalog *catalog.Catalog
 	plans   cache[Segment]
+	views   sync.Map // from a *Scope to the *Version within it
 }
 
 // Number counts the writes up to this version. It is the position in the log.
@@ -75,19 +77,19 @@ type NameInfo struct {
 // Names yields the tags, attributes and events whose names sort after the given
 // one, without regard to case.
 func (v *Version) Names(after string) iter.Seq[NameInfo] {
-	return describe(v.catalog.Names.After(after))
+	return v.describe(v.catalog.Names.After(after))
 }
 
 // SavedSegments is Names for the saved segments, whose names are their own.
 func (v *Version) SavedSegments(after string) iter.Seq[NameInfo] {
-	return describe(v.catalog.Saved.After(after))
+	return v.describe(v.catalog.Saved.After(after))
 }
 
-func describe(entries iter.Seq[*catalog.Entry]) iter.Seq[NameInfo] {
+func (v *Version) describe(entries iter.Seq[*catalog.Entry]) iter.Seq[NameInfo] {
 	return func(yield func(NameInfo) bool) {
 		for e := range entries {
 			users := e.Users()
-			info := NameInfo{Name: e.Name, Kind: e.Kind, Users: users.Count(), Layout: users.Layout(), Forms: users.Forms(), Expression: e.Expression}
+			info := NameInfo{Name: e.Name, Kind: e.Kind, Users: users.Count(), Layout: users.Layout(), Forms: users.Forms(), Expression: v.shown(e.Expression)}
 			for o := range e.Objects() {
 				info.Bytes += uint64(o.Size())
 			}

@@ -62,7 +62,7 @@ func (e *exportStream) delta(ctx context.Context, db *engine.DB, request *throng
 		query.Tracked, query.Form, query.Destination = e.columns, string(form), string(e.form.Platform)
 	}
 	// A misspelt column must fail before the feed notes an offer.
-	segment, err := db.Current().Segment(query.Query)
+	segment, err := db.View(ctx).Segment(query.Query)
 	if err == nil {
 		_, err = segment.Select(e.columns...)
 	}
@@ -80,9 +80,9 @@ func (s *service) DropFeed(ctx context.Context, request *throngv1.DropFeedReques
 	return &throngv1.DropFeedResponse{}, s.db.DropFeed(ctx, request.GetFeed())
 }
 
-func (s *service) ListFeeds(_ context.Context, request *throngv1.ListFeedsRequest) (*throngv1.ListFeedsResponse, error) {
+func (s *service) ListFeeds(ctx context.Context, request *throngv1.ListFeedsRequest) (*throngv1.ListFeedsResponse, error) {
 	reply := &throngv1.ListFeedsResponse{}
-	for f := range s.db.Current().Feeds(request.GetAfter()) {
+	for f := range s.db.View(ctx).Feeds(request.GetAfter()) {
 		info := &throngv1.FeedInfo{
 			Name: f.Name, Expression: clip(f.Expression, replyBudget/feedsPerPage), Users: f.Users, Version: f.Version, Confirmed: f.Confirmed,
 		}

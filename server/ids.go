@@ -25,7 +25,7 @@ func (s *service) Contains(ctx context.Context, request *throngv1.ContainsReques
 		return nil, invalidf("a call tests at most %d memberships, and this one has %d IDs times %d expressions",
 			maxMemberships, len(ids), len(expressions))
 	}
-	version := s.db.Current()
+	version := s.db.View(ctx)
 	reply := &throngv1.ContainsResponse{Version: version.Number()}
 	for _, expression := range expressions {
 		if err := ctx.Err(); err != nil {

@@ -64,7 +64,7 @@ const (
 
 // ListNames pages by name, so a name that exists throughout is listed exactly
 // once, whatever is written. The saved segments follow the other names.
-func (s *service) ListNames(_ context.Context, request *throngv1.ListNamesRequest) (*throngv1.ListNamesResponse, error) {
+func (s *service) ListNames(ctx context.Context, request *throngv1.ListNamesRequest) (*throngv1.ListNamesResponse, error) {
 	token, err := base64.RawURLEncoding.DecodeString(request.GetPageToken())
 	place := cmp.Or(string(token), amongNames)
 	part, after := place[:1], place[1:]
@@ -72,7 +72,7 @@ func (s *service) ListNames(_ context.Context, request *throngv1.ListNamesReques
 		return nil, invalidf("the page token is not one that ListNames gave")
 	}
 	size := int(min(cmp.Or(request.GetPageSize(), defaultNamesPerPage), maxNamesPerPage))
-	version, bytes := s.db.Current(), 0
+	version, bytes := s.db.View(ctx), 0
 	reply := &throngv1.ListNamesResponse{Version: version.Number(), KnownUsers: version.KnownUsers()}
 	fill := func(part string, names iter.Seq[engine.NameInfo]) (allFit bool) {
 		for name := range names {

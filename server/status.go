@@ -17,6 +17,7 @@ import (
 	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/grammar"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/auth"
 )
 
 // The reasons that a failed call gives in its google.rpc.ErrorInfo.
@@ -36,6 +37,8 @@ const (
 	ReasonDamaged      = "DAMAGED"
 	ReasonStorage      = "STORAGE_FAILED"
 	ReasonClosed       = "CLOSED"
+	ReasonToken        = "TOKEN"
+	ReasonDenied       = "DENIED"
 )
 
 var failures = []struct {
@@ -43,6 +46,8 @@ var failures = []struct {
 	code   codes.Code
 	reason string
 }{
+	{auth.ErrUnauthenticated, codes.Unauthenticated, ReasonToken},
+	{engine.ErrDenied, codes.PermissionDenied, ReasonDenied},
 	{engine.ErrUnknownName, codes.NotFound, ReasonUnknownName},
 	{engine.ErrShrink, codes.FailedPrecondition, ReasonShrink},
 	{engine.ErrConflict, codes.FailedPrecondition, ReasonConflict},

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
 )
 
 // app is what the commands share: the standard streams and the global flags.
@@ -24,6 +25,8 @@ type app struct {
 	server string // --server
 	json   bool   // --json
 	asOf   string // --as-of, on the commands that call addAsOfFlag
+
+	connection grpc.ClientConnInterface // made by conn
 
 	// onInterrupt, when set, is what Ctrl-C cancels in place of the command.
 	onInterrupt atomic.Pointer[context.CancelFunc]

@@ -19,19 +19,33 @@ const (
 	mayCreate ifMissing = true
 )
 
-// client connects to the database until the command ends. Call it once, after
-// the arguments are checked.
+// client is the SegmentService on conn.
 func (a *app) client(ctx context.Context, create ifMissing) (throngv1.SegmentServiceClient, error) {
-	if a.server == "" {
-		conn, err := a.openDirectory(ctx, sharing.Options{Engine: engine.Options{Create: bool(create)}})
-		return throngv1.NewSegmentServiceClient(conn), err
+	conn, err := a.conn(ctx, create)
+	return throngv1.NewSegmentServiceClient(conn), err
+}
+
+// conn returns the connection for any of the services, which lasts until the
+// command ends. The first call makes it, so check the arguments before.
+func (a *app) conn(ctx context.Context, create ifMissing) (_ grpc.ClientConnInterface, err error) {
+	switch {
+	case a.connection != nil:
+	case a.server == "":
+		_, err = a.openDirectory(ctx, sharing.Options{Engine: engine.Options{Create: bool(create)}})
+	default:
+		err = a.dialServer()
 	}
+	return a.connection, err
+}
+
+func (a *app) dialServer() error {
 	conn, err := grpc.NewClient(a.server, append(server.DialOptions(), grpc.WithDisableServiceConfig())...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	a.atExit(func(context.Context) error { return conn.Close() })
-	return throngv1.NewSegmentServiceClient(conn), nil
+	a.connection = conn
+	return nil
 }
 
 func (a *app) openDirectory(ctx context.Context, options sharing.Options) (*sharing.Conn, error) {
@@ -41,6 +55,7 @@ func (a *app) openDirectory(ctx context.Context, options sharing.Options) (*shar
 		return nil, err
 	}
 	a.atExit(conn.Close)
+	a.connection = conn
 	return conn, nil
 }
 

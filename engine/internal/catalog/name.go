@@ -47,10 +47,11 @@ func isPlain(s string) bool {
 
 // Names is one namespace.
 type Names struct {
-	tree *btree.Map[string, *Entry] // by treeKey
+	tree  *btree.Map[string, *Entry] // by treeKey
+	scope *Scope                     // hides the entries outside it
 }
 
-func newNames() Names { return Names{btree.NewMap[string, *Entry](8)} }
+func newNames() Names { return Names{tree: btree.NewMap[string, *Entry](8)} }
 
 // treeKey sorts names without regard to case, so those that differ in case
 // alone are neighbours.
@@ -58,6 +59,9 @@ func treeKey(name string) string { return value.Fold(name) + "\x00" + name }
 
 // Exact returns the entry with just that name, or nil.
 func (n Names) Exact(name string) *Entry {
+	if !n.scope.Allows(name) {
+		return nil
+	}
 	e, _ := n.tree.Get(treeKey(name))
 	return e
 }
@@ -71,14 +75,16 @@ func (n Names) Delete(e *Entry) { n.tree.Delete(treeKey(e.Name)) }
 // After yields the entries that sort after a name, in order.
 func (n Names) After(name string) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		n.tree.Ascend(treeKey(name)+"\x00", func(_ string, e *Entry) bool { return yield(e) })
+		n.tree.Ascend(treeKey(name)+"\x00", func(_ string, e *Entry) bool { return !n.scope.Allows(e.Name) || yield(e) })
 	}
 }
 
 // withPrefix yields the entries whose folded names start with a folded prefix.
 func (n Names) withPrefix(prefix string) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		n.tree.Ascend(prefix, func(key string, e *Entry) bool { return strings.HasPrefix(key, prefix) && yield(e) })
+		n.tree.Ascend(prefix, func(key string, e *Entry) bool {
+			return strings.HasPrefix(key, prefix) && (!n.scope.Allows(e.Name) || yield(e))
+		})
 	}
 }
 
@@ -129,7 +135,7 @@ func (n Names) Resolve(name string) (*Entry, error) {
 		return e, err
 	}
 	suggestion, _ := grammar.Suggest(name, func(yield func(string) bool) {
-		n.tree.Scan(func(_ string, e *Entry) bool { return yield(e.Name) })
+		n.tree.Scan(func(_ string, e *Entry) bool { return !n.scope.Allows(e.Name) || yield(e.Name) })
 	})
 	return nil, &UnknownNameError{name, suggestion}
 }

@@ -16,6 +16,9 @@ import (
 )
 
 func (l *lowering) matchingTags(at place, pattern string) (terms []Term) {
+	if !l.catalog.Scope().Allows(pattern) {
+		l.fail(at, "the pattern %q could match names that this token may not use", pattern)
+	}
 	for _, e := range l.catalog.Names.Matching(value.Glob(pattern)) {
 		if e.Kind == catalog.TagKind {
 			l.spend(at, 1)
@@ -49,6 +52,9 @@ func (l *lowering) threshold(e *grammar.Threshold) Term {
 }
 
 func (l *lowering) users(e *grammar.Users) Term {
+	if l.catalog.Scope().CountsOnly() {
+		l.fail(e, "users(...) tells about single users, so it needs the right to read IDs")
+	}
 	positions := l.catalog.Positions(e.IDs)
 	slices.Sort(positions)
 	listed := bitmap.FromSorted(bitmap.AutoLayout, positions)
@@ -107,6 +113,9 @@ func (l *lowering) savedSegment(ref *grammar.Segment) Term {
 	defer l.nest(ref, 1)()
 	s.term, err = l.lowerText(e.Expression)
 	if mistake, ok := errors.AsType[*grammar.Error](err); ok {
+		if l.catalog.Scope().HidesNames() { // the mistake may quote one
+			l.fail(ref, "%s uses something that this token may not, or holds a mistake", name)
+		}
 		// Name the segment that holds the mistake, and not each one on the way.
 		if strings.HasPrefix(mistake.Message, "in @") {
 			l.fail(ref, "%s", mistake.Message)
