@@ -20,7 +20,7 @@ type Checkpoint struct {
 // Checkpoint stores c and trims the log, in one synced step. The sync also
 // covers the objects put before it, since Pebble keeps one ordered log.
 func (s *Store) Checkpoint(c Checkpoint) error {
-	return s.commit(pebble.Sync, func(b *pebble.Batch) error {
+	return s.advance(c.Position, func(b *pebble.Batch) error {
 		err := b.DeleteRange(numbered(logKey, 0), numbered(logKey, c.Position+1), nil)
 		for name, value := range c.Records {
 			if key := append([]byte{recordKey}, name...); value == nil {

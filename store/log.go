@@ -8,7 +8,7 @@ import (
 
 // Append adds entries to the log at consecutive positions, with one sync.
 func (s *Store) Append(first uint64, entries [][]byte) error {
-	return s.commit(pebble.Sync, func(b *pebble.Batch) error {
+	return s.advance(first+uint64(len(entries))-1, func(b *pebble.Batch) error {
 		for i, entry := range entries {
 			if err := b.Set(numbered(logKey, first+uint64(i)), entry, nil); err != nil {
 				return err

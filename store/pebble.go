@@ -1,16 +1,19 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 )
 
-func pebbleOptions() *pebble.Options {
+func (s *Store) pebbleOptions() *pebble.Options {
 	opts := &pebble.Options{
+		FS: s.fuse,
 		// From this format on, Pebble can tell a damaged log from a torn tail.
 		FormatMajorVersion: pebble.FormatWALSyncChunks,
 		MemTableSize:       32 << 20,
@@ -18,8 +21,11 @@ func pebbleOptions() *pebble.Options {
 		MemTableStopWritesThreshold: 4,
 		L0StopWritesThreshold:       1000,
 		Logger:                      logger{},
-		// Reads return the damage as an error; by default Pebble would exit.
-		EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
+		EventListener: &pebble.EventListener{
+			// Reads return the damage as an error; by default Pebble would exit.
+			DataCorruption:  func(pebble.DataCorruptionInfo) {},
+			BackgroundError: s.backgroundFailure(),
+		},
 	}
 	// Objects never share a file with the small keys, whose every change would
 	// otherwise rewrite them.
@@ -28,22 +34,34 @@ func pebbleOptions() *pebble.Options {
 	return opts
 }
 
-// fatal is what logger panics with. Pebble reports a failed commit through
-// Fatalf, which must not return.
-type fatal string
+// backgroundFailure stops writes when a flush or a compaction fails. Pebble
+// tries those again at once and for ever, so it also slows the attempts down.
+func (s *Store) backgroundFailure() func(error) {
+	var failures atomic.Int64
+	return func(err error) {
+		if s.fuse.blow(readError(err)); failures.Add(1) > 16 {
+			select {
+			case <-time.After(250 * time.Millisecond):
+			case <-s.guard.closing.Done():
+			}
+		}
+	}
+}
 
+// logger is silent. Behind the fuse, only a broken invariant is fatal.
 type logger struct{}
 
 func (logger) Infof(string, ...any)              {}
 func (logger) Errorf(string, ...any)             {}
-func (logger) Fatalf(format string, args ...any) { panic(fatal(fmt.Sprintf(format, args...))) }
+func (logger) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
 
-// guard keeps calls away from a closed Pebble, which would panic, and writes
-// away from one that has failed.
+// guard keeps calls away from a closed Pebble, which would panic.
 type guard struct {
-	mu      sync.RWMutex
-	closed  bool // guarded by mu
-	failure atomic.Pointer[error]
+	closing context.Context // ends, through hurry, when closing begins
+	hurry   context.CancelFunc
+
+	mu     sync.RWMutex
+	closed bool // guarded by mu
 }
 
 func (g *guard) use(call func() error) error {
@@ -55,43 +73,41 @@ func (g *guard) use(call func() error) error {
 	return call()
 }
 
-func (g *guard) close(call func(failed bool) error) error {
+func (g *guard) close(call func() error) error {
+	g.hurry()
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.closed {
 		return ErrClosed
 	}
 	g.closed = true
-	return call(g.failure.Load() != nil)
+	return call()
 }
 
 // commit writes one atomic batch. After a failure nobody knows what reached the
 // disk, so every later commit fails too.
 func (s *Store) commit(opts *pebble.WriteOptions, fill func(*pebble.Batch) error) error {
-	return s.guard.use(func() (err error) {
-		if failure := s.guard.failure.Load(); failure != nil {
-			return *failure
-		}
-		defer func() {
-			if r := recover(); r != nil {
-				message, ok := r.(fatal)
-				if !ok {
-					panic(r)
-				}
-				err = errors.New(string(message))
+	return s.guard.use(func() error {
+		_ = s.fuse.change(func() error {
+			batch := s.db.NewBatch()
+			if err := fill(batch); err != nil {
+				return err
 			}
-			if err != nil {
-				failure := fmt.Errorf("%w: %w", ErrFailed, err)
-				s.guard.failure.Store(&failure)
-				err = failure
-			}
-		}()
-		batch := s.db.NewBatch()
-		if err := fill(batch); err != nil {
-			return err
-		}
-		s.written.Add(int64(batch.Len()))
-		return errors.Join(batch.Commit(opts), batch.Close())
+			s.written.Add(int64(batch.Len()))
+			return errors.Join(batch.Commit(opts), batch.Close())
+		})
+		return s.Failure()
+	})
+}
+
+// advance commits and syncs a batch that brings the store to a position.
+func (s *Store) advance(position uint64, fill func(*pebble.Batch) error) error {
+	if err := s.commit(pebble.Sync, fill); err != nil {
+		return err
+	}
+	return s.guard.use(func() error {
+		s.witness.note(position)
+		return nil
 	})
 }
 

@@ -4,16 +4,17 @@
 package store
 
 import (
+	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/gofrs/flock"
 )
 
 // FormatVersion covers every stored byte, the engine's encodings included.
@@ -25,7 +26,8 @@ var (
 	ErrLocked     = errors.New("another process is using the database")
 	ErrClosed     = errors.New("the database is closed")
 	ErrDamaged    = errors.New("the stored data is damaged")
-	ErrFailed     = errors.New("storage failed, so writes have stopped")
+	ErrFailed     = errors.New("storage failed, so writes have stopped until a restart")
+	ErrNoSpace    = errors.New("the disk is nearly full")
 )
 
 // The first byte of a key says what it holds. Numbers are big-endian.
@@ -41,48 +43,64 @@ func numbered(kind byte, n uint64) []byte { return binary.BigEndian.AppendUint64
 
 // Store is one open database directory. It is safe for concurrent use.
 type Store struct {
-	lock    *flock.Flock
+	disk    Disk
+	dir     string
+	made    []string // the directories that opening made
+	lock    io.Closer
+	fuse    *fuse
+	witness witness
 	guard   guard
 	db      *pebble.DB
 	written atomic.Int64 // bytes committed since opening
 }
 
+// Open is Disk.Open on the machine's file system.
+func Open(dir string, create bool) (*Store, error) { return Disk{}.Open(dir, create) }
+
 // Open locks dir and opens the store in it, making both if create is set.
 // Objects that no checkpoint needs, such as an abandoned import's, are removed.
-func Open(dir string, create bool) (_ *Store, err error) {
-	lock, err := lockDirectory(dir, create)
+// On a disk without any space the store opens as one that has failed.
+func (d Disk) Open(dir string, create bool) (_ *Store, err error) {
+	s := &Store{disk: d, dir: dir, fuse: newFuse(d.fs())}
+	if create {
+		s.made, err = d.makeDirectory(dataPath(dir))
+	} else if _, err = d.fs().Stat(dataPath(dir)); errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w in %s", ErrNoDatabase, dir)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{lock: lock}
-	if s.db, err = pebble.Open(filepath.Join(dir, "store"), pebbleOptions()); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening %s: %w", dir, readError(err)), lock.Close())
+	if s.lock, err = d.lock(dir); err != nil {
+		return nil, err
 	}
-	if err = s.checkFormat(); err == nil {
-		err = s.removeLooseObjects()
-	}
-	if err != nil {
+	s.guard.closing, s.guard.hurry = context.WithCancel(context.Background())
+	if err := s.open(); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", dir, err), s.Close())
 	}
 	return s, nil
 }
 
-func lockDirectory(dir string, create bool) (*flock.Flock, error) {
-	data := filepath.Join(dir, "store")
-	if create {
-		if err := os.MkdirAll(data, 0o700); err != nil {
-			return nil, err
-		}
-	} else if _, err := os.Stat(data); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w in %s", ErrNoDatabase, dir)
+func (s *Store) open() (err error) {
+	if s.db, err = pebble.Open(dataPath(s.dir), s.pebbleOptions()); err != nil {
+		return readError(err)
 	}
-	lock := flock.New(filepath.Join(dir, "lock"))
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		err = fmt.Errorf("%w in %s", ErrLocked, dir)
+	if err := s.witness.open(s.disk.fs(), s.dir); err != nil {
+		return err
 	}
-	return lock, err
+	if err := s.checkFormat(); err != nil {
+		return err
+	}
+	if err := cmp.Or(s.removeLooseObjects(), s.Failure()); !errors.Is(err, syscall.ENOSPC) {
+		return err
+	}
+	return nil
 }
+
+// IsNew reports whether opening made the store.
+func (s *Store) IsNew() bool { return len(s.made) > 0 }
+
+// Failure returns why writes have stopped, if they have. It is an ErrFailed.
+func (s *Store) Failure() error { return s.fuse.err() }
 
 func (s *Store) checkFormat() error {
 	stored, err := s.get([]byte{formatKey}, func(size int) []byte { return make([]byte, size) })
@@ -98,12 +116,23 @@ func (s *Store) checkFormat() error {
 }
 
 // Close waits for calls in progress and unlocks the directory.
-func (s *Store) Close() error {
-	return s.guard.close(func(failed bool) (err error) {
+func (s *Store) Close() error { return s.close(func() error { return nil }) }
+
+// Discard closes the store and deletes it.
+func (s *Store) Discard() error { return s.close(s.remove) }
+
+func (s *Store) close(beforeUnlocking func() error) error {
+	return s.guard.close(func() (err error) {
 		// What is not flushed now, the next start has to replay.
-		if !failed && s.written.Load() > 1<<20 {
+		if s.Failure() == nil && s.written.Load() > 1<<20 {
 			err = s.db.Flush()
 		}
-		return errors.Join(err, s.db.Close(), s.lock.Close())
+		if s.db != nil {
+			err = errors.Join(err, s.db.Close())
+		}
+		if s.witness.file != nil {
+			_ = s.witness.file.Close() // nothing relies on its being written
+		}
+		return errors.Join(err, beforeUnlocking(), s.lock.Close())
 	})
 }

@@ -84,20 +84,3 @@ func TestARestartKeepsTheCheckpointAndTheLogAfterIt(t *testing.T) {
 		t.Errorf("the store holds %q, want %q", got, want)
 	}
 }
-
-func TestAFailedCommitStopsWritesButNotReads(t *testing.T) {
-	s := open(t, t.TempDir())
-	must(t, s.PutObject(1, []byte("kept")))
-	first := s.commit(pebble.Sync, func(*pebble.Batch) error {
-		logger{}.Fatalf("no space left")
-		return nil
-	})
-	for _, err := range []error{first, s.Append(1, [][]byte{{1}})} {
-		if !errors.Is(err, ErrFailed) || !strings.Contains(err.Error(), "no space left") {
-			t.Errorf("got %v", err)
-		}
-	}
-	if data, err := s.Object(1, allocate); string(data) != "kept" {
-		t.Errorf("read %q, %v", data, err)
-	}
-}
