@@ -42,6 +42,13 @@ type job struct {
 	// hidden marks a job that changes no answer, such as giving IDs positions.
 	// It makes no version, and becomes durable with the next one.
 	hidden bool
+	// shrinks marks a job that may run when the disk is short of space.
+	shrinks bool
+	// after is a version that the job's must come after. It needs a checkpoint.
+	after uint64
+	// receipt, if set, has the job apply only once. Apply may fill in its Reply;
+	// a repeat gets the first job's receipt in its place.
+	receipt *catalog.Receipt
 
 	version uint64
 	err     error
@@ -62,12 +69,12 @@ const (
 func startApplier(db *DB) (*applier, error) {
 	a := &applier{db: db, jobs: make(chan *job, maxGroup), head: db.checkpoints.catalog.Fork(), number: db.checkpoints.position}
 	err := db.store.Replay(func(position uint64, entry []byte) error {
-		changes, err := decodeChanges(entry)
-		if a.number++; err == nil && position != a.number {
+		j, err := decodeJob(entry)
+		if err == nil && position != a.number+1 {
 			err = fmt.Errorf("%w: the log skips a write", ErrDamaged)
 		}
 		if err == nil {
-			err = a.try(func(c *catalog.Catalog) error { return applyAll(c, changes) })
+			err = a.try(j)
 		}
 		if err != nil {
 			return fmt.Errorf("replaying write %d: %w", position, err)
@@ -75,6 +82,9 @@ func startApplier(db *DB) (*applier, error) {
 		a.logBytes += len(entry) + entryCost
 		return nil
 	})
+	if err == nil {
+		err = db.store.Recovered(a.number)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -143,26 +153,40 @@ func (a *applier) run() {
 	}
 }
 
-// try keeps the changes that apply makes only if it succeeds.
-func (a *applier) try(apply func(*catalog.Catalog) error) (err error) {
+// try keeps the changes that a job makes only if it succeeds.
+func (a *applier) try(j *job) (err error) {
 	defer object.Catch(&err)
 	fork := a.head.Fork()
-	if err = apply(fork); err == nil {
-		a.head = fork
+	if err = j.apply(fork); err != nil {
+		return err
 	}
-	return err
+	if a.head = fork; !j.hidden {
+		a.number = max(a.number, j.after) + 1
+		j.version = a.number
+	}
+	if j.receipt != nil {
+		j.receipt.Version = j.version
+		fork.Receipts.Add(j.receipt)
+	}
+	return nil
 }
 
 func (a *applier) commit(group []*job) (err error) {
-	first := a.number + 1
+	first, noSpace := a.number+1, a.db.store.Room()
 	var entries [][]byte
 	for _, j := range group {
-		if j.err = a.try(j.apply); j.err != nil {
+		if j.repeats(a.head) {
+			continue
+		}
+		if noSpace != nil && !j.shrinks {
+			j.err = noSpace
+			continue
+		}
+		if j.err = a.try(j); j.err != nil {
 			continue
 		}
 		if a.unlogged = a.unlogged || j.entry == nil; !j.hidden {
-			a.number++
-			j.version, entries = a.number, append(entries, j.entry)
+			entries = append(entries, j.entry)
 			a.logBytes += len(j.entry) + entryCost
 		}
 	}

@@ -50,16 +50,22 @@ func (s Set) encode(w *wire.Writer) {
 	w.Uint(uint64(s.Kind))
 }
 
-func (s Set) apply(c *catalog.Catalog) error {
+// target returns the attribute to write to, which may be a new one.
+func (s Set) target(c *catalog.Catalog) (*catalog.Entry, error) {
 	e, err := find(c, s.Attribute, s.Create)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	kind := s.Kind
 	if kind == 0 && s.Value != "" && (e == nil || e.Kind == TextAttribute && e.Users().Count() == 0) {
 		kind = guessKind(s.Value)
 	}
-	if e, err = attributeFor(e, s.Attribute, kind); err != nil {
+	return attributeFor(e, s.Attribute, kind)
+}
+
+func (s Set) apply(c *catalog.Catalog) error {
+	e, err := s.target(c)
+	if err != nil {
 		return err
 	}
 	var positions []uint64

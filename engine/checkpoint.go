@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"crypto/rand"
 	"fmt"
 	"sync"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/throngdb/throng/store"
 )
 
-// rootRecord holds the log position, the last object ID and the secret. Its
+// rootRecord holds the log position and the last object ID. Its
 // name sorts before the catalog's records, which need the pool that it sets up.
 const rootRecord = " "
 
@@ -21,8 +20,6 @@ const rootRecord = " "
 type checkpointer struct {
 	store *store.Store
 	pool  *object.Pool
-	// secret signs page tokens, and tells this database from any other.
-	secret string
 
 	mu       sync.Mutex
 	position uint64
@@ -44,7 +41,7 @@ func loadCheckpoint(s *store.Store, budget int64) (*checkpointer, error) {
 	err := s.Records(func(name string, value []byte) error {
 		r := &wire.Reader{Bytes: value, Resolve: resolve}
 		if name == rootRecord {
-			c.position, c.pool, c.secret = r.Uint(), object.NewPool(s, budget, r.Uint()), r.Text()
+			c.position, c.pool = r.Uint(), object.NewPool(s, budget, r.Uint())
 			return r.Close()
 		}
 		if c.pool == nil {
@@ -56,8 +53,9 @@ func loadCheckpoint(s *store.Store, budget int64) (*checkpointer, error) {
 		return nil, err
 	}
 	if c.pool == nil {
-		c.pool, c.secret = object.NewPool(s, budget, 0), rand.Text()
-		return c, c.write(0, c.catalog)
+		first := catalog.New()
+		c.pool, first.Epoch = object.NewPool(s, budget, 0), catalog.NewEpoch()
+		return c, c.write(0, first)
 	}
 	c.pool.Account(references, nil)
 	return c, nil
@@ -89,7 +87,7 @@ func (c *checkpointer) saveLocked(v *Version) error {
 
 func (c *checkpointer) write(position uint64, next *catalog.Catalog) error {
 	checkpoint := store.Checkpoint{Position: position, Records: map[string][]byte{}}
-	added, dropped := wire.Writer{Pool: c.pool}, wire.Writer{Pool: c.pool}
+	added, dropped := wire.Writer{Save: c.pool.Keep}, wire.Writer{Save: c.pool.Keep}
 	for change := range next.ChangesSince(c.catalog) {
 		added.Bytes, dropped.Bytes = nil, dropped.Bytes[:0]
 		if change.New != nil {
@@ -106,7 +104,6 @@ func (c *checkpointer) write(position uint64, next *catalog.Catalog) error {
 	var root wire.Writer
 	root.Uint(position)
 	root.Uint(c.pool.LastID())
-	root.Text(c.secret)
 	checkpoint.Records[rootRecord] = root.Bytes
 	checkpoint.Needed, checkpoint.Released = c.pool.Account(added.Objects, dropped.Objects)
 	if err := c.store.Checkpoint(checkpoint); err != nil {

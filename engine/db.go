@@ -11,7 +11,9 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
@@ -32,6 +34,13 @@ type Options struct {
 	Memory int64
 	// Workers is how many goroutines one count may use. Zero means GOMAXPROCS.
 	Workers int
+	// DiskReserve is the free disk space, in bytes, below which writes that add
+	// data fail with ErrNoSpace. Zero means 512 MiB, or a tenth of a small disk.
+	DiskReserve uint64
+
+	// For tests.
+	disk store.Disk
+	now  func() time.Time
 }
 
 // DB is an open database.
@@ -43,6 +52,9 @@ type DB struct {
 	current     atomic.Pointer[Version]
 	syntax      cache[parsed]
 	pins        pins
+	definitions sync.RWMutex // see submitVetted
+	now         func() time.Time
+	stopUpkeep  func()
 	literal     bool // turns rewrites off, for tests
 }
 
@@ -59,12 +71,16 @@ func Open(dir string, opts Options) (*DB, error) {
 	if opts.Memory < 0 || opts.Workers < 0 {
 		return nil, errorf(ErrInvalid, "the memory budget and the number of workers cannot be negative")
 	}
-	s, err := store.Open(dir, opts.Create)
+	if opts.disk.Reserve = opts.DiskReserve; opts.now == nil {
+		opts.now = time.Now
+	}
+	s, err := opts.disk.Open(dir, opts.Create)
 	if err != nil {
 		return nil, err
 	}
 	db := &DB{
 		store:    s,
+		now:      opts.now,
 		executor: exec.New(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), exec.Planned),
 	}
 	// The collector lets the heap grow to twice what is live.
@@ -74,6 +90,7 @@ func Open(dir string, opts Options) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	db.startUpkeep()
 	return db, nil
 }
 
@@ -91,12 +108,41 @@ func halfOfMemory() int64 {
 // Close finishes the writes in progress and releases the directory. Queries
 // that still need to load data then fail with ErrClosed.
 func (db *DB) Close() error {
-	if !db.applier.stop() {
+	if !db.stop() {
 		return ErrClosed
 	}
-	db.pins.clear()
+	if db.store.Failure() != nil { // all that was acknowledged is synced
+		return db.store.Close()
+	}
 	return errors.Join(db.checkpoints.save(db.Current()), db.store.Close())
 }
+
+func (db *DB) stop() bool {
+	db.stopUpkeep()
+	defer db.pins.clear()
+	return db.applier.stop()
+}
+
+// Unused reports whether Open made the database and no write has succeeded.
+func (db *DB) Unused() bool { return db.store.IsNew() && db.Current().number == 0 }
+
+// Discard is Close, except that an Unused database is deleted.
+func (db *DB) Discard() error {
+	if !db.Unused() {
+		return db.Close()
+	}
+	if !db.stop() {
+		return ErrClosed
+	}
+	if db.Unused() {
+		return db.store.Discard()
+	}
+	return db.store.Close() // a write got in after all
+}
+
+// Writable returns ErrFailed if writes have stopped, ErrNoSpace if growth is
+// refused, and otherwise nil.
+func (db *DB) Writable() error { return cmp.Or(db.store.Failure(), db.store.Room()) }
 
 // Current returns the latest version, which has every acknowledged write.
 func (db *DB) Current() *Version { return db.current.Load() }

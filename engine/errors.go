@@ -16,6 +16,7 @@ var (
 	ErrClosed     = store.ErrClosed
 	ErrDamaged    = store.ErrDamaged
 	ErrFailed     = store.ErrFailed
+	ErrNoSpace    = store.ErrNoSpace
 
 	// ErrInvalid is a bad argument.
 	ErrInvalid = errors.New("invalid argument")
@@ -34,6 +35,10 @@ var (
 	ErrLoadedBefore = errors.New("the rows have been loaded already")
 	// ErrExpired is a page token whose version is gone.
 	ErrExpired = errors.New("the page token has expired")
+	// ErrKeyReused is an idempotency key that came with other content before.
+	ErrKeyReused = errors.New("the idempotency key was used for another write")
+	// ErrNotEmpty is a restore, without force, into a database that was written to.
+	ErrNotEmpty = errors.New("the database already holds data")
 	// ErrTextIDs is a result with a text ID where only integers can go.
 	ErrTextIDs = errors.New("the result holds text IDs")
 )

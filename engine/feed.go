@@ -97,7 +97,7 @@ func (v *Version) offer(ctx context.Context, q FeedQuery) (*Delta, error) {
 		return nil, err
 	}
 	_, err = v.db.applier.submit(ctx, &job{apply: func(c *catalog.Catalog) error {
-		if now, _ := c.Feeds.Find(q.Feed); now != old {
+		if now, _ := c.Feeds.Find(q.Feed); now != old || c.Epoch != v.catalog.Epoch {
 			return ErrSuperseded
 		}
 		c.Feeds.Put(&catalog.Entry{Name: q.Feed, Kind: catalog.FeedKind, Feed: next})
@@ -154,7 +154,7 @@ func (db *DB) changeFeed(ctx context.Context, name string, change func(catalog.N
 	if err := CheckName(name); err != nil {
 		return err
 	}
-	_, err := db.applier.submit(ctx, &job{apply: func(c *catalog.Catalog) error {
+	_, err := db.applier.submit(ctx, &job{shrinks: true, apply: func(c *catalog.Catalog) error {
 		e, err := c.Feeds.Resolve(name)
 		if err != nil {
 			return errorf(ErrUnknownName, "no feed: %v", err)

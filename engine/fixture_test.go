@@ -45,7 +45,7 @@ func openWith(t testing.TB, changes ...Change) *DB {
 
 // halt stops a database as a crash would: without a checkpoint.
 func halt(t testing.TB, db *DB) {
-	db.applier.stop()
+	db.stop()
 	must(t, db.store.Close())
 }
 

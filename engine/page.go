@@ -52,7 +52,7 @@ func (db *DB) Page(ctx context.Context, q Query, size int, token string) (_ Page
 			return true
 		}
 		at.Position = bitmap.Position(key, offsets[0])
-		page.NextToken = db.sign(at)
+		page.NextToken = v.sign(at)
 		db.pins.hold(v)
 		return false
 	})
@@ -79,10 +79,10 @@ func (db *DB) resume(q Query, token string) (*Version, bookmark, error) {
 	if err != nil || token == "" {
 		return v, start, err
 	}
-	at, ok := db.verify(token)
+	at, ok := v.verify(token)
 	switch {
 	case !ok:
-		return nil, at, errorf(ErrInvalid, "the page token is damaged or comes from another database")
+		return nil, at, errorf(ErrInvalid, "the page token is damaged, or comes from another database or from before a restore")
 	case at.Expression != start.Expression:
 		return nil, at, errorf(ErrInvalid, "the page token belongs to another expression")
 	case q.AsOf != "" && at.Day != start.Day:
@@ -96,17 +96,17 @@ func (db *DB) resume(q Query, token string) (*Version, bookmark, error) {
 	return v, at, nil
 }
 
-func (db *DB) sign(at bookmark) string {
+func (v *Version) sign(at bookmark) string {
 	data, _ := binary.Append(nil, binary.LittleEndian, at) // fails only for a type without a fixed size
-	mac := hmac.New(sha256.New, []byte(db.checkpoints.secret))
+	mac := hmac.New(sha256.New, []byte(v.catalog.Epoch))
 	mac.Write(data)
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(append([]byte{FormatVersion}, data...))[:1+len(data)+16])
 }
 
-func (db *DB) verify(token string) (at bookmark, ok bool) {
+func (v *Version) verify(token string) (at bookmark, ok bool) {
 	data, err := base64.RawURLEncoding.DecodeString(token)
 	if err != nil || len(data) == 0 || binary.Read(bytes.NewReader(data[1:]), binary.LittleEndian, &at) != nil {
 		return at, false
 	}
-	return at, hmac.Equal([]byte(token), []byte(db.sign(at)))
+	return at, hmac.Equal([]byte(token), []byte(v.sign(at)))
 }

@@ -21,21 +21,47 @@ func (s Save) encode(w *wire.Writer) {
 	w.Text(s.Expression)
 }
 
+// apply relies on vet having passed.
 func (s Save) apply(c *catalog.Catalog) error {
 	e := &catalog.Entry{Name: strings.TrimPrefix(s.Name, "@"), Kind: SavedSegment, Expression: s.Expression}
 	if old, _ := c.Saved.Find(e.Name); old != nil {
 		e.Name = old.Name
 	}
 	c.Saved.Put(e)
-	// A fixed day keeps the outcome the same on a replay.
-	_, err := plan.Build(s.Expression, c, plan.Options{Parse: grammar.Parse})
-	return err
+	return nil
+}
+
+// vet plans the expression against a catalog that it has been applied to.
+func (s Save) vet(c *catalog.Catalog, parse func(string) (grammar.Expr, error)) error {
+	if _, err := plan.Build(s.Expression, c, plan.Options{Parse: parse}); err != nil {
+		return err
+	}
+	expr, _ := parse(s.Expression)
+	for life := range c.Lifetimes.All() {
+		if e := c.Names.Exact(life.Name); e != nil && e.Kind == Tag && plan.Uses(expr, c, e) {
+			return errorf(ErrConflict, "a saved segment cannot use %q, because that tag is set to expire", e.Name)
+		}
+	}
+	return nil
+}
+
+// checkUnused refuses to let something happen to an entry that a saved segment uses.
+func checkUnused(c *catalog.Catalog, e *catalog.Entry, name, happen string) error {
+	for saved := range c.Saved.After("") {
+		// It was parsed when it was saved.
+		if expr, _ := grammar.Parse(saved.Expression); plan.Uses(expr, c, e) {
+			return errorf(ErrConflict, "%q cannot %s, because the saved segment @%s uses it", name, happen, grammar.QuoteName(saved.Name))
+		}
+	}
+	return nil
 }
 
 // Drop deletes a name and its data. Its users stay known. A saved segment is
 // "@name", or just the name if nothing else has it. Whatever a saved segment
 // uses cannot be dropped.
 type Drop struct{ Name string }
+
+func (Drop) shrinks() {}
 
 func (d Drop) check() error { return CheckName(d.Name) }
 
@@ -53,12 +79,11 @@ func (d Drop) apply(c *catalog.Catalog) error {
 		}
 		names = c.Saved
 	}
-	for saved := range c.Saved.After("") {
-		// It was parsed when it was saved.
-		if expr, _ := grammar.Parse(saved.Expression); plan.Uses(expr, c, e) {
-			return errorf(ErrConflict, "%q cannot be dropped, because the saved segment @%s uses it", d.Name, grammar.QuoteName(saved.Name))
-		}
+	if err := checkUnused(c, e, d.Name, "be dropped"); err != nil {
+		return err
 	}
-	names.Delete(e)
+	if names.Delete(e); e.Kind != SavedSegment {
+		c.Lifetimes.Delete(e.Name)
+	}
 	return nil
 }

@@ -45,6 +45,8 @@ type Remove struct {
 	IDs []string
 }
 
+func (Remove) shrinks() {}
+
 func (r Remove) check() error { return cmp.Or(CheckName(r.Tag), checkIDs(r.IDs)) }
 
 func (r Remove) encode(w *wire.Writer) {

@@ -8,8 +8,8 @@ import (
 	"github.com/throngdb/throng/engine/internal/wire"
 )
 
-// Change is one part of a write: an Add, Remove, Pin, Set, Record, Save, Drop
-// or SetTimeZone.
+// Change is one part of a write: an Add, Remove, Pin, Set, Record, Save, Drop,
+// Expire, Retain or SetTimeZone.
 type Change interface {
 	// check refuses what is wrong whatever the database holds.
 	check() error
@@ -19,6 +19,9 @@ type Change interface {
 	encode(*wire.Writer)
 }
 
+// shrinking marks the changes that go on when the disk is short of space.
+type shrinking interface{ shrinks() }
+
 // maxWriteBytes bounds a log entry. Larger jobs are imports.
 const maxWriteBytes = 256 << 20
 
@@ -27,21 +30,41 @@ const maxWriteBytes = 256 << 20
 //
 // The context can withdraw a write only until it is queued.
 func (db *DB) Write(ctx context.Context, changes ...Change) (version uint64, err error) {
+	return db.WriteOnce(ctx, Once{}, changes...)
+}
+
+// WriteOnce is Write with an idempotency key. A repeat changes nothing, and
+// returns the version that the first made.
+func (db *DB) WriteOnce(ctx context.Context, once Once, changes ...Change) (version uint64, err error) {
 	if len(changes) == 0 {
 		return db.Current().number, nil
 	}
 	var entry wire.Writer
 	entry.Len(len(changes))
+	j := &job{shrinks: true, apply: func(c *catalog.Catalog) error { return applyAll(c, changes) }}
 	for _, change := range changes {
 		if err := change.check(); err != nil {
 			return 0, err
 		}
 		change.encode(&entry)
+		_, shrinks := change.(shrinking)
+		j.shrinks = j.shrinks && shrinks
 	}
 	if len(entry.Bytes) > maxWriteBytes {
 		return 0, errorf(ErrInvalid, "a write may hold %d MiB; use an import for more", maxWriteBytes>>20)
 	}
-	return db.applier.submit(ctx, &job{entry: entry.Bytes, apply: func(c *catalog.Catalog) error { return applyAll(c, changes) }})
+	if once.Content == nil {
+		once.Content = entry.Bytes
+	}
+	if j.receipt, err = once.receipt(db.now()); err != nil {
+		return 0, err
+	}
+	if j.receipt != nil {
+		entry.Text(j.receipt.Key)
+		j.receipt.Encode(&entry)
+	}
+	j.entry = entry.Bytes
+	return db.submitVetted(ctx, j, changes)
 }
 
 func applyAll(c *catalog.Catalog, changes []Change) error {
@@ -63,10 +86,31 @@ const (
 	recordChange
 	saveChange
 	zoneChange
+	expireChange
+	retainChange
+	sweepChange
 )
 
-func decodeChanges(entry []byte) ([]Change, error) {
+// decodeJob reads a log entry: the changes, and then a receipt if there is one.
+func decodeJob(entry []byte) (*job, error) {
 	r := &wire.Reader{Bytes: entry}
+	changes := decodeChanges(r)
+	j := &job{apply: func(c *catalog.Catalog) error { return applyAll(c, changes) }}
+	if len(r.Bytes) > 0 {
+		j.receipt = catalog.DecodeReceipt(r.Text(), r)
+	}
+	if err := r.Close(); err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if err := change.check(); err != nil {
+			return nil, errorf(ErrDamaged, "%v: %v", ErrDamaged, err)
+		}
+	}
+	return j, nil
+}
+
+func decodeChanges(r *wire.Reader) []Change {
 	changes := make([]Change, r.Len())
 	for i := range changes {
 		switch r.Uint() {
@@ -86,11 +130,17 @@ func decodeChanges(entry []byte) ([]Change, error) {
 			changes[i] = Save{r.Text(), r.Text()}
 		case zoneChange:
 			changes[i] = SetTimeZone{r.Text()}
+		case expireChange:
+			changes[i] = decodeExpire(r)
+		case retainChange:
+			changes[i] = Retain{r.Text(), int(r.Int())}
+		case sweepChange:
+			changes[i] = sweepAt(r.Int())
 		default:
 			r.Fail()
 		}
 	}
-	return changes, r.Close()
+	return changes
 }
 
 // find resolves a name to write to. With create, only the exact name counts,

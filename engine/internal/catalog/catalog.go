@@ -2,8 +2,11 @@
 package catalog
 
 import (
+	"crypto/rand"
+
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/dictionary"
+	"github.com/throngdb/throng/engine/internal/wire"
 )
 
 // Catalog is everything that a database holds.
@@ -22,16 +25,36 @@ type Catalog struct {
 	// Feeds holds what has been exported as changes.
 	Feeds Names
 	Zone  Zone
+	// Epoch is a random secret that a restore replaces. Positions and page tokens
+	// mean something only within one epoch.
+	Epoch Epoch
+	// Receipts remembers the recent writes that had an idempotency key.
+	Receipts Receipts
+	// Lifetimes says when tags expire and how long events are kept.
+	Lifetimes Lifetimes
 }
+
+// Epoch tells one history of the data from any other.
+type Epoch string
+
+// NewEpoch returns one that has never been used.
+func NewEpoch() Epoch { return Epoch(rand.Text()) }
+
+// Encode writes the epoch.
+func (e Epoch) Encode(w *wire.Writer) { w.Text(string(e)) }
 
 // New returns an empty catalog.
 func New() *Catalog {
-	return &Catalog{Known: bitmap.Empty, IDs: new(dictionary.Dictionary), Names: newNames(), Saved: newNames(), Feeds: newNames(), Zone: utc}
+	return &Catalog{
+		Known: bitmap.Empty, IDs: new(dictionary.Dictionary), Names: newNames(), Saved: newNames(), Feeds: newNames(), Zone: utc,
+		Receipts: newReceipts(), Lifetimes: newLifetimes(),
+	}
 }
 
 // Fork returns a copy to change. Only one goroutine may fork a given catalog.
 func (c *Catalog) Fork() *Catalog {
 	fork := *c
 	fork.Names.tree, fork.Saved.tree, fork.Feeds.tree = c.Names.tree.Copy(), c.Saved.tree.Copy(), c.Feeds.tree.Copy()
+	fork.Receipts, fork.Lifetimes = c.Receipts.fork(), c.Lifetimes.fork()
 	return &fork
 }

@@ -3,6 +3,8 @@ package catalog
 import (
 	"iter"
 
+	"github.com/tidwall/btree"
+
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/dictionary"
 	"github.com/throngdb/throng/engine/internal/wire"
@@ -19,6 +21,10 @@ const (
 	entryRecord = "e"
 	savedRecord = "s"
 	feedRecord  = "f"
+
+	epochRecord    = "p"
+	receiptRecord  = "i"
+	lifetimeRecord = "l"
 )
 
 // Change is a record as it was and as it is. Either may be nil.
@@ -26,6 +32,9 @@ type Change struct {
 	Name     string
 	Old, New Record
 }
+
+// Records yields all of the catalog, as the changes that make it from nothing.
+func (c *Catalog) Records() iter.Seq[Change] { return c.ChangesSince(New()) }
 
 // ChangesSince yields the records that differ from those of an earlier catalog.
 func (c *Catalog) ChangesSince(old *Catalog) iter.Seq[Change] {
@@ -39,26 +48,42 @@ func (c *Catalog) ChangesSince(old *Catalog) iter.Seq[Change] {
 		if c.Zone != old.Zone && !yield(Change{zoneRecord, old.Zone, c.Zone}) {
 			return
 		}
+		if c.Epoch != old.Epoch && !yield(Change{epochRecord, old.Epoch, c.Epoch}) {
+			return
+		}
+		if !c.Receipts.changes(old.Receipts, yield) || !c.Lifetimes.changes(old.Lifetimes, yield) {
+			return
+		}
 		_ = c.Names.changes(old.Names, entryRecord, yield) && c.Saved.changes(old.Saved, savedRecord, yield) &&
 			c.Feeds.changes(old.Feeds, feedRecord, yield)
 	}
 }
 
 func (n Names) changes(old Names, prefix string, yield func(Change) bool) bool {
-	was, is := old.tree.Iter(), n.tree.Iter()
+	return treeChanges(old.tree, n.tree, func(e *Entry) string { return prefix + e.Name }, yield)
+}
+
+// treeChanges yields the records that differ between two trees, until yield
+// returns false.
+func treeChanges[R interface {
+	comparable
+	Record
+}](old, next *btree.Map[string, R], name func(R) string, yield func(Change) bool) bool {
+	was, is := old.Iter(), next.Iter()
 	for moreOld, moreNew := was.First(), is.First(); moreOld || moreNew; {
 		var change Change
+		var record R
 		inOld := moreOld && (!moreNew || was.Key() <= is.Key())
 		inNew := moreNew && (!moreOld || is.Key() <= was.Key())
 		if inOld {
-			change.Name, change.Old = was.Value().Name, was.Value()
+			record, change.Old = was.Value(), was.Value()
 			moreOld = was.Next()
 		}
 		if inNew {
-			change.Name, change.New = is.Value().Name, is.Value()
+			record, change.New = is.Value(), is.Value()
 			moreNew = is.Next()
 		}
-		if change.Old != change.New && !yield(Change{prefix + change.Name, change.Old, change.New}) {
+		if change.Old != change.New && !yield(Change{name(record), change.Old, change.New}) {
 			return false
 		}
 	}
@@ -67,7 +92,13 @@ func (n Names) changes(old Names, prefix string, yield func(Change) bool) bool {
 
 // Load puts one stored record into the catalog.
 func (c *Catalog) Load(name string, r *wire.Reader) error {
-	switch name[:1] {
+	switch name[:min(1, len(name))] {
+	case epochRecord:
+		c.Epoch = Epoch(r.Text())
+	case receiptRecord:
+		c.Receipts.put(DecodeReceipt(name[1:], r))
+	case lifetimeRecord:
+		c.Lifetimes.Put(&Lifetime{name[1:], r.Int(), int(r.Int())})
 	case knownRecord:
 		c.Known = bitmap.Decode(r)
 	case idsRecord:

@@ -9,6 +9,7 @@ package object
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -62,11 +63,8 @@ func (o *Object) touch() *byte {
 	if data := o.data.Load(); data != nil {
 		return data
 	}
-	data, err := o.pool.store.Object(o.id, allocate)
+	data, err := o.read(allocate)
 	collapseIntoHugePages(data)
-	if err == nil && len(data) != o.size {
-		err = fmt.Errorf("%w: object %d has %d bytes, not %d", store.ErrDamaged, o.id, len(data), o.size)
-	}
 	if err != nil {
 		panic(failure{err})
 	}
@@ -74,6 +72,28 @@ func (o *Object) touch() *byte {
 		o.pool.admit(o)
 	}
 	return &data[0]
+}
+
+func (o *Object) read(allocate func(size int) []byte) ([]byte, error) {
+	data, err := o.pool.store.Object(o.id, allocate)
+	if err == nil && len(data) != o.size {
+		err = fmt.Errorf("%w: object %d has %d bytes, not %d", store.ErrDamaged, o.id, len(data), o.size)
+	}
+	return data, err
+}
+
+// AppendStored appends the contents as the store has them, or from memory if
+// they have yet to be saved. It displaces nothing that is loaded.
+func (o *Object) AppendStored(to []byte) ([]byte, error) {
+	if data := o.Peek(); !o.saved.Load() {
+		return append(to, data...), nil
+	}
+	start := len(to)
+	_, err := o.read(func(size int) []byte {
+		to = slices.Grow(to, size)[:start+size]
+		return to[start:]
+	})
+	return to, err
 }
 
 type failure struct{ err error }

@@ -47,9 +47,19 @@ func (p *Pool) LastID() uint64 {
 	return p.lastID
 }
 
-// Save writes o to the store unless it is there, and returns its ID. From then
-// on it may leave memory.
+// Save is Keep for data that is on its way in, which the disk must have room for.
 func (p *Pool) Save(o *Object) (uint64, error) {
+	if !o.saved.Load() {
+		if err := p.store.Room(); err != nil {
+			return 0, err
+		}
+	}
+	return p.Keep(o)
+}
+
+// Keep writes o to the store unless it is there, and returns its ID. From then
+// on it may leave memory.
+func (p *Pool) Keep(o *Object) (uint64, error) {
 	if o.saved.Load() {
 		return o.id, nil
 	}

@@ -12,8 +12,8 @@ import (
 
 // Writer builds one encoding. Its first error sticks.
 type Writer struct {
-	// Pool saves the objects that the encoding refers to.
-	Pool *object.Pool
+	// Save stores an object that the encoding refers to, and returns its ID.
+	Save func(*object.Object) (uint64, error)
 	// Visit, if set, is shown the objects instead, and nothing is saved.
 	Visit   func(*object.Object)
 	Bytes   []byte
@@ -70,7 +70,7 @@ func (w *Writer) Object(o *object.Object) {
 		return
 	}
 	var id uint64
-	id, w.Err = w.Pool.Save(o)
+	id, w.Err = w.Save(o)
 	w.Uint(id)
 	w.Uint(uint64(o.Size()))
 	w.Objects = append(w.Objects, o)
