@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -46,12 +47,12 @@ func (db *DB) Changes(ctx context.Context, q FeedQuery) (_ *Delta, err error) {
 	if q.Again && q.Reset {
 		return nil, errorf(ErrInvalid, "a delta cannot both be repeated and start afresh")
 	}
-	if err := CheckName(q.Feed); err != nil {
+	if err := cmp.Or(CheckName(q.Feed), checkScope(scopeOf(ctx), q.Feed)); err != nil {
 		return nil, err
 	}
 	for {
 		// Another export of the feed got in first, so this one starts from there.
-		if delta, err := db.Current().offer(ctx, q); !errors.Is(err, ErrSuperseded) {
+		if delta, err := db.View(ctx).offer(ctx, q); !errors.Is(err, ErrSuperseded) {
 			return delta, err
 		}
 	}
@@ -77,6 +78,9 @@ func (v *Version) offer(ctx context.Context, q FeedQuery) (*Delta, error) {
 		return nil, nameError(err)
 	}
 	if old != nil {
+		if v.shown(old.Feed.Expression) == "" { // its baseline tells who was in something hidden
+			return nil, errorf(ErrDenied, "the feed %q follows something that this token may not use", old.Name)
+		}
 		q.Feed = old.Name
 		if err := continueFeed(q, old.Feed, next); err != nil {
 			return nil, err
@@ -155,7 +159,7 @@ func (db *DB) changeFeed(ctx context.Context, name string, change func(catalog.N
 		return err
 	}
 	_, err := db.applier.submit(ctx, &job{shrinks: true, apply: func(c *catalog.Catalog) error {
-		e, err := c.Feeds.Resolve(name)
+		e, err := c.Within(scopeOf(ctx)).Feeds.Resolve(name)
 		if err != nil {
 			return errorf(ErrUnknownName, "no feed: %v", err)
 		}
@@ -176,7 +180,7 @@ func (v *Version) Feeds(after string) iter.Seq[FeedInfo] {
 	return func(yield func(FeedInfo) bool) {
 		for e := range v.catalog.Feeds.After(after) {
 			f, latest := e.Feed, e.Feed.Latest()
-			if !yield(FeedInfo{e.Name, f.Expression, f.Destination, latest.To.Sure.Count(), latest.Version, f.Offered == nil}) {
+			if !yield(FeedInfo{e.Name, v.shown(f.Expression), f.Destination, latest.To.Sure.Count(), latest.Version, f.Offered == nil}) {
 				return
 			}
 		}

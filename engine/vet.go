@@ -6,6 +6,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/grammar"
 )
 
 // submitVetted submits a write after planning the segments that it saves.
@@ -49,13 +50,33 @@ func (db *DB) rehearse(ctx context.Context, j *job, changes []Change) (err error
 		return nil
 	}
 	for _, change := range changes {
-		if r, ok := change.(rehearsed); ok {
-			if err := r.rehearse(db, c); err != nil {
-				return err
-			}
+		if err := db.rehearseChange(scopeOf(ctx), c, change); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (db *DB) rehearseChange(scope *Scope, c *catalog.Catalog, change Change) error {
+	if name, ok := nameOf(change); ok {
+		if err := checkScope(scope, name); err != nil {
+			return err
+		}
+	}
+	if r, ok := change.(rehearsed); ok && r.rehearse(c) != nil {
+		// This fails at the same point, in words that the scope may hear.
+		return applyWithin(scope, c, []Change{change})
+	}
+	save, ok := change.(interface {
+		vet(*catalog.Catalog, func(string) (grammar.Expr, error)) error
+	})
+	if !ok {
+		return nil
+	}
+	if scope.HidesNames() {
+		c = c.Within(scope)
+	}
+	return save.vet(c, db.parse)
 }
 
 // scratchCatalog returns a fork, which only the applier may make. Nothing may be
@@ -74,30 +95,24 @@ func (db *DB) scratchCatalog(ctx context.Context) (scratch *catalog.Catalog, err
 
 // rehearsed is a change that bears on what a name means.
 type rehearsed interface {
-	rehearse(*DB, *catalog.Catalog) error
+	rehearse(*catalog.Catalog) error
 }
 
-func (s Save) rehearse(db *DB, c *catalog.Catalog) error {
-	if err := s.apply(c); err != nil {
-		return err
-	}
-	return s.vet(c, db.parse)
-}
+func (s Save) rehearse(c *catalog.Catalog) error   { return s.apply(c) }
+func (d Drop) rehearse(c *catalog.Catalog) error   { return d.apply(c) }
+func (e Expire) rehearse(c *catalog.Catalog) error { return e.apply(c) }
 
-func (d Drop) rehearse(_ *DB, c *catalog.Catalog) error   { return d.apply(c) }
-func (e Expire) rehearse(_ *DB, c *catalog.Catalog) error { return e.apply(c) }
-
-func (a Add) rehearse(_ *DB, c *catalog.Catalog) error {
+func (a Add) rehearse(c *catalog.Catalog) error {
 	e, err := findOfKind(c, a.Tag, Tag, a.Create)
 	return declare(c, e, err)
 }
 
-func (r Record) rehearse(_ *DB, c *catalog.Catalog) error {
+func (r Record) rehearse(c *catalog.Catalog) error {
 	e, err := findOfKind(c, r.Event, Event, r.Create)
 	return declare(c, e, err)
 }
 
-func (s Set) rehearse(_ *DB, c *catalog.Catalog) error {
+func (s Set) rehearse(c *catalog.Catalog) error {
 	e, err := s.target(c)
 	return declare(c, e, err)
 }

@@ -41,7 +41,7 @@ func (db *DB) WriteOnce(ctx context.Context, once Once, changes ...Change) (vers
 	}
 	var entry wire.Writer
 	entry.Len(len(changes))
-	j := &job{shrinks: true, apply: func(c *catalog.Catalog) error { return applyAll(c, changes) }}
+	j := &job{shrinks: true, apply: func(c *catalog.Catalog) error { return applyWithin(scopeOf(ctx), c, changes) }}
 	for _, change := range changes {
 		if err := change.check(); err != nil {
 			return 0, err

@@ -18,7 +18,15 @@ func (s *service) Write(ctx context.Context, request *throngv1.WriteRequest) (*t
 			return nil, err
 		}
 	}
-	version, err := s.db.Write(ctx, changes...)
+	once := engine.Once{Key: request.GetIdempotencyKey()}
+	if once.Key != "" {
+		// The request stands for the content, since "now" is another time in a repeat.
+		var err error
+		if once.Content, err = canonical.Marshal(request); err != nil {
+			return nil, err
+		}
+	}
+	version, err := s.db.WriteOnce(ctx, once, changes...)
 	if err != nil {
 		return nil, err
 	}

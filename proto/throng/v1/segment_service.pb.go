@@ -2701,10 +2701,14 @@ func (x *GetConfigResponse) GetTimeZone() string {
 }
 
 type WriteRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Changes       []*Change              `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Changes []*Change              `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
+	// Up to 256 bytes that make the write safe to send again. For 24 hours, or
+	// 500,000 later keys, a repeat gets the first reply and changes nothing. The
+	// same key with other changes is an error.
+	IdempotencyKey string `protobuf:"bytes,2,opt,name=idempotency_key,json=idempotencyKey,proto3" json:"idempotency_key,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *WriteRequest) Reset() {
@@ -2742,6 +2746,13 @@ func (x *WriteRequest) GetChanges() []*Change {
 		return x.Changes
 	}
 	return nil
+}
+
+func (x *WriteRequest) GetIdempotencyKey() string {
+	if x != nil {
+		return x.IdempotencyKey
+	}
+	return ""
 }
 
 type Change struct {
@@ -3449,9 +3460,12 @@ type ImportRequest struct {
 	//	*ImportRequest_Commit
 	//	*ImportRequest_TableRows
 	//	*ImportRequest_EventRows
-	Part          isImportRequest_Part `protobuf_oneof:"part"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Part isImportRequest_Part `protobuf_oneof:"part"`
+	// As in WriteRequest, and only in the first message. A repeat must send the
+	// same messages.
+	IdempotencyKey string `protobuf:"bytes,15,opt,name=idempotency_key,json=idempotencyKey,proto3" json:"idempotency_key,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ImportRequest) Reset() {
@@ -3534,6 +3548,13 @@ func (x *ImportRequest) GetEventRows() *EventRows {
 		}
 	}
 	return nil
+}
+
+func (x *ImportRequest) GetIdempotencyKey() string {
+	if x != nil {
+		return x.IdempotencyKey
+	}
+	return ""
 }
 
 type isImportRequest_Part interface {
@@ -4393,7 +4414,7 @@ var File_throng_v1_segment_service_proto protoreflect.FileDescriptor
 
 const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fthrong/v1/segment_service.proto\x12\tthrong.v1\"C\n" +
+	"\x1fthrong/v1/segment_service.proto\x12\tthrong.v1\x1a\x16throng/v1/rights.proto\"C\n" +
 	"\fCountRequest\x12\x1e\n" +
 	"\n" +
 	"expression\x18\x01 \x01(\tR\n" +
@@ -4566,9 +4587,10 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"expression\"\x12\n" +
 	"\x10GetConfigRequest\"0\n" +
 	"\x11GetConfigResponse\x12\x1b\n" +
-	"\ttime_zone\x18\x01 \x01(\tR\btimeZone\";\n" +
+	"\ttime_zone\x18\x01 \x01(\tR\btimeZone\"d\n" +
 	"\fWriteRequest\x12+\n" +
-	"\achanges\x18\x01 \x03(\v2\x11.throng.v1.ChangeR\achanges\"\xe4\x02\n" +
+	"\achanges\x18\x01 \x03(\v2\x11.throng.v1.ChangeR\achanges\x12'\n" +
+	"\x0fidempotency_key\x18\x02 \x01(\tR\x0eidempotencyKey\"\xe4\x02\n" +
 	"\x06Change\x12\"\n" +
 	"\x03add\x18\x01 \x01(\v2\x0e.throng.v1.AddH\x00R\x03add\x12+\n" +
 	"\x06remove\x18\x02 \x01(\v2\x11.throng.v1.RemoveH\x00R\x06remove\x12%\n" +
@@ -4611,7 +4633,7 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\vSetTimeZone\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\")\n" +
 	"\rWriteResponse\x12\x18\n" +
-	"\aversion\x18\x01 \x01(\x04R\aversion\"\x9a\x02\n" +
+	"\aversion\x18\x01 \x01(\x04R\aversion\"\xc3\x02\n" +
 	"\rImportRequest\x12/\n" +
 	"\btag_rows\x18\x01 \x01(\v2\x12.throng.v1.TagRowsH\x00R\atagRows\x125\n" +
 	"\n" +
@@ -4620,7 +4642,8 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\n" +
 	"table_rows\x18\x04 \x01(\v2\x14.throng.v1.TableRowsH\x00R\ttableRows\x125\n" +
 	"\n" +
-	"event_rows\x18\x05 \x01(\v2\x14.throng.v1.EventRowsH\x00R\teventRowsB\x06\n" +
+	"event_rows\x18\x05 \x01(\v2\x14.throng.v1.EventRowsH\x00R\teventRows\x12'\n" +
+	"\x0fidempotency_key\x18\x0f \x01(\tR\x0eidempotencyKeyB\x06\n" +
 	"\x04part\"`\n" +
 	"\aTagRows\x12 \n" +
 	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12\x12\n" +
@@ -4724,22 +4747,22 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x10KEEP_UNSPECIFIED\x10\x00\x12\x0e\n" +
 	"\n" +
 	"KEEP_FIRST\x10\x01\x12\r\n" +
-	"\tKEEP_LAST\x10\x022\x92\a\n" +
-	"\x0eSegmentService\x12:\n" +
-	"\x05Count\x12\x17.throng.v1.CountRequest\x1a\x18.throng.v1.CountResponse\x12I\n" +
+	"\tKEEP_LAST\x10\x022\xe0\a\n" +
+	"\x0eSegmentService\x12@\n" +
+	"\x05Count\x12\x17.throng.v1.CountRequest\x1a\x18.throng.v1.CountResponse\"\x04\xe0\xe0\x18\x01\x12O\n" +
 	"\n" +
-	"BatchCount\x12\x1c.throng.v1.BatchCountRequest\x1a\x1d.throng.v1.BatchCountResponse\x12@\n" +
-	"\aListIds\x12\x19.throng.v1.ListIdsRequest\x1a\x1a.throng.v1.ListIdsResponse\x12?\n" +
-	"\x06Export\x12\x18.throng.v1.ExportRequest\x1a\x19.throng.v1.ExportResponse0\x01\x12U\n" +
-	"\x0eConfirmChanges\x12 .throng.v1.ConfirmChangesRequest\x1a!.throng.v1.ConfirmChangesResponse\x12F\n" +
-	"\tListFeeds\x12\x1b.throng.v1.ListFeedsRequest\x1a\x1c.throng.v1.ListFeedsResponse\x12C\n" +
-	"\bDropFeed\x12\x1a.throng.v1.DropFeedRequest\x1a\x1b.throng.v1.DropFeedResponse\x12C\n" +
-	"\bContains\x12\x1a.throng.v1.ContainsRequest\x1a\x1b.throng.v1.ContainsResponse\x12@\n" +
-	"\aExplain\x12\x19.throng.v1.ExplainRequest\x1a\x1a.throng.v1.ExplainResponse\x12F\n" +
-	"\tListNames\x12\x1b.throng.v1.ListNamesRequest\x1a\x1c.throng.v1.ListNamesResponse\x12F\n" +
-	"\tGetConfig\x12\x1b.throng.v1.GetConfigRequest\x1a\x1c.throng.v1.GetConfigResponse\x12:\n" +
-	"\x05Write\x12\x17.throng.v1.WriteRequest\x1a\x18.throng.v1.WriteResponse\x12?\n" +
-	"\x06Import\x12\x18.throng.v1.ImportRequest\x1a\x19.throng.v1.ImportResponse(\x01B5Z3github.com/throngdb/throng/proto/throng/v1;throngv1b\x06proto3"
+	"BatchCount\x12\x1c.throng.v1.BatchCountRequest\x1a\x1d.throng.v1.BatchCountResponse\"\x04\xe0\xe0\x18\x01\x12F\n" +
+	"\aListIds\x12\x19.throng.v1.ListIdsRequest\x1a\x1a.throng.v1.ListIdsResponse\"\x04\xe0\xe0\x18\x02\x12E\n" +
+	"\x06Export\x12\x18.throng.v1.ExportRequest\x1a\x19.throng.v1.ExportResponse\"\x04\xe0\xe0\x18\x020\x01\x12[\n" +
+	"\x0eConfirmChanges\x12 .throng.v1.ConfirmChangesRequest\x1a!.throng.v1.ConfirmChangesResponse\"\x04\xe0\xe0\x18\x03\x12L\n" +
+	"\tListFeeds\x12\x1b.throng.v1.ListFeedsRequest\x1a\x1c.throng.v1.ListFeedsResponse\"\x04\xe0\xe0\x18\x01\x12I\n" +
+	"\bDropFeed\x12\x1a.throng.v1.DropFeedRequest\x1a\x1b.throng.v1.DropFeedResponse\"\x04\xe0\xe0\x18\x03\x12I\n" +
+	"\bContains\x12\x1a.throng.v1.ContainsRequest\x1a\x1b.throng.v1.ContainsResponse\"\x04\xe0\xe0\x18\x02\x12F\n" +
+	"\aExplain\x12\x19.throng.v1.ExplainRequest\x1a\x1a.throng.v1.ExplainResponse\"\x04\xe0\xe0\x18\x01\x12L\n" +
+	"\tListNames\x12\x1b.throng.v1.ListNamesRequest\x1a\x1c.throng.v1.ListNamesResponse\"\x04\xe0\xe0\x18\x01\x12L\n" +
+	"\tGetConfig\x12\x1b.throng.v1.GetConfigRequest\x1a\x1c.throng.v1.GetConfigResponse\"\x04\xe0\xe0\x18\x01\x12@\n" +
+	"\x05Write\x12\x17.throng.v1.WriteRequest\x1a\x18.throng.v1.WriteResponse\"\x04\xe0\xe0\x18\x03\x12E\n" +
+	"\x06Import\x12\x18.throng.v1.ImportRequest\x1a\x19.throng.v1.ImportResponse\"\x04\xe0\xe0\x18\x03(\x01B5Z3github.com/throngdb/throng/proto/throng/v1;throngv1b\x06proto3"
 
 var (
 	file_throng_v1_segment_service_proto_rawDescOnce sync.Once
@@ -4911,6 +4934,7 @@ func file_throng_v1_segment_service_proto_init() {
 	if File_throng_v1_segment_service_proto != nil {
 		return
 	}
+	file_throng_v1_rights_proto_init()
 	file_throng_v1_segment_service_proto_msgTypes[4].OneofWrappers = []any{
 		(*CountResult_Count)(nil),
 		(*CountResult_Error)(nil),
