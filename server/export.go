@@ -24,7 +24,7 @@ func (s *service) Export(request *throngv1.ExportRequest, stream throngv1.Segmen
 	if request.GetChanges() != nil {
 		return out.sendChanges(stream.Context(), s.db, request)
 	}
-	return out.sendSegments(stream.Context(), s.db.Current(), request)
+	return out.sendSegments(stream.Context(), s.db.View(stream.Context()), request)
 }
 
 func checkExport(r *throngv1.ExportRequest) error {
