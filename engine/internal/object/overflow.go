@@ -1,0 +1,46 @@
+package object
+
+import (
+	"iter"
+	"sync/atomic"
+)
+
+// Overflow bounds the memory that one job's new objects take. The first few stay
+// unsaved, so that a small job writes only what it keeps. Every later one is
+// saved as it comes, and may then leave memory.
+//
+// It is safe for concurrent use. A nil Overflow saves nothing.
+type Overflow struct {
+	pool *Pool
+	room atomic.Int64
+}
+
+// NewOverflow returns the overflow for one job.
+func (p *Pool) NewOverflow() *Overflow {
+	v := &Overflow{pool: p}
+	v.room.Store(p.budget / 8)
+	return v
+}
+
+// Budget returns how many bytes of objects the pool keeps loaded, which is what
+// a job should size its own buffers by.
+func (v *Overflow) Budget() int { return int(v.pool.budget) }
+
+// Take returns o. Like Bytes, it reports a failure by panicking.
+func (v *Overflow) Take(o *Object) *Object {
+	if v != nil && !o.saved.Load() && v.room.Add(-int64(o.size)) < 0 {
+		if _, err := v.pool.Save(o); err != nil {
+			panic(failure{err})
+		}
+	}
+	return o
+}
+
+// TakeAll takes each of the objects.
+func (v *Overflow) TakeAll(objects iter.Seq[*Object]) {
+	if v != nil {
+		for o := range objects {
+			v.Take(o)
+		}
+	}
+}
