@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/throngdb/throng/engine/internal/archive"
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/engine/internal/wire"
+)
+
+// Restore replaces all of the data with a backup's. Without force, a database
+// that has been written to refuses with ErrNotEmpty.
+//
+// The backup is staged beside the data, as an import is, and checked in full.
+// One checkpoint then puts it in place, so a crash leaves the old data or the
+// new. Page tokens and unfinished imports from before it fail.
+func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version uint64, err error) {
+	mayReplace := func(version uint64) error {
+		if version > 0 && !force {
+			return errorf(ErrNotEmpty, "the database already holds data, all of which a restore would replace")
+		}
+		return nil
+	}
+	if err := mayReplace(db.Current().number); err != nil {
+		return 0, err
+	}
+	staged := &stagedBackup{pool: db.checkpoints.pool, catalog: catalog.New()}
+	if err := staged.read(ctx, file); err != nil {
+		return 0, err
+	}
+	db.definitions.RLock()
+	defer db.definitions.RUnlock()
+	version, err = db.applier.submit(ctx, &job{after: staged.version, apply: func(c *catalog.Catalog) error {
+		if err := mayReplace(db.applier.number); err != nil {
+			return err
+		}
+		// Whatever must outlast a restore is to be carried over from c here.
+		*c = *staged.catalog
+		c.Epoch = catalog.NewEpoch()
+		return nil
+	}})
+	if err == nil {
+		db.pins.clear()
+		_ = db.Sweep(ctx) // the upkeep would, within a second
+	}
+	return version, err
+}
+
+// stagedBackup is a backup whose objects are in the store, but loose.
+type stagedBackup struct {
+	pool    *object.Pool
+	objects []*object.Object
+	catalog *catalog.Catalog
+	version uint64
+}
+
+func (s *stagedBackup) read(ctx context.Context, file io.Reader) error {
+	err := archive.Read(file, func(kind archive.Kind, data []byte) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if kind == archive.Object && len(data) > 0 {
+			s.objects = append(s.objects, object.New(data))
+			_, err := s.pool.Save(s.objects[len(s.objects)-1])
+			return err
+		}
+		if !s.decode(kind, data) {
+			return fmt.Errorf("%w: a record cannot be decoded", ErrBadBackup)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var checked Checked
+	if err := checked.catalog(ctx, s.catalog); err != nil || len(checked.Problems) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w: %s", ErrBadBackup, checked.Problems[0])
+}
+
+func (s *stagedBackup) decode(kind archive.Kind, data []byte) (ok bool) {
+	r := &wire.Reader{Bytes: data}
+	r.Resolve = func(number uint64, size int) *object.Object {
+		if number < uint64(len(s.objects)) && s.objects[number].Size() == size {
+			return s.objects[number]
+		}
+		r.Fail()
+		return new(object.Object)
+	}
+	if kind == archive.End {
+		s.version = r.Uint()
+		return r.Close() == nil && s.version < 1<<62
+	}
+	return s.catalog.Load(r.Text(), r) == nil
+}
