@@ -25,9 +25,29 @@ type Column struct {
 	Points      []value.Point
 }
 
-// cells checks the column and encodes each value that is not missing. It
-// returns the dictionary grown by the column's texts.
+// cells is encode with each text's code in a dictionary, which it returns grown.
 func (col *Column) cells(rows int, texts *dictionary.Dictionary, zone catalog.Zone, put func(row int, c catalog.Cell)) (*dictionary.Dictionary, error) {
+	encoded := map[int]catalog.Cell{}
+	used, err := col.encode(rows, zone, func(row int, c catalog.Cell) { encoded[row] = c })
+	if err != nil {
+		return nil, err
+	}
+	texts, codes, err := texts.Intern(used)
+	if err != nil {
+		return nil, errorf(ErrInvalid, "%v", err)
+	}
+	for row, c := range encoded {
+		if col.Kind == TextAttribute {
+			c.Main = uint64(codes[c.Main])
+		}
+		put(row, c)
+	}
+	return texts, nil
+}
+
+// encode checks the column and encodes each value that is not missing. The cell
+// of a text has its index among the texts that encode returns.
+func (col *Column) encode(rows int, zone catalog.Zone, put func(row int, c catalog.Cell)) (texts []string, _ error) {
 	items := map[Kind]int{0: rows, TextAttribute: len(col.Texts), NumberAttribute: len(col.Numbers),
 		DateAttribute: len(col.Times), LocationAttribute: len(col.Points)}[col.Kind]
 	if col.Kind == TextAttribute && len(col.TextIndexes) > 0 {
@@ -37,7 +57,7 @@ func (col *Column) cells(rows int, texts *dictionary.Dictionary, zone catalog.Zo
 		return nil, errorf(ErrInvalid, "the column %q needs one value of its kind for each of the %d IDs", col.Name, rows)
 	}
 	if col.Kind == TextAttribute {
-		return col.textCells(rows, texts, put)
+		return col.encodeTexts(rows, put)
 	}
 	for row := range rows {
 		if col.Kind == 0 || col.missing(row) {
@@ -59,15 +79,15 @@ func (col *Column) cells(rows int, texts *dictionary.Dictionary, zone catalog.Zo
 			return nil, errorf(ErrInvalid, "in %q, %v", col.Name, err)
 		}
 	}
-	return texts, nil
+	return nil, nil
 }
 
 func (col *Column) missing(row int) bool { return len(col.Missing) > 0 && col.Missing[row] }
 
-func (col *Column) textCells(rows int, texts *dictionary.Dictionary, put func(int, catalog.Cell)) (*dictionary.Dictionary, error) {
+func (col *Column) encodeTexts(rows int, put func(int, catalog.Cell)) ([]string, error) {
 	// Only texts that some user has may enter the dictionary.
-	var used []string
-	placeOf, places := make([]int, len(col.Texts)), make([]int, rows) // in used, plus one
+	used := make([]string, 0, min(rows, len(col.Texts)))
+	placeOf := make([]int, len(col.Texts)) // in used, plus one
 	for row := range rows {
 		i := row
 		if len(col.TextIndexes) > 0 {
@@ -85,16 +105,9 @@ func (col *Column) textCells(rows int, texts *dictionary.Dictionary, put func(in
 			used = append(used, col.Texts[i])
 			placeOf[i] = len(used)
 		}
-		places[row] = placeOf[i]
-	}
-	texts, codes, err := texts.Intern(used)
-	if err != nil {
-		return nil, errorf(ErrInvalid, "%v", err)
-	}
-	for row, place := range places {
-		if place > 0 {
-			put(row, catalog.Cell{Main: uint64(codes[place-1])})
+		if placeOf[i] > 0 {
+			put(row, catalog.Cell{Main: uint64(placeOf[i] - 1)})
 		}
 	}
-	return texts, nil
+	return used, nil
 }

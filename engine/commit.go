@@ -10,7 +10,6 @@ import (
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
-	"github.com/throngdb/throng/engine/internal/plan"
 	"github.com/throngdb/throng/engine/value"
 )
 
@@ -46,6 +45,7 @@ type committing struct {
 	Imported
 	ctx     context.Context
 	db      *DB
+	staged  *Import
 	catalog *catalog.Catalog
 	users   []*bitmap.Bitmap // everyone in the import
 }
@@ -60,7 +60,10 @@ func (im *Import) Commit(ctx context.Context, opts CommitOptions) (_ Imported, e
 	if opts.Append && opts.Replace || opts.Keep > KeepLast {
 		return Imported{}, errorf(ErrInvalid, "an import cannot both append and replace, and can only keep the first or the last row")
 	}
-	k := &committing{CommitOptions: opts, ctx: ctx, db: im.db}
+	k := &committing{CommitOptions: opts, ctx: ctx, db: im.db, staged: im}
+	if err := im.settle(ctx); err != nil {
+		return Imported{}, err
+	}
 	if k.users, err = im.finishSets(ctx); err != nil {
 		return Imported{}, err
 	}
@@ -89,7 +92,7 @@ func (im *Import) apply(k *committing) error {
 	if err != nil {
 		return err
 	}
-	users, err := k.db.executor.Bitmap(k.ctx, plan.Union(k.users))
+	users, err := im.unite(k.ctx, k.users)
 	if err != nil {
 		return err
 	}

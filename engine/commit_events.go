@@ -8,7 +8,6 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
-	"github.com/throngdb/throng/engine/internal/plan"
 	"github.com/throngdb/throng/engine/value"
 )
 
@@ -111,7 +110,7 @@ func (s *stagedEvents) addRows(k *committing, days []*catalog.Day) (err error) {
 		if next := int(words[keyWord] >> positionBits); next != index {
 			finish()
 			index = next
-			addition, err = days[index].Add(s.days[index].scale)
+			addition, err = days[index].AddSpilling(s.days[index].scale, k.staged.overflow)
 		}
 		if err == nil {
 			err = addBlock(addition, words)
@@ -152,7 +151,7 @@ func (staged *stagedEvent) finish(k *committing, e *catalog.Entry, built []*cata
 	for _, day := range days {
 		users = append(users, day.Users)
 	}
-	if event.Ever, err = k.db.executor.Bitmap(k.ctx, plan.Union(users)); err != nil {
+	if event.Ever, err = k.staged.unite(k.ctx, users); err != nil {
 		return err
 	}
 	event.PartOf = cmp.Or(staged.partOf, event.PartOf)

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
-	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/internal/spool"
 )
 
 // Import stages any amount of data and then applies all of it in one version.
@@ -19,10 +18,13 @@ import (
 type Import struct {
 	db       *DB
 	zone     catalog.Zone
+	overflow *object.Overflow
+	backlog  backlog
 	tags     map[string]*stagedTag
 	order    []*stagedTag
-	listed   stagedSet // users who only become known
-	buffered int
+	listed   stagedSet    // users who only become known
+	buffered int          // positions waiting in those sets
+	thin     *spool.Spool // a set's index and a position in each row
 	table    *stagedTable
 	events   *stagedEvents
 	err      error
@@ -33,12 +35,9 @@ type stagedTag struct {
 	stagedSet
 }
 
-// maxBuffered is how many positions an import holds before compressing them.
-const maxBuffered = 1 << 24
-
 // NewImport starts an import.
 func (db *DB) NewImport() *Import {
-	return &Import{db: db, zone: db.Current().catalog.Zone, tags: map[string]*stagedTag{}}
+	return &Import{db: db, zone: db.Current().catalog.Zone, overflow: db.checkpoints.pool.NewOverflow(), tags: map[string]*stagedTag{}}
 }
 
 // guard, when deferred, makes the first error final.
@@ -81,22 +80,20 @@ func (im *Import) Add(ctx context.Context, ids IDs, tags ...string) (err error) 
 	if err != nil {
 		return err
 	}
-	positions, err := im.positions(ctx, ids)
-	if err != nil {
-		return err
-	}
 	if len(sets) == 0 {
 		sets = append(sets, &im.listed)
 	}
-	for _, s := range sets {
-		for _, position := range positions {
-			s.add(position)
+	return im.stage(ctx, ids, 0, func(positions []uint64) error {
+		for _, s := range sets {
+			for _, position := range positions {
+				s.add(position)
+			}
+			if err := im.grew(len(positions)); err != nil {
+				return err
+			}
 		}
-		if err := im.grew(len(positions)); err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // AddPairs stages the i-th user for tags[tagIndexes[i]].
@@ -110,87 +107,17 @@ func (im *Import) AddPairs(ctx context.Context, ids IDs, tags []string, tagIndex
 	if err != nil {
 		return err
 	}
-	positions, err := im.positions(ctx, ids)
-	if err != nil {
-		return err
-	}
-	for i, position := range positions {
-		sets[tagIndexes[i]].add(position)
-	}
-	return im.grew(len(positions))
-}
-
-// positions gives each ID its position. New text IDs get theirs for good, even
-// if the import is abandoned, but do not become known by that.
-func (im *Import) positions(ctx context.Context, ids IDs) ([]uint64, error) {
-	if im.err != nil { // after a commit, what was staged belongs to the database
-		return nil, im.err
-	}
-	positions := make([]uint64, len(ids.Integers), ids.Len())
-	for i, id := range ids.Integers {
-		positions[i] = uint64(id)
-	}
-	if err := checkIDs(ids.Texts); err != nil || len(ids.Texts) == 0 {
-		return positions, err
-	}
-	_, err := im.db.applier.submit(ctx, &job{hidden: true, apply: func(c *catalog.Catalog) error {
-		interned, err := c.Intern(ids.Texts)
-		if err != nil {
-			return errorf(ErrInvalid, "%v", err)
+	if len(ids.Texts) == 0 && im.err == nil { // A set has no order, so these need not queue.
+		for i, id := range ids.Integers {
+			sets[tagIndexes[i]].waiting[0].add(id)
 		}
-		positions = append(positions, interned...)
-		return im.db.checkpoints.pool.Spill(c.IDs.Objects())
-	}})
-	return positions, err
-}
-
-func (im *Import) addBitmap(t *stagedTag, b *bitmap.Bitmap) error {
-	t.parts = append(t.parts, b)
-	return im.grew(int(b.Size() / 8))
-}
-
-// grew keeps the import's memory bounded as it takes in n more positions.
-func (im *Import) grew(n int) error {
-	if im.buffered += n; im.buffered < maxBuffered {
-		return nil
+		return im.grew(ids.Len())
 	}
-	im.buffered = 0
-	sets := im.allSets()
-	err := inParallel(len(sets), func(i int) error {
-		sets[i].flush()
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	var objects []*object.Object
-	for _, s := range sets {
-		for _, part := range s.parts {
-			objects = slices.AppendSeq(objects, part.Objects())
+	tagIndexes = slices.Clone(tagIndexes)
+	return im.stage(ctx, ids, 4*len(tagIndexes)+8*len(sets), func(positions []uint64) error {
+		for i, position := range positions {
+			sets[tagIndexes[i]].add(position)
 		}
-	}
-	return im.db.checkpoints.pool.Spill(slices.Values(objects))
-}
-
-func (im *Import) allSets() []*stagedSet {
-	sets := []*stagedSet{&im.listed}
-	for _, t := range im.order {
-		sets = append(sets, &t.stagedSet)
-	}
-	return sets
-}
-
-// finishSets leaves each staged set in one part, and returns those.
-func (im *Import) finishSets(ctx context.Context) ([]*bitmap.Bitmap, error) {
-	sets := im.allSets()
-	whole := make([]*bitmap.Bitmap, len(sets))
-	return whole, inParallel(len(sets), func(i int) (err error) {
-		s := sets[i]
-		s.flush()
-		if whole[i], err = im.db.executor.Bitmap(ctx, plan.Union(s.parts)); err != nil {
-			return err
-		}
-		s.parts = []*bitmap.Bitmap{whole[i]}
-		return im.db.checkpoints.pool.Spill(whole[i].Objects())
+		return im.grew(len(positions))
 	})
 }

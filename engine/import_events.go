@@ -87,7 +87,7 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 		return err
 	}
 	if im.events == nil {
-		im.events = &stagedEvents{names: map[string]*stagedEvent{}, rows: spool.New(im.db.checkpoints.pool, eventWords)}
+		im.events = &stagedEvents{names: map[string]*stagedEvent{}, rows: spool.New(im.overflow, eventWords)}
 	}
 	s, events := im.events, make([]*stagedEvent, len(rows.Events))
 	for i, name := range rows.Events {
@@ -98,17 +98,11 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 			events[i].partOf = strings.Clone(rows.PartOf[i])
 		}
 	}
-	positions, err := im.positions(ctx, rows.IDs)
-	if err != nil {
-		return err
-	}
-	words, err := s.rows.Extend(len(positions))
-	if err != nil {
-		return err
-	}
+	words := make([]uint64, eventWords*rows.IDs.Len())
 	var day *stagedDay
 	var sum *digest
-	for i, position := range positions {
+	sums := make([]*digest, rows.IDs.Len())
+	for i := range sums {
 		event, amount := events[itemOrZero(rows.EventIndexes, i)], itemOrZero(rows.Amounts, i)
 		if err = cmp.Or(rows.Times[i].Check(), amount.Check()); err == nil {
 			amount, err = catalog.Amount(amount)
@@ -122,14 +116,25 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 				return errorf(ErrInvalid, "an import may touch %d days, over all its events", maxEventDays)
 			}
 		}
-		row := words[i*eventWords:][:eventWords]
-		copy(row, []uint64{position, uint64(second), catalog.Signed(amount.Mantissa), uint64(amount.Scale), itemOrZero(rows.Distinct, i)})
-		sum.rows += xxhash.Sum64(object.Raw(row))
-		sum.bare += xxhash.Sum64(object.Raw([]uint64{position, uint64(second), 0, 0, 0}))
-		row[keyWord] |= uint64(day.index) << positionBits
-		day.scale = max(day.scale, amount.Scale)
+		copy(words[i*eventWords:], []uint64{
+			uint64(day.index) << positionBits, uint64(second), catalog.Signed(amount.Mantissa), uint64(amount.Scale), itemOrZero(rows.Distinct, i),
+		})
+		sums[i], day.scale = sum, max(day.scale, amount.Scale)
 	}
-	return nil
+	return im.stage(ctx, rows.IDs, 8*(len(words)+len(sums)), func(positions []uint64) error {
+		for i, position := range positions {
+			row := words[i*eventWords:][:eventWords]
+			sums[i].add(position, row)
+			row[keyWord] |= position
+		}
+		copy(s.rows.Extend(len(positions)), words)
+		return nil
+	})
+}
+
+func (d *digest) add(position uint64, row []uint64) {
+	d.rows += xxhash.Sum64(object.Raw([]uint64{position, row[secondWord], row[mantissaWord], row[scaleWord], row[distinctWord]}))
+	d.bare += xxhash.Sum64(object.Raw([]uint64{position, row[secondWord], 0, 0, 0}))
 }
 
 func itemOrZero[T any](list []T, i int) (item T) {

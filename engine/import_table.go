@@ -8,7 +8,6 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
-	"github.com/throngdb/throng/engine/internal/dictionary"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/spool"
 	"github.com/throngdb/throng/engine/value"
@@ -35,6 +34,7 @@ type stagedTable struct {
 	columns    []*catalog.Entry
 	kinds      []Kind // as given
 	attributes int
+	texts      []textQueue // for each attribute
 	rows       *spool.Spool
 }
 
@@ -56,7 +56,7 @@ func (im *Import) AddTable(ctx context.Context, ids IDs, columns, order []Column
 	defer object.Catch(&err)
 	all := slices.Concat(columns, order)
 	if im.table == nil {
-		if im.table, err = newStagedTable(im.db, columns, order); err != nil {
+		if im.table, err = newStagedTable(im.overflow, columns, order); err != nil {
 			return err
 		}
 	}
@@ -65,38 +65,47 @@ func (im *Import) AddTable(ctx context.Context, ids IDs, columns, order []Column
 		!slices.EqualFunc(columns, t.columns[:t.attributes], func(c Column, e *catalog.Entry) bool { return c.Name == e.Name }) {
 		return errorf(ErrInvalid, "every batch of one import must have the same columns")
 	}
-	positions, err := im.positions(ctx, ids)
-	if err != nil {
-		return err
-	}
 	width := 1 + 2*len(all)
-	words, err := t.rows.Extend(len(positions))
-	if err != nil {
-		return err
-	}
-	for row, position := range positions {
-		words[row*width] = position
-	}
+	words, textCounts := make([]uint64, width*ids.Len()), make([]int, len(columns))
 	for i := range all {
-		a, cells := t.columns[i].Attribute, words[min(len(words), 1+2*i):]
-		a.Texts, err = all[i].cells(len(positions), a.Texts, im.zone, func(row int, c catalog.Cell) {
+		cells := words[min(len(words), 1+2*i):]
+		texts, err := all[i].encode(ids.Len(), im.zone, func(row int, c catalog.Cell) {
 			cells[row*width], cells[row*width+1] = c.Main, c.Extra+1
 		})
-		if err == nil {
-			err = im.db.checkpoints.pool.Spill(a.Texts.Objects())
-		}
 		if err != nil {
 			return err
 		}
+		if len(texts) > 0 {
+			textCounts[i] = len(texts)
+			im.backlog.enqueue(&t.texts[i], texts...)
+		}
 	}
-	return nil
+	return im.stage(ctx, ids, 8*len(words), func(positions []uint64) error {
+		t.addRows(words, positions, textCounts)
+		return nil
+	})
 }
 
-func newStagedTable(db *DB, columns, order []Column) (*stagedTable, error) {
+// addRows spools rows, with their positions and the codes of their texts filled in.
+func (t *stagedTable) addRows(words, positions []uint64, textCounts []int) {
+	width := 1 + 2*len(t.columns)
+	for row, position := range positions {
+		words[row*width] = position
+	}
+	for column, n := range textCounts {
+		codes := t.texts[column].next(n)
+		for at := 1 + 2*column; n > 0 && at < len(words); at += width {
+			words[at] = uint64(codes[words[at]]) * words[at+1] // A missing value stays zero.
+		}
+	}
+	copy(t.rows.Extend(len(positions)), words)
+}
+
+func newStagedTable(overflow *object.Overflow, columns, order []Column) (*stagedTable, error) {
 	if len(columns)+len(order) > MaxColumns {
 		return nil, errorf(ErrInvalid, "an import may have %d columns", MaxColumns)
 	}
-	t := &stagedTable{attributes: len(columns), rows: spool.New(db.checkpoints.pool, 1+2*(len(columns)+len(order)))}
+	t := &stagedTable{attributes: len(columns), texts: make([]textQueue, len(columns)), rows: spool.New(overflow, 1+2*(len(columns)+len(order)))}
 	seen := map[string]bool{}
 	for i, c := range slices.Concat(columns, order) {
 		switch isAttribute := i < len(columns); {
@@ -180,31 +189,13 @@ func (to *target) open(k *committing, staged *catalog.Entry, kind Kind) (err err
 	}
 	texts := staged.Attribute.Texts
 	if old := to.entry.Attribute.Texts; old.Len() > 0 {
-		if texts, to.codes, err = translate(k.db.checkpoints.pool, texts, old); err != nil {
+		if texts, to.codes, err = k.staged.translate(texts, old); err != nil {
 			return err
 		}
 	}
 	to.revision = to.entry.Attribute.Revise(texts)
+	to.revision.SpillTo(k.staged.overflow)
 	return nil
-}
-
-// translate adds the texts of one dictionary to another, and returns their codes there.
-func translate(pool *object.Pool, from, into *dictionary.Dictionary) (_ *dictionary.Dictionary, codes []uint32, err error) {
-	const batch = 1 << 18
-	for start := 0; start < from.Len(); start += batch {
-		texts := make([]string, min(batch, from.Len()-start))
-		for i := range texts {
-			texts[i] = from.Text(uint32(start + i))
-		}
-		var more []uint32
-		if into, more, err = into.Intern(texts); err != nil {
-			return nil, nil, errorf(ErrInvalid, "%v", err)
-		}
-		if codes, err = append(codes, more...), pool.Spill(into.Objects()); err != nil {
-			return nil, nil, err
-		}
-	}
-	return into, codes, nil
 }
 
 func (to *target) set(rows []tableRow, column int) {

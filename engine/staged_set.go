@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
@@ -10,49 +11,79 @@ import (
 // stagedSet gathers positions, and compresses them whenever many have come. The
 // parts are joined only at the end, so each position is rewritten once.
 type stagedSet struct {
-	// Positions wait in pages, because growing one slice would copy each of them
-	// several times.
-	page  []uint64
-	full  [][]uint64
-	parts []*bitmap.Bitmap
+	// waiting has the low 32 bits of the integer IDs' positions, then the text IDs'.
+	waiting [2]pagedList
+	parts   []*bitmap.Bitmap
+}
+
+// pagedList grows by pages, because growing one slice would copy each item
+// several times.
+type pagedList struct {
+	page []uint32
+	full [][]uint32
 }
 
 // Pages start small, since an import may have a million tags, and grow to this.
 const pagePositions = 4096
 
 var (
-	pages       = sync.Pool{New: func() any { return new([pagePositions]uint64) }}
-	sortBuffers = sync.Pool{New: func() any { return new([]uint64) }}
+	pages       = sync.Pool{New: func() any { return new([pagePositions]uint32) }}
+	sortBuffers = sync.Pool{New: func() any { return new([]uint32) }}
 )
 
-func (s *stagedSet) add(position uint64) {
-	if len(s.page) == cap(s.page) {
-		s.turnPage()
+func (l *pagedList) add(item uint32) {
+	if len(l.page) == cap(l.page) {
+		l.turnPage()
 	}
-	s.page = append(s.page, position)
+	l.page = append(l.page, item)
 }
 
-func (s *stagedSet) turnPage() {
-	s.full = append(s.full, s.page)
-	if size := max(8, 2*len(s.page)); size < pagePositions {
-		s.page = make([]uint64, 0, size)
+func (l *pagedList) turnPage() {
+	if len(l.page) > 0 {
+		l.full = append(l.full, l.page)
+	}
+	if size := max(16, 2*len(l.page)); size < pagePositions {
+		l.page = make([]uint32, 0, size)
 	} else {
-		s.page = pages.Get().(*[pagePositions]uint64)[:0]
+		l.page = pages.Get().(*[pagePositions]uint32)[:0]
 	}
 }
 
-func (s *stagedSet) flush() {
-	if len(s.page) == 0 {
-		return
+func (l *pagedList) len() int {
+	n := len(l.page)
+	for _, page := range l.full {
+		n += len(page)
 	}
-	buffer := sortBuffers.Get().(*[]uint64)
-	defer sortBuffers.Put(buffer)
-	positions := (*buffer)[:0]
-	for _, page := range append(s.full, s.page) {
-		if positions = append(positions, page...); cap(page) == pagePositions {
-			pages.Put((*[pagePositions]uint64)(page[:pagePositions]))
+	return n
+}
+
+// drain empties the list into a buffer.
+func (l *pagedList) drain(buffer []uint32) []uint32 {
+	buffer = slices.Grow(buffer[:0], l.len())
+	for _, page := range append(l.full, l.page) {
+		if buffer = append(buffer, page...); cap(page) == pagePositions {
+			pages.Put((*[pagePositions]uint32)(page[:pagePositions]))
 		}
 	}
-	radix.Sort(positions, 0)
-	*buffer, *s = positions, stagedSet{parts: append(s.parts, bitmap.FromSorted(Auto, positions))}
+	*l = pagedList{}
+	return buffer
+}
+
+func (s *stagedSet) add(position uint64) { s.waiting[position>>32].add(uint32(position)) }
+
+func (s *stagedSet) len() int { return s.waiting[0].len() + s.waiting[1].len() }
+
+// compress takes the waiting positions out as a bitmap.
+func (s *stagedSet) compress() *bitmap.Bitmap {
+	buffer := sortBuffers.Get().(*[]uint32)
+	defer sortBuffers.Put(buffer)
+	out := bitmap.NewBuilder(Auto)
+	for high := range s.waiting {
+		*buffer = s.waiting[high].drain(*buffer)
+		radix.Sort(*buffer, 0)
+		for _, low := range *buffer {
+			out.AddPosition(uint64(high)<<32 | uint64(low))
+		}
+	}
+	return out.Bitmap()
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/dictionary"
+	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/engine/internal/wire"
 	"github.com/throngdb/throng/engine/value"
@@ -139,6 +140,9 @@ func (a *Attribute) Revise(texts *dictionary.Dictionary) *Revision {
 	return r
 }
 
+// SpillTo has an overflow take the revision's objects as they are made.
+func (r *Revision) SpillTo(overflow *object.Overflow) { r.rows.Overflow = overflow }
+
 // Set gives a user a value.
 func (r *Revision) Set(position uint64, c Cell) {
 	r.rows.Add(position, c.Main, c.Extra)
@@ -153,7 +157,7 @@ func (r *Revision) Set(position uint64, c Cell) {
 // not Set have no value.
 func (r *Revision) Attribute(touched *bitmap.Bitmap) *Attribute {
 	next := r.next
-	next.Table = next.Overwrite(touched, r.rows.Table())
+	next.Table = next.Overwrite(touched, r.rows.Table(), r.rows.Overflow)
 	return &next
 }
 

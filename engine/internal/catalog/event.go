@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/engine/internal/wire"
 	"github.com/throngdb/throng/engine/value"
@@ -120,13 +121,17 @@ type Addition struct {
 }
 
 // Add starts an addition of amounts that have up to that many decimals.
-func (d *Day) Add(scale int32) (*Addition, error) {
-	if scale <= d.Scale {
-		return &Addition{d, sliced.NewBuilder(dayFields)}, nil
+func (d *Day) Add(scale int32) (*Addition, error) { return d.AddSpilling(scale, nil) }
+
+// AddSpilling is Add with an overflow that takes the objects as they are made.
+func (d *Day) AddSpilling(scale int32, overflow *object.Overflow) (*Addition, error) {
+	rows := sliced.NewBuilder(dayFields)
+	if rows.Overflow = overflow; scale <= d.Scale {
+		return &Addition{d, rows}, nil
 	}
 	finer := *d
 	finer.Table, finer.Scale = sliced.NewTable(dayFields), scale
-	rewrite := &Addition{&finer, sliced.NewBuilder(dayFields)}
+	rewrite := &Addition{&finer, rows}
 	for key, offsets := range d.Users.Offsets() {
 		activities := d.activities(key, offsets)
 		for i, a := range activities {
@@ -140,7 +145,7 @@ func (d *Day) Add(scale int32) (*Addition, error) {
 			return nil, err
 		}
 	}
-	return rewrite.Finish().Add(scale)
+	return rewrite.Finish().AddSpilling(scale, overflow)
 }
 
 // Once returns a single occurrence, with its amount at the day's scale.
@@ -166,7 +171,7 @@ func (a *Addition) Block(key uint32, offsets []uint16, activities []Activity) er
 // Finish returns the day with the additions.
 func (a *Addition) Finish() *Day {
 	next, rows := *a.day, a.rows.Table()
-	next.Table = next.Overwrite(rows.Users, rows)
+	next.Table = next.Overwrite(rows.Users, rows, a.rows.Overflow)
 	return &next
 }
 

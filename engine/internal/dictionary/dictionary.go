@@ -48,6 +48,14 @@ const (
 // Len returns how many texts there are. Their codes count from zero.
 func (d *Dictionary) Len() int { return int(d.size) }
 
+// Size returns how many bytes the dictionary takes when all of it is loaded.
+func (d *Dictionary) Size() (bytes int) {
+	for o := range d.Objects() {
+		bytes += o.Size()
+	}
+	return bytes
+}
+
 // Text returns the text with a code. It shares its page's memory.
 func (d *Dictionary) Text(code uint32) string {
 	page := d.tail
@@ -114,11 +122,22 @@ func (d *Dictionary) Alike(texts ...string) (codes []uint32) {
 // The two may share the memory past the end of d's page list, so of all the
 // dictionaries made from d, only the latest may be kept.
 func (d *Dictionary) Intern(texts []string) (*Dictionary, []uint32, error) {
+	return d.intern(texts, d.full, nil)
+}
+
+// InternSpilling is Intern for large batches. It gives the overflow each page as
+// it is made, and its result may be kept beside any other.
+func (d *Dictionary) InternSpilling(texts []string, overflow *object.Overflow) (*Dictionary, []uint32, error) {
+	return d.intern(texts, slices.Clip(d.full), overflow)
+}
+
+// intern appends the new pages to full, which lists d's own.
+func (d *Dictionary) intern(texts []string, full []*object.Object, overflow *object.Overflow) (*Dictionary, []uint32, error) {
 	hashes := d.sortedHashes(texts)
 	codes := d.lookup(texts, hashes)
 	firsts := firstOccurrences(texts, hashes, codes)
-	var fresh []string
-	for i, text := range texts {
+	fresh := make([]uint32, 0, len(texts)) // indexes
+	for i := range texts {
 		switch {
 		case codes[i] != Missing:
 		case int(firsts[i]) < i:
@@ -127,7 +146,7 @@ func (d *Dictionary) Intern(texts []string) (*Dictionary, []uint32, error) {
 			return nil, nil, ErrFull
 		default:
 			codes[i] = d.size + uint32(len(fresh))
-			fresh = append(fresh, text)
+			fresh = append(fresh, uint32(i))
 		}
 	}
 	if len(fresh) == 0 {
@@ -140,8 +159,9 @@ func (d *Dictionary) Intern(texts []string) (*Dictionary, []uint32, error) {
 		}
 	}
 	next := *d
-	next.appendTexts(fresh)
-	next.runs = withRun(d.runs, entries)
+	next.full = full
+	next.appendTexts(texts, fresh, overflow)
+	next.runs = withRun(d.runs, entries, overflow)
 	return &next, codes, nil
 }
 
@@ -167,7 +187,7 @@ func firstOccurrences(texts []string, hashes []uint64, codes []uint32) []uint32 
 	return firsts
 }
 
-func (d *Dictionary) appendTexts(texts []string) {
+func (d *Dictionary) appendTexts(texts []string, chosen []uint32, overflow *object.Overflow) {
 	var offsets [pageTexts + 1]uint32
 	var joined []byte
 	if d.tail != nil {
@@ -175,11 +195,11 @@ func (d *Dictionary) appendTexts(texts []string) {
 		copy(object.Raw(offsets[:]), data)
 		joined = slices.Clone(data[pageHeader:])
 	}
-	for _, text := range texts {
-		joined = append(joined, text...)
+	for _, i := range chosen {
+		joined = append(joined, texts[i]...)
 		offsets[d.size%pageTexts+1] = uint32(len(joined))
 		if d.size++; d.size%pageTexts == 0 {
-			d.full = append(d.full, object.New(object.Raw(offsets[:]), joined))
+			d.full = append(d.full, overflow.Take(object.New(object.Raw(offsets[:]), joined)))
 			joined = joined[:0]
 			clear(offsets[:])
 		}

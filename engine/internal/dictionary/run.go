@@ -28,9 +28,9 @@ func (r *run) add(last uint32, page *object.Object) {
 	r.pages, r.lasts, r.size = append(r.pages, page), append(r.lasts, last), r.size+page.Size()/8
 }
 
-func (r *run) addEntries(entries []uint64) {
+func (r *run) addEntries(entries []uint64, overflow *object.Overflow) {
 	for page := range slices.Chunk(entries, pageEntries) {
-		r.add(uint32(page[len(page)-1]>>32), object.New(object.Raw(page)))
+		r.add(uint32(page[len(page)-1]>>32), overflow.Take(object.New(object.Raw(page))))
 	}
 }
 
@@ -101,17 +101,17 @@ func (r *run) appendMatchesNear(matches []uint64, p *place, h uint64) []uint64 {
 }
 
 // withRun returns the runs with sorted entries added.
-func withRun(runs []run, entries []uint64) []run {
+func withRun(runs []run, entries []uint64, overflow *object.Overflow) []run {
 	var newest run
-	newest.addEntries(entries)
+	newest.addEntries(entries, overflow)
 	n := len(runs)
 	for ; n > 0 && runs[n-1].size < newest.size*runRatio; n-- {
-		newest = merge(runs[n-1], newest)
+		newest = merge(runs[n-1], newest, overflow)
 	}
 	return append(runs[:n:n], newest)
 }
 
-func merge(a, b run) (merged run) {
+func merge(a, b run, overflow *object.Overflow) (merged run) {
 	var x, y []uint64
 	out := make([]uint64, 0, min(pageEntries, a.size+b.size))
 	for i, j := 0, 0; ; {
@@ -122,7 +122,7 @@ func merge(a, b run) (merged run) {
 			y, j = b.page(j), j+1
 		}
 		if len(out) == cap(out) || len(x)+len(y) == 0 {
-			merged.addEntries(out)
+			merged.addEntries(out, overflow)
 			out = out[:0]
 		}
 		room := out[len(out):cap(out)]

@@ -5,10 +5,14 @@ import (
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/object"
 )
 
 // Builder makes a table from rows in ascending order of position.
 type Builder struct {
+	// Overflow, if set, takes the table's objects as they are made.
+	Overflow *object.Overflow
+
 	users  *bitmap.Builder
 	digits [][]*bitmap.Builder
 
@@ -38,7 +42,7 @@ func (b *Builder) Add(position uint64, row ...uint64) {
 
 func (b *Builder) flush() {
 	all := bitmap.ArrayBlock(b.offsets)
-	b.users.Add(b.key, &all)
+	b.users.AddSpilling(b.key, &all, b.Overflow)
 	b.ones = slices.Grow(b.ones[:0], len(b.offsets))[:len(b.offsets)]
 	for i, values := range b.values {
 		var used uint64
@@ -51,7 +55,7 @@ func (b *Builder) flush() {
 		for ; used != 0; used &= used - 1 {
 			d := bits.TrailingZeros64(used)
 			block := bitmap.ArrayBlock(withDigit(b.ones, b.offsets, values, d))
-			b.digits[i][d].Add(b.key, &block)
+			b.digits[i][d].AddSpilling(b.key, &block, b.Overflow)
 		}
 		b.values[i] = values[:0]
 	}

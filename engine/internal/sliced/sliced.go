@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/wire"
 )
 
@@ -46,16 +47,19 @@ type Table struct {
 func NewTable(fields int) Table { return Table{bitmap.Empty, make([]Field, fields)} }
 
 // Overwrite returns t without the rows of the touched users, and with those of
-// other, who must be among them.
-func (t Table) Overwrite(touched *bitmap.Bitmap, other Table) Table {
+// other, who must be among them. The overflow takes each digit as it is made.
+func (t Table) Overwrite(touched *bitmap.Bitmap, other Table, overflow *object.Overflow) Table {
 	next := Table{t.Users.Difference(touched).Union(other.Users), make([]Field, len(t.Fields))}
 	for i, old := range t.Fields {
 		field := slices.Repeat(Field{bitmap.Empty}, max(len(old), len(other.Fields[i])))
-		for d, digit := range old {
-			field[d] = digit.Difference(touched)
-		}
-		for d, digit := range other.Fields[i] {
-			field[d] = field[d].Union(digit)
+		for d := range field {
+			if d < len(old) {
+				field[d] = old[d].Difference(touched)
+			}
+			if d < len(other.Fields[i]) {
+				field[d] = field[d].Union(other.Fields[i][d])
+			}
+			overflow.TakeAll(field[d].Objects())
 		}
 		for len(field) > 0 && field[len(field)-1].Count() == 0 {
 			field = field[:len(field)-1]

@@ -16,12 +16,12 @@ import (
 // by key, with equal keys in the order they came.
 //
 // Whenever its buffer fills, it sorts that into a run of compressed objects,
-// which the pool may write out. Reading merges the runs.
+// which may overflow to the store. Reading merges the runs.
 type Spool struct {
-	pool   *object.Pool
-	width  int
-	buffer []uint64
-	runs   [][]page
+	overflow *object.Overflow
+	width    int
+	buffer   []uint64
+	runs     [][]page
 }
 
 // page is some rows of a run, and the key of the last one.
@@ -31,6 +31,7 @@ type page struct {
 }
 
 const (
+	// bufferWords is the most that the buffer holds, under a large budget.
 	bufferWords = 4 << 20
 	pageBytes   = 32 << 10
 	// mergePages is about how many pages are read at a time, over all the runs.
@@ -38,29 +39,18 @@ const (
 )
 
 // New returns a spool for rows of that many words.
-func New(pool *object.Pool, width int) *Spool { return &Spool{pool: pool, width: width} }
+func New(overflow *object.Overflow, width int) *Spool {
+	return &Spool{overflow: overflow, width: width}
+}
 
 // Extend returns n zeroed rows, end to end, to be filled in before the next call.
-func (s *Spool) Extend(n int) ([]uint64, error) {
-	if len(s.buffer)+n*s.width > bufferWords {
+func (s *Spool) Extend(n int) []uint64 {
+	if len(s.buffer) > 0 && len(s.buffer)+n*s.width > min(bufferWords, s.overflow.Budget()/128) {
 		s.seal()
-		if err := s.pool.Spill(s.objects); err != nil {
-			return nil, err
-		}
 	}
 	start := len(s.buffer)
 	s.buffer = append(s.buffer, make([]uint64, n*s.width)...)
-	return s.buffer[start:], nil
-}
-
-func (s *Spool) objects(yield func(*object.Object) bool) {
-	for _, run := range s.runs {
-		for _, p := range run {
-			if !yield(p.Object) {
-				return
-			}
-		}
-	}
+	return s.buffer[start:]
 }
 
 // sortedRows yields the rows by key, keeping the order of equal ones.
@@ -100,11 +90,11 @@ func (s *Spool) seal() {
 			data = binary.AppendUvarint(data, word)
 		}
 		if len(data) >= pageBytes {
-			run, data = append(run, page{object.New(data), last}), data[:0]
+			run, data = append(run, page{s.overflow.Take(object.New(data)), last}), data[:0]
 		}
 	}
 	if len(data) > 0 {
-		run = append(run, page{object.New(data), last})
+		run = append(run, page{s.overflow.Take(object.New(data)), last})
 	}
 	s.runs, s.buffer = append(s.runs, run), s.buffer[:0]
 }

@@ -27,12 +27,9 @@ func TestRowsComeBackInOrderAndInSmallPieces(t *testing.T) {
 		"one block": {3 * bufferWords / 1000, 1000, func(int) uint64 { return random.Uint64N(5000) }},
 	} {
 		// A row is its key, its number, and a large word at the end if there is room.
-		spool, keys := New(object.NewPool(s, 1<<20, 0), c.width), make([]uint64, c.rows)
+		spool, keys := New(object.NewPool(s, 1<<27, 0).NewOverflow(), c.width), make([]uint64, c.rows)
 		for row := range keys {
-			words, err := spool.Extend(1)
-			if err != nil {
-				t.Fatal(err)
-			}
+			words := spool.Extend(1)
 			keys[row] = c.key(row)
 			words[c.width-1] = ^uint64(row)
 			words[0], words[1] = keys[row], uint64(row)
