@@ -10,6 +10,9 @@ import (
 // messageBytes is the size to aim for, well below the 4 MiB that gRPC allows.
 const messageBytes = 1 << 20
 
+// What an integer ID and a tag's index add to a message.
+const integerBytes, indexBytes = 4, 2
+
 // user is an ID that has been checked: text, or an integer if text is empty.
 type user struct {
 	text    string
@@ -30,7 +33,7 @@ type batch struct {
 func (b *batch) add(u user) {
 	if u.text == "" {
 		b.integers = append(b.integers, u.integer)
-		b.bytes += 4
+		b.bytes += integerBytes
 	} else {
 		b.texts = append(b.texts, u.text)
 		b.bytes += len(u.text) + 3
@@ -39,7 +42,7 @@ func (b *batch) add(u user) {
 
 func (b *batch) addPair(u user, tag uint32) {
 	b.add(u)
-	b.bytes += 2
+	b.bytes += indexBytes
 	if u.text == "" {
 		b.integerTags = append(b.integerTags, tag)
 	} else {

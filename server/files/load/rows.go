@@ -55,10 +55,10 @@ func (t *tableLoader) eachRow(take func(cells [][]byte) error) error {
 	if err := t.findColumns(); err != nil {
 		return err
 	}
-	takePair := t.pairTaker()
+	short := t.mayTakePairs()
 	for {
-		if takePair != nil {
-			t.reader.TakePairs(takePair)
+		if short {
+			t.reader.TakePairs(t.takePairs)
 		}
 		cells, err := t.reader.Next()
 		if err == nil {
@@ -75,32 +75,6 @@ func (t *tableLoader) eachRow(take func(cells [][]byte) error) error {
 			return err
 		}
 		t.file.skipBad(bad)
-	}
-}
-
-// pairTaker returns the short way for the commonest large import, rows of an
-// integer ID and one tag, or nil if the job is another. It leaves to addRow every
-// row that needs more, such as reporting a fault or sending a message.
-func (t *tableLoader) pairTaker() func(first, second []byte) bool {
-	if t.plan != nil || t.Split != "" || min(t.id, t.tag) != 0 || max(t.id, t.tag) != 1 || files.Digits(t.reader.Columns[t.id]) {
-		return nil
-	}
-	l, file, swapped := t.loader, t.file, t.id == 1
-	return func(id, tag []byte) bool {
-		if swapped {
-			id, tag = tag, id
-		}
-		n, ok := shortInteger(id)
-		if !ok || len(tag) == 0 || tag[0] == '[' || l.pairs.bytes+l.tagIndexes.bytes >= messageBytes {
-			return false
-		}
-		index, err := l.tagIndex(tag)
-		if err != nil {
-			return false
-		}
-		l.pairs.addPair(user{integer: n}, index)
-		file.Rows++
-		return true
 	}
 }
 
