@@ -26,6 +26,9 @@ type CommitOptions struct {
 	// a day fails with ErrDayLoaded.
 	Append bool
 	Keep   Keep
+	// Once has a repeat of the import change nothing. Its Content must stand for
+	// all that was staged.
+	Once Once
 }
 
 // Imported says what an import changed.
@@ -67,10 +70,10 @@ func (im *Import) Commit(ctx context.Context, opts CommitOptions) (_ Imported, e
 	if k.users, err = im.finishSets(ctx); err != nil {
 		return Imported{}, err
 	}
-	version, err := im.db.applier.submit(ctx, &job{apply: func(c *catalog.Catalog) error {
+	version, err := im.db.submitImport(ctx, im.epoch, opts.Once, &k.Imported, func(c *catalog.Catalog) error {
 		k.catalog = c
 		return im.apply(k)
-	}})
+	})
 	if err != nil {
 		return Imported{}, err
 	}

@@ -20,6 +20,7 @@ type Import struct {
 	zone     catalog.Zone
 	overflow *object.Overflow
 	backlog  backlog
+	epoch    catalog.Epoch
 	tags     map[string]*stagedTag
 	order    []*stagedTag
 	listed   stagedSet    // users who only become known
@@ -37,7 +38,8 @@ type stagedTag struct {
 
 // NewImport starts an import.
 func (db *DB) NewImport() *Import {
-	return &Import{db: db, zone: db.Current().catalog.Zone, overflow: db.checkpoints.pool.NewOverflow(), tags: map[string]*stagedTag{}}
+	c := db.Current().catalog
+	return &Import{db: db, zone: c.Zone, epoch: c.Epoch, overflow: db.checkpoints.pool.NewOverflow(), tags: map[string]*stagedTag{}}
 }
 
 // guard, when deferred, makes the first error final.

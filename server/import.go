@@ -11,10 +11,14 @@ import (
 
 func (s *service) Import(stream throngv1.SegmentService_ImportServer) error {
 	ctx, staged := stream.Context(), s.db.NewImport()
+	var digest importDigest
 	for {
 		request, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
 			return invalidf("the import ended without a commit message, so nothing was changed")
+		}
+		if err == nil {
+			err = digest.add(request)
 		}
 		if err != nil {
 			return err
@@ -29,7 +33,7 @@ func (s *service) Import(stream throngv1.SegmentService_ImportServer) error {
 		case *throngv1.ImportRequest_EventRows:
 			err = stageEvents(ctx, staged, part.EventRows)
 		case *throngv1.ImportRequest_Commit:
-			return commit(stream, staged, part.Commit)
+			return commit(stream, staged, part.Commit, digest.once())
 		default:
 			err = invalidf("an import message is empty, or of a kind that this server does not know")
 		}
@@ -64,7 +68,7 @@ func stageBitmap(ctx context.Context, staged *engine.Import, bitmap *throngv1.Ta
 
 // commit waits for the end of the stream first, or rows sent after the commit
 // message would be acknowledged and lost.
-func commit(stream throngv1.SegmentService_ImportServer, staged *engine.Import, options *throngv1.Commit) error {
+func commit(stream throngv1.SegmentService_ImportServer, staged *engine.Import, options *throngv1.Commit, once engine.Once) error {
 	if _, err := stream.Recv(); err == nil {
 		return invalidf("a message follows the commit message, so nothing was changed")
 	} else if !errors.Is(err, io.EOF) {
@@ -75,7 +79,7 @@ func commit(stream throngv1.SegmentService_ImportServer, staged *engine.Import, 
 		return err
 	}
 	done, err := staged.Commit(stream.Context(), engine.CommitOptions{
-		Replace: options.GetReplace(), AllowShrink: options.GetAllowShrink(), Append: options.GetAppend(), Keep: keep,
+		Replace: options.GetReplace(), AllowShrink: options.GetAllowShrink(), Append: options.GetAppend(), Keep: keep, Once: once,
 	})
 	if err != nil {
 		return err
