@@ -42,20 +42,26 @@ func (v *Version) day(asOf string) (int, error) {
 
 // Segment parses and plans a query. A mistake in it is a *grammar.Error.
 func (v *Version) Segment(q Query) (*Segment, error) {
+	return v.SegmentContext(context.Background(), q)
+}
+
+// SegmentContext is Segment with planning that can be cancelled. A LIKE on
+// millions of distinct texts takes longer to plan than to count.
+func (v *Version) SegmentContext(ctx context.Context, q Query) (*Segment, error) {
 	s := v.plans.get(q.Expression, func(s *Segment) bool { return s.query == q })
 	if s != nil && (!s.plan.Dated || q.AsOf != "" || s.day == v.catalog.Zone.Today()) {
 		return s, nil
 	}
-	return v.plan(q)
+	return v.plan(ctx, q)
 }
 
-func (v *Version) plan(q Query) (s *Segment, err error) {
+func (v *Version) plan(ctx context.Context, q Query) (s *Segment, err error) {
 	defer object.Catch(&err)
 	s = &Segment{version: v, query: q}
 	if s.day, err = v.day(q.AsOf); err != nil {
 		return nil, err
 	}
-	p, err := plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal})
+	p, err := plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx})
 	if err != nil {
 		return nil, err
 	}

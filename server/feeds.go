@@ -62,7 +62,7 @@ func (e *exportStream) delta(ctx context.Context, db *engine.DB, request *throng
 		query.Tracked, query.Form, query.Destination = e.columns, string(form), string(e.form.Platform)
 	}
 	// A misspelt column must fail before the feed notes an offer.
-	segment, err := db.View(ctx).Segment(query.Query)
+	segment, err := db.View(ctx).SegmentContext(ctx, query.Query)
 	if err == nil {
 		_, err = segment.Select(e.columns...)
 	}

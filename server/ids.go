@@ -31,7 +31,7 @@ func (s *service) Contains(ctx context.Context, request *throngv1.ContainsReques
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		segment, err := version.Segment(engine.Query{Expression: expression, AsOf: request.GetAsOf()})
+		segment, err := version.SegmentContext(ctx, engine.Query{Expression: expression, AsOf: request.GetAsOf()})
 		if err != nil {
 			return nil, err
 		}

@@ -2,11 +2,13 @@ package server
 
 import "strings"
 
-// Limits on requests, which docs/grpc.md states.
+// Limits on requests, which docs/limits.md states.
 const (
-	maxRequestBytes = 64 << 20
-	maxExpressions  = 10_000
-	maxMemberships  = 2_000_000 // IDs times expressions, in Contains
+	maxRequestBytes       = 64 << 20
+	maxHeaderBytes        = 64 << 10
+	maxCallsPerConnection = 1024 // further ones wait in the client
+	maxExpressions        = 10_000
+	maxMemberships        = 2_000_000 // IDs times expressions, in Contains
 )
 
 // replyBudget is what the open-ended parts of one reply may fill. Clients

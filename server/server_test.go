@@ -16,6 +16,7 @@ import (
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server"
+	"github.com/throngdb/throng/server/auth"
 )
 
 // fixture is a real server on loopback, and a client with gRPC's default limits.
@@ -39,7 +40,7 @@ func serve(t *testing.T, db *engine.DB) *fixture {
 	t.Helper()
 	listener, err := server.Listen("127.0.0.1:0")
 	check(t, err)
-	s, served := server.New(db), make(chan error)
+	s, served := server.New(db, server.Options{}), make(chan error)
 	go func() { served <- s.Serve(listener) }()
 	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()))
 	check(t, err)
@@ -96,7 +97,7 @@ func (f *fixture) wantIDs(expression string, want ...string) {
 
 func TestListenRefusesAllButLoopback(t *testing.T) {
 	for _, address := range []string{"0.0.0.0:0", ":0", "[::]:0", ""} {
-		if _, err := server.Listen(address); !errors.Is(err, server.ErrNotLoopback) {
+		if _, err := server.Listen(address); !errors.Is(err, auth.ErrNoAccounts) {
 			t.Errorf("Listen(%q) = %v", address, err)
 		}
 	}

@@ -1,15 +1,11 @@
 package server
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"strings"
 
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
-	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/protoadapt"
@@ -18,6 +14,7 @@ import (
 	"github.com/throngdb/throng/grammar"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server/auth"
+	"github.com/throngdb/throng/server/queue"
 )
 
 // The reasons that a failed call gives in its google.rpc.ErrorInfo.
@@ -39,6 +36,8 @@ const (
 	ReasonClosed       = "CLOSED"
 	ReasonToken        = "TOKEN"
 	ReasonDenied       = "DENIED"
+	ReasonOverloaded   = "OVERLOADED"
+	ReasonStalled      = "STALLED"
 )
 
 var failures = []struct {
@@ -48,6 +47,8 @@ var failures = []struct {
 }{
 	{auth.ErrUnauthenticated, codes.Unauthenticated, ReasonToken},
 	{engine.ErrDenied, codes.PermissionDenied, ReasonDenied},
+	{queue.ErrOverloaded, codes.ResourceExhausted, ReasonOverloaded},
+	{errStalled, codes.DeadlineExceeded, ReasonStalled},
 	{engine.ErrUnknownName, codes.NotFound, ReasonUnknownName},
 	{engine.ErrShrink, codes.FailedPrecondition, ReasonShrink},
 	{engine.ErrConflict, codes.FailedPrecondition, ReasonConflict},
@@ -67,26 +68,6 @@ var failures = []struct {
 // maxStatusText bounds each text in a status, which travels in headers that
 // many clients limit to a few kilobytes.
 const maxStatusText = 1 << 10
-
-func interceptUnary(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (reply any, err error) {
-	defer finishCall(&err)
-	return handler(ctx, request)
-}
-
-func interceptStream(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handler grpc.StreamHandler) (err error) {
-	defer finishCall(&err)
-	return handler(service, stream)
-}
-
-// finishCall, when deferred, turns a handler's error or panic into a status.
-func finishCall(err *error) {
-	if cause := recover(); cause != nil {
-		slog.Error("a call panicked", "cause", cause, "stack", string(debug.Stack()))
-		*err = status.Errorf(codes.Internal, "internal error: %v", cause)
-	} else if *err != nil {
-		*err = statusOf(*err)
-	}
-}
 
 func statusOf(err error) error {
 	if _, ok := status.FromError(err); ok {

@@ -1,12 +1,13 @@
 package server
 
 import (
-	"errors"
-	"fmt"
+	"context"
 	"net"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
+
+	"github.com/throngdb/throng/server/auth"
 )
 
 // Fixed windows spare every small call the pings with which gRPC would
@@ -17,20 +18,19 @@ const (
 	socketBuffer = 128 << 10
 )
 
-// ErrNotLoopback is Listen's refusal of an address that other machines can reach.
-var ErrNotLoopback = errors.New("there is no access control, so only a loopback address such as 127.0.0.1 can be served")
+// Listen opens a listener without TLS on a loopback address. Any other takes an auth.Door.
+func Listen(address string) (net.Listener, error) { return auth.Door{}.Listen(address) }
 
-// Listen opens a TCP listener on a loopback address, and refuses any other.
-func Listen(address string) (net.Listener, error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err == nil && !resolved.IP.IsLoopback() {
-		err = ErrNotLoopback
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot listen on %q: %w", address, err)
-	}
-	return net.Listen("tcp", resolved.String())
+// Token signs a client's calls in, through grpc.WithPerRPCCredentials.
+type Token string
+
+// GetRequestMetadata implements credentials.PerRPCCredentials.
+func (t Token) GetRequestMetadata(context.Context, ...string) (map[string]string, error) {
+	return map[string]string{"authorization": "Bearer " + string(t)}, nil
 }
+
+// RequireTransportSecurity is false, since loopback needs none.
+func (Token) RequireTransportSecurity() bool { return false }
 
 // DialOptions returns the client's half of the server's transport settings.
 func DialOptions() []grpc.DialOption {

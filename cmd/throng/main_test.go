@@ -69,9 +69,9 @@ func (w workspace) want(script, want string) {
 }
 
 // serve starts a server on a free port, and returns it with its address.
-func (w workspace) serve() (*exec.Cmd, string) {
+func (w workspace) serve(flags ...string) (*exec.Cmd, string) {
 	w.t.Helper()
-	cmd := w.command("throng", "serve", "--json", "--listen", "127.0.0.1:0")
+	cmd := w.command("throng", append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--http", "off"}, flags...)...)
 	stdout, err := cmd.StdoutPipe()
 	check(w.t, err)
 	check(w.t, cmd.Start())

@@ -20,7 +20,7 @@ func TestCommandsWorkBesideAServer(t *testing.T) {
 	w := newWorkspace(t)
 	serving, address := w.serve()
 	w.want("throng add --create a 1 2; throng --server "+address+" add a 3; throng ids a", "1\n2\n3")
-	w.want("! throng serve --listen 127.0.0.1:0 2>second; grep -c 'already running' second", "1")
+	w.want("! throng serve --listen 127.0.0.1:0 --http off 2>second; grep -c 'already running' second", "1")
 	check(t, serving.Process.Signal(syscall.SIGTERM))
 	check(t, serving.Wait())
 	w.want("throng count a", "3")

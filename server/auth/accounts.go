@@ -83,6 +83,9 @@ func Open(dir string) (*Accounts, error) {
 	return a, nil
 }
 
+// IsSetUp reports whether callers need a secret.
+func (a *Accounts) IsSetUp() bool { return a.roster.Load().anonymous == nil }
+
 // List returns the accounts in the order of their names.
 func (a *Accounts) List() []Account { return a.roster.Load().list() }
 

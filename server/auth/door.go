@@ -27,7 +27,7 @@ func (d Door) Listen(address string, protocols ...string) (net.Listener, error) 
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	switch {
 	case err != nil || isLoopback(resolved):
-	case d.Accounts == nil || d.Accounts.roster.Load().anonymous != nil:
+	case d.Accounts == nil || !d.Accounts.IsSetUp():
 		err = ErrNoAccounts
 	case d.TLS == nil && !d.Proxied:
 		err = ErrNoTLS

@@ -23,6 +23,7 @@ type app struct {
 
 	dir    string // --db
 	server string // --server
+	remote remote
 	json   bool   // --json
 	asOf   string // --as-of, on the commands that call addAsOfFlag
 
@@ -44,17 +45,19 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "throng",
-		Short:         "Count and list the users who match an expression, exactly",
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Use:               "throng",
+		Short:             "Count and list the users who match an expression, exactly",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.settleRemote(cmd) },
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.dir, "db", cmp.Or(os.Getenv("THRONG_DB"), "throng-data"), "the database `directory` (also $THRONG_DB)")
-	flags.StringVar(&a.server, "server", "", "use the server at `host:port` in place of a directory")
+	flags.StringVar(&a.server, "server", "", "use the server at `host:port` in place of a directory (also $THRONG_SERVER)")
+	a.remote.addFlags(flags)
 	flags.BoolVar(&a.json, "json", false, "print results as JSON")
 	root.AddCommand(
 		a.demoCommand(),
@@ -74,23 +77,34 @@ func (a *app) rootCommand() *cobra.Command {
 		a.explainCommand(),
 		a.replCommand(),
 		a.serveCommand(),
+		a.accessCommand(),
 		a.configCommand(),
 		a.versionCommand(),
 	)
 	root.MarkFlagsMutuallyExclusive("db", "server")
 	flags.VisitAll(makeStrict)
-	for _, cmd := range root.Commands() {
+	for _, cmd := range commandsBelow(root) {
 		cmd.Flags().VisitAll(makeStrict)
 	}
 	return root
+}
+
+func commandsBelow(parent *cobra.Command) (all []*cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		all = append(append(all, cmd), commandsBelow(cmd)...)
+	}
+	return all
 }
 
 // execute runs the command that args name. Whatever cobra refuses before the
 // command itself starts is wrong usage.
 func (a *app) execute(ctx context.Context, args []string) error {
 	root, started := a.rootCommand(), false
-	for _, cmd := range root.Commands() {
+	for _, cmd := range commandsBelow(root) {
 		run := cmd.RunE
+		if run == nil {
+			continue
+		}
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			started = true
 			return run(cmd, args)

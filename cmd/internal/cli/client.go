@@ -8,7 +8,6 @@ import (
 	"github.com/throngdb/throng/cmd/internal/sharing"
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
-	"github.com/throngdb/throng/server"
 )
 
 // ifMissing says what a command does when the directory holds no database.
@@ -36,16 +35,6 @@ func (a *app) conn(ctx context.Context, create ifMissing) (_ grpc.ClientConnInte
 		err = a.dialServer()
 	}
 	return a.connection, err
-}
-
-func (a *app) dialServer() error {
-	conn, err := grpc.NewClient(a.server, append(server.DialOptions(), grpc.WithDisableServiceConfig())...)
-	if err != nil {
-		return err
-	}
-	a.atExit(func(context.Context) error { return conn.Close() })
-	a.connection = conn
-	return nil
 }
 
 func (a *app) openDirectory(ctx context.Context, options sharing.Options) (*sharing.Conn, error) {

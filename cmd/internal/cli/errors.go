@@ -24,6 +24,7 @@ func usagef(format string, args ...any) error {
 
 // hints gives, for a failed call's reason, the flag that gets past it.
 var hints = map[string]struct{ flag, text string }{
+	server.ReasonToken:        {"token", "Give a token from 'throng access' in $THRONG_TOKEN or with --token."},
 	server.ReasonUnknownName:  {"create", "To make a new one, use --create."},
 	server.ReasonShrink:       {"allow-shrink", "If that is what you mean, use --allow-shrink."},
 	server.ReasonRepeatedID:   {"keep", "Choose a row with --keep first, --keep last or --latest COLUMN."},

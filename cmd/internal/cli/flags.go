@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -34,4 +36,18 @@ func (s strictText) Set(text string) error {
 		return errors.New("it takes one value, and has one already")
 	}
 	return s.Value.Set(text)
+}
+
+// fromEnvironment sets each of the flags that was not given from its variable:
+// --max-queue from THRONG_MAX_QUEUE.
+func fromEnvironment(flags *pflag.FlagSet, names ...string) error {
+	for _, name := range names {
+		variable := "THRONG_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+		if text := os.Getenv(variable); text != "" && !flags.Changed(name) {
+			if err := flags.Set(name, text); err != nil {
+				return fmt.Errorf("$%s: %w", variable, err)
+			}
+		}
+	}
+	return nil
 }

@@ -2,73 +2,107 @@ package cli
 
 import (
 	"context"
-	"math"
-	"runtime/debug"
+	"errors"
+	"log/slog"
+	"maps"
+	"net"
+	"slices"
+	"syscall"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
-	"github.com/throngdb/throng/cmd/internal/sharing"
-	"github.com/throngdb/throng/engine"
-	"github.com/throngdb/throng/server"
+	"github.com/throngdb/throng/server/auth"
 )
 
-// workingMemory is what the store's write buffers and a running import take on
-// top of the budget. Near their sum, the collector works harder to stay below it.
-const workingMemory = 256 << 20
-
 func (a *app) serveCommand() *cobra.Command {
-	var address, memory, resultCache string
+	var settings serveSettings
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the database over gRPC until stopped",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Short: "Serve the database until stopped",
+		Long: "Serve the database over gRPC, with metrics and readiness over HTTP.\n" +
+			"Each option can also be set in the environment: --max-queue is THRONG_MAX_QUEUE.",
+		Args: cobra.NoArgs,
+		PreRunE: func(cmd *cobra.Command, _ []string) error {
 			if a.server != "" {
-				return usagef("serve takes its address from --listen, not --server")
+				return errors.New("serve takes its address from --listen, not --server")
 			}
-			if size, err := humanize.ParseBytes(resultCache); err != nil || size != 0 {
-				return usagef("results are never reused, so --result-cache can only be 0")
-			}
-			options := engine.Options{Create: true}
-			if memory != "" {
-				size, err := humanize.ParseBytes(memory)
-				if err != nil || size == 0 || size > math.MaxInt64 {
-					return usagef("--memory %q is not a size such as 512MiB or 8GB", memory)
-				}
-				options.Memory = int64(size)
-				debug.SetMemoryLimit(min(options.Memory, math.MaxInt64-workingMemory) + workingMemory)
-			}
-			return a.serve(cmd.Context(), address, options)
+			var names []string
+			cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+			return fromEnvironment(cmd.Flags(), names...)
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.serve(cmd.Context(), &settings, cmd.Flags().Changed("http"))
 		},
 	}
-	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:7070", "the loopback `address` to serve on; port 0 picks a free one")
-	cmd.Flags().StringVar(&memory, "memory", "", "the `size` that loaded data may take, such as 8GiB (default half of the memory)")
-	cmd.Flags().StringVar(&resultCache, "result-cache", "0", "the `size` for reusing earlier results; only 0, for none, is accepted")
+	settings.addFlags(cmd.Flags())
 	return cmd
 }
 
-func (a *app) serve(ctx context.Context, address string, options engine.Options) error {
-	listener, err := server.Listen(address) // first, so that a bad address creates nothing
+func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool) error {
+	options, err := settings.options(a.stderr)
 	if err != nil {
 		return err
 	}
-	conn, err := a.openDirectory(ctx, sharing.Options{Engine: options, Server: true})
+	door, err := settings.door(a.dir)
 	if err != nil {
 		return err
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- conn.Serve(listener) }()
-	a.notef("Serving %s on %s", a.dir, listener.Addr())
-	if a.json {
-		if err := a.printJSON(map[string]string{"address": listener.Addr().String()}); err != nil {
-			return err
-		}
+	listeners, err := settings.listeners(door, needsHTTP)
+	if err != nil {
+		return err
+	}
+	conn, err := a.openDirectory(ctx, options)
+	if err != nil {
+		return err
+	}
+	failed := make(chan error, len(listeners))
+	go func() { failed <- conn.Serve(listeners["address"]) }()
+	if listener := listeners["http"]; listener != nil {
+		web := conn.Server().HTTP(settings.httpHosts)
+		a.atExit(web.Shutdown)
+		go func() { failed <- web.Serve(listener) }()
+	}
+	if err := a.announce(listeners, door); err != nil {
+		return err
 	}
 	select {
 	case err := <-failed:
 		return err
 	case <-ctx.Done():
+		slog.Info("stopping")
 		return nil
 	}
+}
+
+// listeners opens each address, under the name that it is announced by.
+func (s *serveSettings) listeners(door auth.Door, needsHTTP bool) (_ map[string]net.Listener, err error) {
+	listeners := map[string]net.Listener{}
+	if listeners["address"], err = door.Listen(s.listen, "h2"); err != nil {
+		return nil, err
+	}
+	if s.http != "off" {
+		switch listener, err := door.Listen(s.http, "http/1.1"); {
+		case err == nil:
+			listeners["http"] = listener
+		case errors.Is(err, syscall.EADDRINUSE) && !needsHTTP: // most likely by the server of another database
+			slog.Warn("serving no HTTP, because its default address is in use; choose one with --http", "http", s.http)
+		default:
+			return nil, err
+		}
+	}
+	return listeners, nil
+}
+
+func (a *app) announce(listeners map[string]net.Listener, door auth.Door) error {
+	addresses, attributes := map[string]string{}, []any{"db", a.dir}
+	for _, name := range slices.Sorted(maps.Keys(listeners)) {
+		addresses[name] = listeners[name].Addr().String()
+		attributes = append(attributes, name, addresses[name])
+	}
+	slog.Info("serving", append(attributes, "tls", door.TLS != nil, "needs_token", door.Accounts.IsSetUp())...)
+	if a.json {
+		return a.printJSON(addresses)
+	}
+	return nil
 }

@@ -25,6 +25,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/server"
 )
 
 const (
@@ -38,6 +39,8 @@ const (
 type Options struct {
 	// Engine applies if this process becomes the owner.
 	Engine engine.Options
+	// Serving does too, with the directory's own accounts.
+	Serving server.Options
 	// Server makes this process wait to be the owner, and tells its guests
 	// that it runs until it is stopped.
 	Server bool
@@ -102,6 +105,9 @@ func (c *Conn) NewStream(ctx context.Context, desc *grpc.StreamDesc, method stri
 func (c *Conn) Serve(listener net.Listener) error {
 	return c.owner.server.Serve(listener)
 }
+
+// Server returns the server that this process runs. It needs Options.Server.
+func (c *Conn) Server() *server.Server { return c.owner.server }
 
 // Close ends the connection. An owner first lets the calls of others finish,
 // for as long as ctx lasts.

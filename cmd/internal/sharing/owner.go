@@ -9,6 +9,7 @@ import (
 
 	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server"
+	"github.com/throngdb/throng/server/auth"
 )
 
 // owner holds a directory's lock and serves its socket.
@@ -24,11 +25,14 @@ func own(dir string, options Options) (*owner, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Serving.Accounts, err = auth.Open(dir); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
 	listener, err := listen(dir)
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	o := &owner{dir: dir, db: db, server: server.New(db), door: &door{Listener: listener, role: roleCommand}}
+	o := &owner{dir: dir, db: db, server: server.New(db, options.Serving), door: &door{Listener: listener, role: roleCommand}}
 	if options.Server {
 		o.door.role = roleServer
 	}

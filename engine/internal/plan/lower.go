@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,8 @@ type Options struct {
 	Parse func(string) (grammar.Expr, error)
 	// Literal turns every rewrite off. The answer must be the same.
 	Literal bool
+	// Context, if set, can cancel the planning.
+	Context context.Context
 }
 
 // maxSize bounds a plan's nodes and their terms, and so a query's memory.
@@ -24,7 +27,12 @@ const maxSize = 2_000_000
 // Build plans an expression. A mistake in it is a *grammar.Error.
 func Build(source string, c *catalog.Catalog, opts Options) (p *Plan, err error) {
 	l := newLowering(c, opts)
+	l.isTrial = true
 	root, err := l.lowerText(source)
+	if err == nil && l.onlyCounts() {
+		l = newLowering(c, opts)
+		root, err = l.lowerText(source)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +58,8 @@ type lowering struct {
 	terms, depth, deepest int // with patterns and saved segments expanded
 	saved                 map[*catalog.Entry]*savedSegment
 	yes                   map[*catalog.Attribute]Term // bare attributes, whose check may read every value
+	texts                 int                         // how many were tested, or would have been
+	isTrial               bool
 	dated                 bool
 	warnings              []string
 }
@@ -67,12 +77,14 @@ func (l *lowering) lowerText(source string) (_ Term, err error) {
 	}
 	defer func(outer string) {
 		l.source = outer
-		if r := recover(); r != nil {
-			mistake, ok := r.(*grammar.Error)
-			if !ok {
-				panic(r)
-			}
-			err = mistake
+		switch r := recover().(type) {
+		case nil:
+		case *grammar.Error:
+			err = r
+		case stopped:
+			err = r.error
+		default:
+			panic(r)
 		}
 	}(l.source)
 	l.source = source
@@ -180,6 +192,10 @@ func (l *lowering) spend(at place, terms int) {
 	if l.size > maxSize {
 		l.fail(at, "the expression needs more than %d bitmap operations", maxSize)
 	}
+	if l.texts > maxTexts {
+		l.fail(at, "the expression's LIKE and ordering conditions would test more than %d texts", maxTexts)
+	}
+	l.poll()
 }
 
 func (l *lowering) notIf(negated bool, t Term) Term {

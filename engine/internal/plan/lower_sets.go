@@ -121,6 +121,8 @@ func (l *lowering) savedSegment(ref *grammar.Segment) Term {
 			l.fail(ref, "%s", mistake.Message)
 		}
 		l.fail(ref, "in %s: %s", name, mistake.Message)
+	} else if err != nil {
+		panic(stopped{err})
 	}
 	s.terms, s.depth, l.deepest = l.terms-terms, l.deepest-depth, max(deepest, l.deepest)
 	return s.term
