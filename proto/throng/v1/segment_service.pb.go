@@ -949,7 +949,10 @@ type ExportRequest struct {
 	// Send hashed addresses in place of IDs and columns.
 	Audience *Audience `protobuf:"bytes,9,opt,name=audience,proto3" json:"audience,omitempty"`
 	// Send only who entered and who left. This takes one whole segment.
-	Changes       *Changes `protobuf:"bytes,10,opt,name=changes,proto3" json:"changes,omitempty"`
+	Changes *Changes `protobuf:"bytes,10,opt,name=changes,proto3" json:"changes,omitempty"`
+	// With ENCODING_MIXED or ENCODING_INTEGERS and no columns, audience or
+	// changes, let a message hold bits in place of ids where those are smaller.
+	AcceptBits    bool `protobuf:"varint,11,opt,name=accept_bits,json=acceptBits,proto3" json:"accept_bits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1052,6 +1055,13 @@ func (x *ExportRequest) GetChanges() *Changes {
 		return x.Changes
 	}
 	return nil
+}
+
+func (x *ExportRequest) GetAcceptBits() bool {
+	if x != nil {
+		return x.AcceptBits
+	}
+	return false
 }
 
 // Sample keeps that many users of each segment, chosen by their IDs and the seed.
@@ -1313,7 +1323,11 @@ type ExportResponse struct {
 	Arm      uint32   `protobuf:"varint,8,opt,name=arm,proto3" json:"arm,omitempty"`
 	Movement Movement `protobuf:"varint,9,opt,name=movement,proto3,enum=throng.v1.Movement" json:"movement,omitempty"`
 	// What an audience has left out since the previous message.
-	Dropped       *Dropped `protobuf:"bytes,10,opt,name=dropped,proto3" json:"dropped,omitempty"`
+	Dropped *Dropped `protobuf:"bytes,10,opt,name=dropped,proto3" json:"dropped,omitempty"`
+	// See accept_bits. There is a bit for each integer ID from first_bit on, which
+	// is a multiple of 8, starting with the highest bit of the first byte.
+	Bits          []byte `protobuf:"bytes,11,opt,name=bits,proto3" json:"bits,omitempty"`
+	FirstBit      uint32 `protobuf:"varint,12,opt,name=first_bit,json=firstBit,proto3" json:"first_bit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1416,6 +1430,20 @@ func (x *ExportResponse) GetDropped() *Dropped {
 		return x.Dropped
 	}
 	return nil
+}
+
+func (x *ExportResponse) GetBits() []byte {
+	if x != nil {
+		return x.Bits
+	}
+	return nil
+}
+
+func (x *ExportResponse) GetFirstBit() uint32 {
+	if x != nil {
+		return x.FirstBit
+	}
+	return 0
 }
 
 // ExportColumn has a value for each user in its message.
@@ -4452,7 +4480,7 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\x04R\aversion\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings\"\xff\x02\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings\"\xa0\x03\n" +
 	"\rExportRequest\x12\x1e\n" +
 	"\n" +
 	"expression\x18\x01 \x01(\tR\n" +
@@ -4466,7 +4494,9 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x05split\x18\b \x01(\v2\x10.throng.v1.SplitR\x05split\x12/\n" +
 	"\baudience\x18\t \x01(\v2\x13.throng.v1.AudienceR\baudience\x12,\n" +
 	"\achanges\x18\n" +
-	" \x01(\v2\x12.throng.v1.ChangesR\achanges\"0\n" +
+	" \x01(\v2\x12.throng.v1.ChangesR\achanges\x12\x1f\n" +
+	"\vaccept_bits\x18\v \x01(\bR\n" +
+	"acceptBits\"0\n" +
 	"\x06Sample\x12\x12\n" +
 	"\x04size\x18\x01 \x01(\x04R\x04size\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\tR\x04seed\"3\n" +
@@ -4481,7 +4511,7 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\aChanges\x12\x12\n" +
 	"\x04feed\x18\x01 \x01(\tR\x04feed\x12\x14\n" +
 	"\x05again\x18\x02 \x01(\bR\x05again\x12\x14\n" +
-	"\x05reset\x18\x03 \x01(\bR\x05reset\"\xd0\x02\n" +
+	"\x05reset\x18\x03 \x01(\bR\x05reset\"\x81\x03\n" +
 	"\x0eExportResponse\x12 \n" +
 	"\x03ids\x18\x01 \x01(\v2\x0e.throng.v1.IdsR\x03ids\x12\x12\n" +
 	"\x04data\x18\x02 \x01(\fR\x04data\x12\x18\n" +
@@ -4493,7 +4523,9 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x03arm\x18\b \x01(\rR\x03arm\x12/\n" +
 	"\bmovement\x18\t \x01(\x0e2\x13.throng.v1.MovementR\bmovement\x12,\n" +
 	"\adropped\x18\n" +
-	" \x01(\v2\x12.throng.v1.DroppedR\adropped\"\xc5\x01\n" +
+	" \x01(\v2\x12.throng.v1.DroppedR\adropped\x12\x12\n" +
+	"\x04bits\x18\v \x01(\fR\x04bits\x12\x1b\n" +
+	"\tfirst_bit\x18\f \x01(\rR\bfirstBit\"\xc5\x01\n" +
 	"\fExportColumn\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x0f.throng.v1.KindR\x04kind\x12\x16\n" +
