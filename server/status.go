@@ -31,6 +31,10 @@ const (
 	ReasonFeedChanged  = "FEED_CHANGED"
 	ReasonSuperseded   = "SUPERSEDED"
 	ReasonTextIDs      = "TEXT_IDS"
+	ReasonKeyReused    = "KEY_REUSED"
+	ReasonNotEmpty     = "NOT_EMPTY"
+	ReasonBadBackup    = "BAD_BACKUP"
+	ReasonNoSpace      = "NO_SPACE"
 	ReasonDamaged      = "DAMAGED"
 	ReasonStorage      = "STORAGE_FAILED"
 	ReasonClosed       = "CLOSED"
@@ -60,6 +64,10 @@ var failures = []struct {
 	{engine.ErrSuperseded, codes.Aborted, ReasonSuperseded},
 	{engine.ErrTextIDs, codes.FailedPrecondition, ReasonTextIDs},
 	{engine.ErrInvalid, codes.InvalidArgument, ReasonInvalid},
+	{engine.ErrKeyReused, codes.AlreadyExists, ReasonKeyReused},
+	{engine.ErrNotEmpty, codes.FailedPrecondition, ReasonNotEmpty},
+	{engine.ErrBadBackup, codes.InvalidArgument, ReasonBadBackup},
+	{engine.ErrNoSpace, codes.ResourceExhausted, ReasonNoSpace},
 	{engine.ErrDamaged, codes.DataLoss, ReasonDamaged},
 	{engine.ErrFailed, codes.Internal, ReasonStorage},
 	{engine.ErrClosed, codes.Unavailable, ReasonClosed},

@@ -78,6 +78,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.replCommand(),
 		a.serveCommand(),
 		a.accessCommand(),
+		a.expireCommand(),
+		a.retainCommand(),
+		a.backupCommand(),
+		a.restoreCommand(),
+		a.checkCommand(),
 		a.configCommand(),
 		a.versionCommand(),
 	)

@@ -31,6 +31,7 @@ var hints = map[string]struct{ flag, text string }{
 	server.ReasonDayLoaded:    {"append", "Use --append to add to those days, or --replace to load them anew."},
 	server.ReasonLoadedBefore: {"replace", "To load those days anew, use --replace."},
 	server.ReasonTextIDs:      {"format", "Text IDs fit in --format csv or --format txt."},
+	server.ReasonNotEmpty:     {"force", "If that is what you mean, use --force."},
 	server.ReasonExpired:      {"cursor", "Start again without --cursor."},
 }
 

@@ -29,6 +29,7 @@ type serveSettings struct {
 	certificate, key    string
 	proxied             bool
 	memory, resultCache string
+	diskReserve         string
 	workers             int
 	bounds              server.Bounds
 	logFormat           string
@@ -44,6 +45,7 @@ func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.proxied, "tls-proxy", false, "serve beyond loopback without TLS, because a proxy provides it")
 	flags.StringVar(&s.memory, "memory", "", "the `size` that loaded data may take, such as 8GiB (default half of the memory)")
 	flags.StringVar(&s.resultCache, "result-cache", "0", "the `size` for reusing earlier results; only 0, for none, is accepted")
+	flags.StringVar(&s.diskReserve, "disk-reserve", "", "the `size` of free disk below which growth is refused (default 512MiB, or a tenth of a small disk)")
 	flags.IntVar(&s.workers, "workers", 0, "the `number` of cores that one count may use (default all)")
 	d := server.DefaultBounds()
 	flags.IntVar(&s.bounds.Calls, "max-calls", d.Calls, "the `number` of unary calls in progress at which more are refused")
@@ -78,15 +80,24 @@ func (s *serveSettings) options(log io.Writer) (sharing.Options, error) {
 		return o, usagef("--log-format %.80q is neither text nor json", s.logFormat)
 	}
 	slog.SetDefault(o.Serving.Log)
-	if s.memory != "" {
-		size, err := humanize.ParseBytes(s.memory)
-		if err != nil || size == 0 || size > math.MaxInt64 {
-			return o, usagef("--memory %q is not a size such as 512MiB or 8GB", s.memory)
-		}
-		o.Engine.Memory = int64(size)
+	memory, err := optionalSize("memory", s.memory)
+	if err != nil {
+		return o, err
+	}
+	if o.Engine.Memory = int64(memory); memory > 0 {
 		debug.SetMemoryLimit(min(o.Engine.Memory, math.MaxInt64-workingMemory) + workingMemory)
 	}
-	return o, nil
+	o.Engine.DiskReserve, err = optionalSize("disk-reserve", s.diskReserve)
+	return o, err
+}
+
+// optionalSize returns zero for a flag that was left out.
+func optionalSize(flag, text string) (uint64, error) {
+	size, err := humanize.ParseBytes(text)
+	if text != "" && (err != nil || size == 0 || size > math.MaxInt64) {
+		return 0, usagef("--%s %q is not a size such as 512MiB or 8GB", flag, text)
+	}
+	return size, nil
 }
 
 // door reads dir's accounts without opening its database, so that a refused

@@ -56,6 +56,11 @@ func (o *owner) leave(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	o.server.Shutdown(ctx)
+	// A command whose first write was refused leaves nothing behind.
+	if o.door.role == roleCommand && o.db.Unused() && !o.server.Options().Accounts.IsSetUp() {
+		_ = os.Remove(privateDir(o.dir))
+		return o.db.Discard()
+	}
 	return o.db.Close()
 }
 

@@ -154,7 +154,7 @@ func TestAnOwnerDoesNotWaitForAStalledExport(t *testing.T) {
 func TestAServerWaitsForACommandButNotForAServer(t *testing.T) {
 	dir := t.TempDir()
 	owner := connect(t, dir)
-	conn, err := sharing.Connect(t.Context(), dir, sharing.Options{Server: true, Waiting: owner.exit})
+	conn, err := sharing.Connect(t.Context(), dir, sharing.Options{Engine: creating.Engine, Server: true, Waiting: owner.exit})
 	check(t, err)
 	if _, err := sharing.Connect(t.Context(), dir, sharing.Options{Server: true}); err == nil {
 		t.Error("two servers have one directory")
