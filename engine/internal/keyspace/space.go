@@ -1,0 +1,171 @@
+// Package keyspace stores the keys that are not tags: binary names for strings
+// and for sets of places, each with an optional expiry.
+//
+// Keys are ordered by a hash, their rank, whose top byte picks a shard. A short
+// string lies with its key in a page of the shard's table, so millions of them
+// cost a checkpoint or a start-up only a list of pages. A longer one is a bitmap.
+package keyspace
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	shardShift = 56
+	shardCount = 1 << (64 - shardShift)
+)
+
+// Space is an immutable set of keys.
+type Space struct {
+	shards [shardCount]*shard
+}
+
+// A key is in a shard's table or among its large ones, never in both.
+type shard struct {
+	inline *Table
+	large  []*large // by rank and key
+}
+
+var emptyShard = &shard{inline: new(Table)}
+
+// Empty has no keys.
+var Empty = &Space{[shardCount]*shard(slices.Repeat([]*shard{emptyShard}, shardCount))}
+
+// Len returns how many keys there are, expired ones included.
+func (s *Space) Len() (n int) {
+	for _, sh := range &s.shards {
+		n += sh.inline.Len() + len(sh.large)
+	}
+	return n
+}
+
+// Find returns a key's value, even if it has expired.
+func (s *Space) Find(key []byte) Value {
+	rank := xxhash.Sum64(key)
+	sh := s.shards[rank>>shardShift]
+	if i, ok := findLarge(sh.large, rank, key); ok {
+		return sh.large[i].Value
+	}
+	if c, ok := sh.inline.Find(rank, key); ok {
+		return c.value()
+	}
+	return Value{}
+}
+
+func (c *Cell) value() Value {
+	return Value{Kind: String, Traits: Traits{c.Expiry, uint64(len(c.Data)), c.Derived}, Inline: c.Data}
+}
+
+func findLarge(all []*large, rank uint64, key []byte) (int, bool) {
+	i, _ := slices.BinarySearchFunc(all, rank, func(l *large, rank uint64) int { return cmp.Compare(l.rank, rank) })
+	for i < len(all) && all[i].rank == rank && all[i].key < string(key) {
+		i++
+	}
+	return i, i < len(all) && all[i].key == string(key)
+}
+
+// Item is a key with its rank and its value.
+type Item struct {
+	Rank uint64
+	Key  []byte
+	Value
+}
+
+// With returns s with the items, whose keys are distinct. It ranks and sorts them.
+func (s *Space) With(items []Item) *Space {
+	if len(items) == 0 {
+		return s
+	}
+	for i := range items {
+		items[i].Rank = xxhash.Sum64(items[i].Key)
+	}
+	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Rank, b.Rank) })
+	next := *s
+	for len(items) > 0 {
+		at, n := items[0].Rank>>shardShift, 1
+		for n < len(items) && items[n].Rank>>shardShift == at {
+			n++
+		}
+		next.shards[at], items = s.shards[at].with(items[:n]), items[n:]
+	}
+	return &next
+}
+
+func (sh *shard) with(items []Item) *shard {
+	var cells []Cell
+	all, shared := sh.large, true
+	for _, item := range items {
+		i, wasLarge := findLarge(all, item.Rank, item.Key)
+		if shared && (wasLarge || item.isLarge()) {
+			all, shared = slices.Clone(all), false
+		}
+		switch {
+		case wasLarge && item.isLarge():
+			all[i] = &large{item.Rank, all[i].key, item.Value}
+		case wasLarge:
+			all = slices.Delete(all, i, i+1)
+		case item.isLarge():
+			all = slices.Insert(all, i, &large{item.Rank, string(item.Key), item.Value})
+		}
+		if item.Kind != None && !item.isLarge() {
+			cells = append(cells, Cell{Rank: item.Rank, Key: item.Key, Data: item.Inline, Expiry: item.Expiry, Derived: item.Derived})
+		} else if wasLarge {
+			continue
+		} else if _, ok := sh.inline.Find(item.Rank, item.Key); ok {
+			cells = append(cells, Cell{Rank: item.Rank, Key: item.Key, Gone: true})
+		}
+	}
+	return &shard{sh.inline.With(cells), all}
+}
+
+// From yields the keys from a rank on, in the order of their ranks.
+func (s *Space) From(rank uint64) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for _, sh := range s.shards[rank>>shardShift:] {
+			i, _ := findLarge(sh.large, rank, nil)
+			largeUpTo := func(rank uint64) bool {
+				for ; i < len(sh.large) && sh.large[i].rank <= rank; i++ {
+					if l := sh.large[i]; !yield(Item{l.rank, []byte(l.key), l.Value}) {
+						return false
+					}
+				}
+				return true
+			}
+			for c := range sh.inline.From(rank) {
+				if !largeUpTo(c.Rank) || !yield(Item{c.Rank, c.Key, c.value()}) {
+					return
+				}
+			}
+			if !largeUpTo(^uint64(0)) {
+				return
+			}
+		}
+	}
+}
+
+// Expired returns the keys whose time has passed. It loads only the pages that
+// have one.
+func (s *Space) Expired(now int64) (keys [][]byte) {
+	for _, sh := range &s.shards {
+		for _, l := range sh.large {
+			if IsDue(l.Expiry, now) {
+				keys = append(keys, []byte(l.key))
+			}
+		}
+		for _, p := range sh.inline.pages {
+			if !IsDue(p.due, now) {
+				continue
+			}
+			for _, c := range p.cells(nil) {
+				if IsDue(c.Expiry, now) {
+					keys = append(keys, c.Key)
+				}
+			}
+		}
+	}
+	return keys
+}
