@@ -74,7 +74,7 @@ func enterImport(ctx context.Context, b *bench, r *jobRace, users int, versus bo
 }
 
 func digestTags(ctx context.Context, db *engine.DB, names []string) (digest uint64, err error) {
-	segments, err := db.Current().Segments(names, "")
+	segments, err := db.Current().Segments(ctx, names, "")
 	if err != nil {
 		return 0, err
 	}

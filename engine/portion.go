@@ -14,14 +14,14 @@ import (
 )
 
 // Segments plans several expressions for one as-of day, even at midnight.
-func (v *Version) Segments(expressions []string, asOf string) ([]*Segment, error) {
+func (v *Version) Segments(ctx context.Context, expressions []string, asOf string) ([]*Segment, error) {
 	day, err := v.day(asOf)
 	if err != nil {
 		return nil, err
 	}
 	segments := make([]*Segment, len(expressions))
 	for i, expression := range expressions {
-		if segments[i], err = v.Segment(Query{Expression: expression, AsOf: value.DayStart(day).String()}); err != nil {
+		if segments[i], err = v.SegmentContext(ctx, Query{Expression: expression, AsOf: value.DayStart(day).String()}); err != nil {
 			return nil, err
 		}
 	}

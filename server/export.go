@@ -12,7 +12,7 @@ import (
 const maxGroups = 1000
 
 func (s *service) Export(request *throngv1.ExportRequest, stream throngv1.SegmentService_ExportServer) (err error) {
-	out := &exportStream{stream: stream, encoding: request.GetEncoding(), columns: request.GetColumns()}
+	out := &exportStream{stream: stream, encoding: request.GetEncoding(), columns: request.GetColumns(), acceptsBits: request.GetAcceptBits()}
 	if err := checkExport(request); err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func expressionsOf(request *throngv1.ExportRequest) []string {
 }
 
 func (e *exportStream) sendSegments(ctx context.Context, version *engine.Version, request *throngv1.ExportRequest) error {
-	segments, err := version.Segments(expressionsOf(request), request.GetAsOf())
+	segments, err := version.Segments(ctx, expressionsOf(request), request.GetAsOf())
 	if err != nil {
 		return err
 	}
@@ -111,6 +111,9 @@ func (e *exportStream) sendUsers(ctx context.Context, users *engine.Segment) err
 		return e.sendBitmap(ctx, users.WriteRoaring)
 	case throngv1.Encoding_ENCODING_REDIS:
 		return e.sendBitmap(ctx, users.WriteRedis)
+	}
+	if e.acceptsBits && e.encoding > throngv1.Encoding_ENCODING_STRINGS && len(e.columns) == 0 {
+		return e.sendCompact(ctx, users)
 	}
 	selection, err := users.Select(e.columns...)
 	if err != nil {

@@ -19,10 +19,11 @@ const (
 
 // exportStream sends the messages of one export.
 type exportStream struct {
-	stream   throngv1.SegmentService_ExportServer
-	encoding throngv1.Encoding
-	columns  []string
-	form     *ads.Form // set for an audience
+	stream      throngv1.SegmentService_ExportServer
+	encoding    throngv1.Encoding
+	columns     []string
+	acceptsBits bool
+	form        *ads.Form // set for an audience
 
 	version, count uint64
 	warnings       []string // not sent yet
@@ -68,6 +69,14 @@ func (e *exportStream) sendRows(ctx context.Context, selection *engine.Selection
 			ids = &throngv1.Ids{Texts: rows.Strings()}
 		}
 		return e.sendValues(&throngv1.ExportResponse{Ids: ids}, rows.Values)
+	})
+}
+
+func (e *exportStream) sendCompact(ctx context.Context, users *engine.Segment) error {
+	return users.EachCompact(ctx, func(ids engine.IDs) error {
+		return e.send(&throngv1.ExportResponse{Ids: &throngv1.Ids{Integers: ids.Integers, Texts: ids.Texts}})
+	}, func(bits engine.Bits) error {
+		return e.send(&throngv1.ExportResponse{Bits: bits.Data, FirstBit: bits.First})
 	})
 }
 

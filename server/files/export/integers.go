@@ -6,42 +6,93 @@ import (
 	"strconv"
 )
 
-// maxIntegerLine bounds what appendIntegers touches for one ID.
-const maxIntegerLine = 32
+const (
+	// maxIntegerLine bounds what is touched for one ID.
+	maxIntegerLine = 32
+	// A stretch is the IDs that share all but their last three digits. The table
+	// for four would not stay in the first-level cache.
+	stretchIDs   = 1000
+	stretchBytes = stretchIDs / 8
+)
 
-// fourDigits holds "0000" to "9999".
-var fourDigits = func() (table [10000]uint32) {
-	for n := range uint32(len(table)) {
-		table[n] = 0x30303030 + n/1000 + n/100%10<<8 + n/10%10<<16 + n%10<<24
+// lastDigits holds "000" to "999".
+var lastDigits = func() (table [1024]uint32) {
+	for n := range uint32(stretchIDs) {
+		table[n] = 0x303030 + n/100 + n/10%10<<8 + n%10<<16
 	}
 	return table
 }()
 
-// appendIntegers appends each ID between before (up to 8 bytes) and after (up
-// to 4). IDs come in order, so neighbours mostly share all but their last four
-// digits, and a line is two fixed stores: the shared start, and the rest.
-func appendIntegers(text []byte, ids []uint32, before, after string) []byte {
-	n := len(text)
-	text = slices.Grow(text, len(ids)*maxIntegerLine)[:n+len(ids)*maxIntegerLine]
-	var ending [8]byte
-	copy(ending[4:], after)
-	end := binary.LittleEndian.Uint64(ending[:])
+// integerLines formats integer IDs between before (up to 8 bytes) and after (up
+// to 4). Past the first stretch, a line is two fixed stores: the start that its
+// stretch shares, and the rest.
+type integerLines struct{ before, after string }
 
+func (f integerLines) appendOne(text []byte, id uint32) []byte {
+	return append(strconv.AppendUint(append(text, f.before...), uint64(id), 10), f.after...)
+}
+
+// start returns what the lines of a stretch begin with, and its length.
+func (f integerLines) start(stretch uint32) (start [16]byte, length int) {
+	length = len(strconv.AppendUint(append(start[:0], f.before...), uint64(stretch), 10))
+	return start, length
+}
+
+// end returns the rest of a line, with zeros for its digits.
+func (f integerLines) end() uint64 {
+	var end [8]byte
+	copy(end[3:], f.after)
+	return binary.LittleEndian.Uint64(end[:])
+}
+
+// appendList is fastest for IDs in order.
+func (f integerLines) appendList(text []byte, ids []uint32) []byte {
+	n, end := len(text), f.end()
+	text = slices.Grow(text, len(ids)*maxIntegerLine)[:n+len(ids)*maxIntegerLine]
 	var start [16]byte
-	upper, startLen := uint32(0), 0
+	stretch, startLen := uint32(0), 0
 	for _, id := range ids {
-		if id < 10000 {
-			n = len(append(strconv.AppendUint(append(text[:n], before...), uint64(id), 10), after...))
+		if id < stretchIDs {
+			n = len(f.appendOne(text[:n], id))
 			continue
 		}
-		if id/10000 != upper {
-			upper = id / 10000
-			startLen = len(strconv.AppendUint(append(start[:0], before...), uint64(upper), 10))
+		if id/stretchIDs != stretch {
+			stretch = id / stretchIDs
+			start, startLen = f.start(stretch)
 		}
 		line := (*[maxIntegerLine]byte)(text[n:])
 		*(*[16]byte)(line[:]) = start
-		binary.LittleEndian.PutUint64(line[startLen&15:], end|uint64(fourDigits[id%10000]))
-		n += startLen + 4 + len(after)
+		binary.LittleEndian.PutUint64(line[startLen&15:], end|uint64(lastDigits[id%stretchIDs]))
+		n += startLen + 3 + len(f.after)
 	}
 	return text[:n]
+}
+
+// appendStretch formats the IDs at some offsets in a stretch.
+func (f integerLines) appendStretch(text []byte, stretch uint32, offsets []byte) []byte {
+	if stretch == 0 {
+		for ; len(offsets) > 0; offsets = offsets[2:] {
+			text = f.appendOne(text, uint32(binary.LittleEndian.Uint16(offsets)))
+		}
+		return text
+	}
+	start, startLen := f.start(stretch)
+	width := startLen + 3 + len(f.after)
+	text = slices.Grow(text, len(offsets)/2*width+maxIntegerLine)
+	fillLines(text[len(text):cap(text)], offsets, start, startLen, f.end(), width)
+	return text[:len(text)+len(offsets)/2*width]
+}
+
+// fillLines is kept apart so that all of its loop stays in registers.
+//
+//go:noinline
+func fillLines(text []byte, offsets []byte, start [16]byte, startLen int, end uint64, width int) {
+	n := 0
+	for i := 0; i < len(offsets)-1; i += 2 {
+		offset := uint16(offsets[i]) | uint16(offsets[i+1])<<8
+		line := (*[maxIntegerLine]byte)(text[n : n+maxIntegerLine])
+		*(*[16]byte)(line[:]) = start
+		binary.LittleEndian.PutUint64(line[startLen&15:], end|uint64(lastDigits[offset%1024]))
+		n += width
+	}
 }

@@ -80,6 +80,9 @@ func (job *Job) request() *throngv1.ExportRequest {
 		request.Encoding = throngv1.Encoding_ENCODING_ROARING
 	case files.Redis:
 		request.Encoding = throngv1.Encoding_ENCODING_REDIS
+	case files.CSV, files.Text, files.JSONL:
+		// Bits cannot be cut into parts.
+		request.AcceptBits = job.MaxRows == 0
 	}
 	return request
 }

@@ -26,10 +26,10 @@ type lineField struct {
 
 func (w *lineWriter) write(r rows) error {
 	first, row := w.fields[0], 0
-	before, after := first.before+w.quote, w.quote+w.end
+	lines := w.integerLines()
 	for len(r.others) == 0 && row < len(r.integers) {
 		ids := r.integers[row:min(len(r.integers), row+blockSlack/maxIntegerLine)]
-		w.out.block, row = appendIntegers(w.out.block, ids, before, after), row+len(ids)
+		w.out.block, row = lines.appendList(w.out.block, ids), row+len(ids)
 		if err := w.out.spill(); err != nil {
 			return err
 		}
@@ -37,7 +37,7 @@ func (w *lineWriter) write(r rows) error {
 	for ; row < r.count; row++ {
 		line := w.out.block
 		if row < len(r.integers) {
-			line = append(strconv.AppendUint(append(line, before...), uint64(r.integers[row]), 10), w.quote...)
+			line = append(strconv.AppendUint(append(line, lines.before...), uint64(r.integers[row]), 10), w.quote...)
 		} else {
 			line = first.append(append(line, first.before...), r.texts[row-len(r.integers)])
 		}
@@ -52,6 +52,24 @@ func (w *lineWriter) write(r rows) error {
 		if err := w.out.spill(); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (w *lineWriter) integerLines() integerLines {
+	return integerLines{w.fields[0].before + w.quote, w.quote + w.end}
+}
+
+// writeBits writes users who have no field but their IDs, straight from their bits.
+func (w *lineWriter) writeBits(first uint32, data []byte) error {
+	var offsets offsetList
+	for lines := w.integerLines(); len(data) > 0; {
+		n := min(len(data), stretchBytes-int(first%stretchIDs/8))
+		w.out.block = lines.appendStretch(w.out.block, first/stretchIDs, offsets.of(data[:n], first%stretchIDs))
+		if err := w.out.spill(); err != nil {
+			return err
+		}
+		first, data = first+8*uint32(n), data[n:]
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ func newFileSet(job Job) *fileSet { return &fileSet{job: job, summary: &Summary{
 
 func (s *fileSet) write(message *throngv1.ExportResponse) error {
 	rows := s.job.rowsOf(message)
-	s.summary.add(message, uint64(rows.count))
+	inBits := uint64(countBits(message.GetBits()))
+	s.summary.add(message, uint64(rows.count)+inBits)
 	if label := s.job.label(message); len(s.groups) == 0 || label != s.last().label {
 		if err := s.end(); err != nil {
 			return err
@@ -32,6 +33,10 @@ func (s *fileSet) write(message *throngv1.ExportResponse) error {
 	if s.job.Format.IsBitmap() {
 		_, err := s.last().out.Write(message.GetData())
 		return err
+	}
+	if lines, ok := s.last().writer.(*lineWriter); ok && inBits > 0 {
+		s.last().Rows += inBits
+		return lines.writeBits(message.GetFirstBit(), message.GetBits())
 	}
 	return s.last().write(rows)
 }

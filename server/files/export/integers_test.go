@@ -1,0 +1,51 @@
+package export
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+)
+
+// randomBits returns a message with that share of its bits set, and their IDs.
+func randomBits(first uint32, bytes, percent int) (m *throngv1.ExportResponse, ids []string) {
+	random := rand.New(rand.NewPCG(uint64(first), 1))
+	m = &throngv1.ExportResponse{FirstBit: first, Bits: make([]byte, bytes)}
+	for i := range uint32(8 * bytes) {
+		if random.IntN(100) < percent {
+			m.Bits[i/8] |= 0x80 >> (i % 8)
+			ids = append(ids, fmt.Sprint(first+i))
+		}
+	}
+	return m, ids
+}
+
+func TestBitsAreWrittenAsTheirIDs(t *testing.T) {
+	const bytes = 5003
+	for _, first := range []uint32{0, 9992, 65536, 99_990_000, 999_999_992, 1<<32 - 8*bytes} {
+		for name, percent := range map[string]int{"a.csv": 15, "a.txt": 1, "a.jsonl": 100} {
+			message, want := randomBits(first, bytes, percent)
+			summary, err := writeMessage(t.Context(), Job{Path: filepath.Join(t.TempDir(), name)}, message)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := readIDs(t, summary.Files[0]); !slices.Equal(got, want) || summary.Rows != uint64(len(want)) {
+				t.Errorf("from %d on, %s has %d IDs and counts %d, which are not the %d wanted", first, name, len(got), summary.Rows, len(want))
+			}
+		}
+	}
+}
+
+func BenchmarkBits(b *testing.B) {
+	message, ids := randomBits(50_000_000, 4<<20, 15)
+	for b.Loop() {
+		if _, err := writeMessage(b.Context(), Job{Path: "-", Stdout: io.Discard}, message); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(ids)), "ns/ID")
+}
