@@ -75,9 +75,10 @@ type model struct {
 	zone        *time.Location
 	changes     []time.Time // of its clocks; events happen around them
 
-	turn     int            // which form the next question is about
-	lasting  bool           // set while making an expression that must outlive dropped tags
-	answered map[string]int // how often a form held some users but not all
+	turn      int            // which form the next question is about
+	inspected int            // which attribute the next breakdown is by
+	lasting   bool           // set while making an expression that must outlive dropped tags
+	answered  map[string]int // how often a form held some users but not all
 }
 
 func newModel(seed uint64) *model {
@@ -256,6 +257,7 @@ func (m *model) writeScript(steps int) {
 			}
 			m.ask(m.expression(1 + m.IntN(2)))
 			m.ask(m.combination(1+m.IntN(3), m.tag))
+			m.inspect()
 		}
 	}
 }

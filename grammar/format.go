@@ -57,7 +57,8 @@ func join[T any](p *printer, separator string, items []T, write func(T)) {
 	}
 }
 
-func quoteText(text string) string { return quote(text, "'") }
+// QuoteText returns text as it is written in an expression.
+func QuoteText(text string) string { return quote(text, "'") }
 
 // not returns what stands between a subject and its keyword.
 func not(negated bool) string {
@@ -79,15 +80,15 @@ func (e *Not) print(p *printer) {
 func (e *Name) print(p *printer)     { p.write(QuoteName(e.Text)) }
 func (e *All) print(p *printer)      { p.write("all()") }
 func (e *Segment) print(p *printer)  { p.write("@", QuoteName(e.Name)) }
-func (e *AnyTag) print(p *printer)   { p.write("any(", quoteText(e.Pattern), ")") }
-func (e *EveryTag) print(p *printer) { p.write("all(", quoteText(e.Pattern), ")") }
-func (e *Pattern) print(p *printer)  { p.write(quoteText(e.Text)) }
+func (e *AnyTag) print(p *printer)   { p.write("any(", QuoteText(e.Pattern), ")") }
+func (e *EveryTag) print(p *printer) { p.write("all(", QuoteText(e.Pattern), ")") }
+func (e *Pattern) print(p *printer)  { p.write(QuoteText(e.Text)) }
 
 func (e *Users) print(p *printer) {
 	p.write("users(")
 	join(p, ", ", e.IDs, func(id string) {
 		if id == "" || strings.Trim(id, "0123456789") != "" {
-			id = quoteText(id)
+			id = QuoteText(id)
 		}
 		p.write(id)
 	})
@@ -105,7 +106,7 @@ func (e *Threshold) print(p *printer) {
 }
 
 func (e *Name) printSubject(p *printer)   { e.print(p) }
-func (e *Bucket) printSubject(p *printer) { p.write("bucket(", quoteText(e.Salt), ")") }
+func (e *Bucket) printSubject(p *printer) { p.write("bucket(", QuoteText(e.Salt), ")") }
 
 func (e *Aggregate) printSubject(p *printer) {
 	p.write(string(e.Func), "(", QuoteName(e.Event.Text))
@@ -133,7 +134,7 @@ func (e *In) print(p *printer) {
 }
 
 func (e *Like) print(p *printer) {
-	p.write(QuoteName(e.Attr.Text), not(e.Negated), "LIKE ", quoteText(e.Pattern))
+	p.write(QuoteName(e.Attr.Text), not(e.Negated), "LIKE ", QuoteText(e.Pattern))
 }
 
 func (e *IsNull) print(p *printer) {
@@ -164,7 +165,7 @@ func (e *Near) print(p *printer) {
 func (l Literal) String() string {
 	switch l.Kind {
 	case TextLiteral:
-		return quoteText(l.Text)
+		return QuoteText(l.Text)
 	case DateLiteral:
 		return l.Date.String()
 	default:
