@@ -3,7 +3,9 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -81,6 +83,14 @@ func makePrivate(file vfs.File) {
 	if fd := file.Fd(); fd != vfs.InvalidFd {
 		_ = syscall.Fchmod(int(fd), 0o600)
 	}
+}
+
+func (f *fuse) Lock(name string) (io.Closer, error) {
+	lock, err := f.FS.Lock(name)
+	if err == nil && f.FS == vfs.Default {
+		_ = os.Chmod(name, 0o600) // by name, since closing another descriptor would unlock it
+	}
+	return lock, err
 }
 
 func (f *fuse) Open(name string, opts ...vfs.OpenOption) (vfs.File, error) {
