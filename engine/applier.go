@@ -37,13 +37,15 @@ type applier struct {
 // job is one write.
 type job struct {
 	apply func(*catalog.Catalog) error
-	// entry is what to log, or nil if the job needs a checkpoint.
+	// entry is what to log, or nil if the job needs a checkpoint. Apply may set it.
 	entry []byte
 	// hidden marks a job that changes no answer, such as giving IDs positions.
 	// It makes no version, and becomes durable with the next one.
 	hidden bool
 	// shrinks marks a job that may run when the disk is short of space.
 	shrinks bool
+	// debt is what the job leaves for a checkpoint to do, counted as bytes of log.
+	debt int
 	// after is a version that the job's must come after. It needs a checkpoint.
 	after uint64
 	// receipt, if set, has the job apply only once. Apply may fill in its Reply;
@@ -187,7 +189,7 @@ func (a *applier) commit(group []*job) (err error) {
 		}
 		if a.unlogged = a.unlogged || j.entry == nil; !j.hidden {
 			entries = append(entries, j.entry)
-			a.logBytes += len(j.entry) + entryCost
+			a.logBytes += len(j.entry) + entryCost + j.debt
 		}
 	}
 	if len(entries) == 0 {

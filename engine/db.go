@@ -54,6 +54,7 @@ type DB struct {
 	pins        pins
 	definitions sync.RWMutex // see submitVetted
 	now         func() time.Time
+	keyJobs     keyJobs
 	stopUpkeep  func()
 	literal     bool // turns rewrites off, for tests
 }

@@ -59,7 +59,7 @@ func (db *DB) Changes(ctx context.Context, q FeedQuery) (_ *Delta, err error) {
 }
 
 func (v *Version) offer(ctx context.Context, q FeedQuery) (*Delta, error) {
-	segment, err := v.Segment(q.Query)
+	segment, err := v.SegmentContext(ctx, q.Query)
 	if err != nil {
 		return nil, err
 	}

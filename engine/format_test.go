@@ -108,7 +108,7 @@ func wantEveryKind(t *testing.T, db *DB) {
 		wantIDs(t, db, expression, want)
 	}
 	wantMistake(t, db, "dropped", 1, "unknown name")
-	expires := fixtureClock().Unix() + 3600
+	expires := fixtureClock().Add(time.Hour).UnixMilli()
 	got := fmt.Sprint(v.TimeZone(), slices.Collect(v.Lifetimes("")))
 	if want := fmt.Sprintf("Europe/Berlin[{buy 0 90} {logged %d 0} {texts %[1]d 0} {visit 0 30}]", expires); got != want {
 		t.Errorf("the settings are %s, want %s", got, want)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"math"
 	"time"
@@ -48,7 +49,7 @@ func (e Expire) apply(c *catalog.Catalog) error {
 		c.Lifetimes.Delete(tag.Name)
 		return nil
 	}
-	c.Lifetimes.Put(&catalog.Lifetime{Name: tag.Name, Expires: e.At.Unix()})
+	c.Lifetimes.Put(&catalog.Lifetime{Name: tag.Name, Expires: e.At.Unix() * 1000})
 	return checkUnused(c, tag, e.Tag, "expire")
 }
 
@@ -135,7 +136,7 @@ func (s sweepAt) due(c *catalog.Catalog) (all []overdue) {
 	for life := range c.Lifetimes.All() {
 		if life.Days > 0 {
 			periods[value.Fold(life.Name)] = true
-		} else if life.Expires <= int64(s) {
+		} else if life.Expires <= int64(s)*1000 {
 			if e := c.Names.Exact(life.Name); e != nil && e.Kind == Tag {
 				all = append(all, overdue{Entry: e})
 			}
@@ -162,16 +163,18 @@ func (s sweepAt) due(c *catalog.Catalog) (all []overdue) {
 	return all
 }
 
-// Sweep drops the tags that have expired and the days that events no longer
+// Sweep drops the keys and tags that have expired and the days that events no longer
 // keep. An open database does so by itself, once a second.
 func (db *DB) Sweep(ctx context.Context) (err error) {
+	err = db.sweepKeys(ctx)
 	if now := sweepAt(db.now().Unix()); len(now.due(db.Current().catalog)) > 0 {
-		_, err = db.Write(ctx, now)
+		_, failure := db.Write(ctx, now)
+		err = errors.Join(err, failure)
 	}
 	return err
 }
 
-// Lifetime is a tag's Expires in Unix seconds, or an event's Days.
+// Lifetime is a tag's Expires in Unix milliseconds, or an event's Days.
 type Lifetime = catalog.Lifetime
 
 // Lifetimes yields those of the names that sort after the given one.

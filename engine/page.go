@@ -42,7 +42,7 @@ func (db *DB) Page(ctx context.Context, q Query, size int, token string) (_ Page
 	}
 	// A listing that runs past midnight stays on the day it began.
 	q.AsOf = value.DayStart(int(at.Day)).String()
-	s, err := v.Within(scopeOf(ctx)).Segment(q)
+	s, err := v.Within(scopeOf(ctx)).SegmentContext(ctx, q)
 	if err != nil {
 		return Page{}, err
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"strings"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
@@ -32,8 +33,8 @@ func (s Save) apply(c *catalog.Catalog) error {
 }
 
 // vet plans the expression against a catalog that it has been applied to.
-func (s Save) vet(c *catalog.Catalog, parse func(string) (grammar.Expr, error)) error {
-	if _, err := plan.Build(s.Expression, c, plan.Options{Parse: parse}); err != nil {
+func (s Save) vet(ctx context.Context, c *catalog.Catalog, parse func(string) (grammar.Expr, error)) error {
+	if _, err := plan.Build(s.Expression, c, plan.Options{Context: ctx, Parse: parse}); err != nil {
 		return err
 	}
 	expr, _ := parse(s.Expression)

@@ -35,7 +35,7 @@ func (a Add) apply(c *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
-	c.Names.Put(&catalog.Entry{Name: e.Name, Kind: Tag, Tag: e.Tag.With(positions)})
+	c.Names.Put(e.WithTag(e.Tag.With(positions)))
 	return nil
 }
 
@@ -62,7 +62,7 @@ func (r Remove) apply(c *catalog.Catalog) error {
 	}
 	positions := c.Positions(r.IDs)
 	slices.Sort(positions)
-	c.Names.Put(&catalog.Entry{Name: e.Name, Kind: Tag, Tag: e.Tag.Without(positions)})
+	c.Names.Put(e.WithTag(e.Tag.Without(positions)))
 	return nil
 }
 
@@ -88,7 +88,7 @@ func (p Pin) encode(w *wire.Writer) {
 func (p Pin) apply(c *catalog.Catalog) error {
 	e, err := findOfKind(c, p.Tag, Tag, false)
 	if err == nil {
-		c.Names.Put(&catalog.Entry{Name: e.Name, Kind: Tag, Tag: e.Tag.InLayout(p.Layout)})
+		c.Names.Put(e.WithTag(e.Tag.InLayout(p.Layout)))
 	}
 	return err
 }

@@ -50,14 +50,15 @@ func (db *DB) rehearse(ctx context.Context, j *job, changes []Change) (err error
 		return nil
 	}
 	for _, change := range changes {
-		if err := db.rehearseChange(scopeOf(ctx), c, change); err != nil {
+		if err := db.rehearseChange(ctx, c, change); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (db *DB) rehearseChange(scope *Scope, c *catalog.Catalog, change Change) error {
+func (db *DB) rehearseChange(ctx context.Context, c *catalog.Catalog, change Change) error {
+	scope := scopeOf(ctx)
 	if name, ok := nameOf(change); ok {
 		if err := checkScope(scope, name); err != nil {
 			return err
@@ -68,7 +69,7 @@ func (db *DB) rehearseChange(scope *Scope, c *catalog.Catalog, change Change) er
 		return applyWithin(scope, c, []Change{change})
 	}
 	save, ok := change.(interface {
-		vet(*catalog.Catalog, func(string) (grammar.Expr, error)) error
+		vet(context.Context, *catalog.Catalog, func(string) (grammar.Expr, error)) error
 	})
 	if !ok {
 		return nil
@@ -76,7 +77,7 @@ func (db *DB) rehearseChange(scope *Scope, c *catalog.Catalog, change Change) er
 	if scope.HidesNames() {
 		c = c.Within(scope)
 	}
-	return save.vet(c, db.parse)
+	return save.vet(ctx, c, db.parse)
 }
 
 // scratchCatalog returns a fork, which only the applier may make. Nothing may be

@@ -89,6 +89,7 @@ const (
 	expireChange
 	retainChange
 	sweepChange
+	keysChange
 )
 
 // decodeJob reads a log entry: the changes, and then a receipt if there is one.
@@ -134,6 +135,8 @@ func decodeChanges(r *wire.Reader) []Change {
 			changes[i] = decodeExpire(r)
 		case retainChange:
 			changes[i] = Retain{r.Text(), int(r.Int())}
+		case keysChange:
+			changes[i] = keyEffects{r.Int(), []byte(r.Text())}
 		case sweepChange:
 			changes[i] = sweepAt(r.Int())
 		default:
@@ -160,6 +163,11 @@ func findOfKind(c *catalog.Catalog, name string, kind Kind, create bool) (*catal
 	e, err := find(c, name, create)
 	if err != nil {
 		return nil, err
+	}
+	if e == nil && kind == Tag {
+		if err := c.CheckUnadopted(name); err != nil {
+			return nil, errorf(ErrConflict, "%v", err)
+		}
 	}
 	return ofKind(e, name, kind)
 }

@@ -98,7 +98,7 @@ func (s *adminService) ListLifetimes(ctx context.Context, request *throngv1.List
 	for life := range s.db.View(ctx).Lifetimes(request.GetAfter()) {
 		listed := &throngv1.Lifetime{Name: life.Name, Days: uint32(life.Days)}
 		if life.Days == 0 {
-			listed.Expires = time.Unix(life.Expires, 0).UTC().Format(time.RFC3339)
+			listed.Expires = time.UnixMilli(life.Expires).UTC().Format(time.RFC3339)
 		}
 		if reply.Lifetimes = append(reply.Lifetimes, listed); len(reply.Lifetimes) == 1000 {
 			break

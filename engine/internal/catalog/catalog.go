@@ -6,6 +6,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/dictionary"
+	"github.com/throngdb/throng/engine/internal/keyspace"
 	"github.com/throngdb/throng/engine/internal/wire"
 )
 
@@ -16,7 +17,8 @@ import (
 // lets it go. Forking takes constant time: the name trees are copied on write
 // and everything that they point to is immutable.
 type Catalog struct {
-	// Known is every user. All other bitmaps are subsets of it.
+	// Known is every user. All bitmaps under names are subsets of it, except for
+	// a tag that is Derived.
 	Known *bitmap.Bitmap
 	// IDs gives text IDs their positions.
 	IDs *dictionary.Dictionary
@@ -30,6 +32,9 @@ type Catalog struct {
 	Epoch Epoch
 	// Receipts remembers the recent writes that had an idempotency key.
 	Receipts Receipts
+	// Keys holds the keys that are not tags, and Bridge says which ones become so.
+	Keys   *keyspace.Space
+	Bridge *Bridge
 	// Lifetimes says when tags expire and how long events are kept.
 	Lifetimes Lifetimes
 }
@@ -47,7 +52,7 @@ func (e Epoch) Encode(w *wire.Writer) { w.Text(string(e)) }
 func New() *Catalog {
 	return &Catalog{
 		Known: bitmap.Empty, IDs: new(dictionary.Dictionary), Names: newNames(), Saved: newNames(), Feeds: newNames(), Zone: utc,
-		Receipts: newReceipts(), Lifetimes: newLifetimes(),
+		Receipts: newReceipts(), Lifetimes: newLifetimes(), Keys: keyspace.Empty, Bridge: firstBridge,
 	}
 }
 

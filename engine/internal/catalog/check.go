@@ -43,6 +43,8 @@ func (k *Checker) Record(r Record) (err error) {
 		return checkDictionary(r)
 	case interface{ Check(*Checker) error }:
 		return r.Check(k)
+	case interface{ Verify() error }: // keys, which need no catalog
+		return r.Verify()
 	}
 	return nil
 }
@@ -144,6 +146,8 @@ func (e *Entry) Check(k *Checker) error {
 		return errors.New("it has no place among the names")
 	}
 	switch {
+	case e.Derived:
+		return k.Valid(e.Tag)
 	case e.Tag != nil:
 		return k.Users(e.Tag)
 	case e.Attribute != nil:

@@ -42,6 +42,11 @@ type Entry struct {
 	Event      *Event
 	Expression string
 	Feed       *Feed
+
+	// As a key, a tag has a Length in bytes, which its users may have outgrown. If
+	// it is Derived from a bit operation, it may hold positions of no known user.
+	Length  uint64
+	Derived bool
 }
 
 // NewEntry returns an entry without data.
@@ -84,6 +89,8 @@ func (e *Entry) Encode(w *wire.Writer) {
 	switch w.Uint(uint64(e.Kind)); e.Kind {
 	case TagKind:
 		e.Tag.Encode(w)
+		w.Uint(e.Length)
+		w.Bool(e.Derived)
 	case EventKind:
 		e.Event.encode(w)
 	case SavedKind:
@@ -99,7 +106,7 @@ func decodeEntry(name string, r *wire.Reader) *Entry {
 	e := &Entry{Name: name, Kind: Kind(r.Uint())}
 	switch {
 	case e.Kind == TagKind:
-		e.Tag = bitmap.Decode(r)
+		e.Tag, e.Length, e.Derived = bitmap.Decode(r), r.Uint(), r.Bool()
 	case e.Kind == EventKind:
 		e.Event = decodeEvent(r)
 	case e.Kind == SavedKind:

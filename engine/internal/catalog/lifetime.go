@@ -12,7 +12,7 @@ import (
 // entry, so that it outlasts whatever replaces the data.
 type Lifetime struct {
 	Name string
-	// Expires is when a tag is dropped, in Unix seconds.
+	// Expires is when a tag is dropped, in Unix milliseconds.
 	Expires int64
 	// Days is how many days before today an event keeps.
 	Days int

@@ -25,6 +25,8 @@ const (
 	epochRecord    = "p"
 	receiptRecord  = "i"
 	lifetimeRecord = "l"
+	keysRecord     = "y"
+	bridgeRecord   = "b"
 )
 
 // Change is a record as it was and as it is. Either may be nil.
@@ -51,7 +53,7 @@ func (c *Catalog) ChangesSince(old *Catalog) iter.Seq[Change] {
 		if c.Epoch != old.Epoch && !yield(Change{epochRecord, old.Epoch, c.Epoch}) {
 			return
 		}
-		if !c.Receipts.changes(old.Receipts, yield) || !c.Lifetimes.changes(old.Lifetimes, yield) {
+		if !c.Receipts.changes(old.Receipts, yield) || !c.Lifetimes.changes(old.Lifetimes, yield) || !c.keyChanges(old, yield) {
 			return
 		}
 		_ = c.Names.changes(old.Names, entryRecord, yield) && c.Saved.changes(old.Saved, savedRecord, yield) &&
@@ -99,6 +101,10 @@ func (c *Catalog) Load(name string, r *wire.Reader) error {
 		c.Receipts.put(DecodeReceipt(name[1:], r))
 	case lifetimeRecord:
 		c.Lifetimes.Put(&Lifetime{name[1:], r.Int(), int(r.Int())})
+	case keysRecord:
+		c.Keys = c.Keys.Load(name[1:], r)
+	case bridgeRecord:
+		c.Bridge = decodeBridge(r)
 	case knownRecord:
 		c.Known = bitmap.Decode(r)
 	case idsRecord:
