@@ -136,14 +136,8 @@ func (a attribute) codes(codes []uint32, negated bool) Term {
 }
 
 // matching returns the codes of the texts that pass a test.
-func (a attribute) matching(test func(string) bool) (codes []uint32) {
-	a.size += a.Texts.Len() / 256 // bounds how often one query reads a large dictionary
-	for code := range uint32(a.Texts.Len()) {
-		if test(a.Texts.Text(code)) {
-			codes = append(codes, code)
-		}
-	}
-	return codes
+func (a attribute) matching(test func(string) bool) []uint32 {
+	return a.textsPassing(a.Texts.Len(), func(code uint32) bool { return test(a.Texts.Text(code)) })
 }
 
 func (a attribute) texts(c comparison) Term {
@@ -216,8 +210,13 @@ func (a attribute) isYes(at place) Term {
 		return yes
 	}
 	for key, offsets := range a.Users.Offsets() {
+		a.poll()
 		for _, cell := range a.Cells(key, offsets) {
-			if !isYesOrNo(cell) {
+			switch {
+			case isYesOrNo(cell):
+			case a.catalog.Scope().CountsOnly():
+				a.fail(at, "%s is not a yes/no attribute, so it needs a comparison", a.name)
+			default:
 				a.fail(at, "%s is not a yes/no attribute (it has the value %.40q), so it needs a comparison", a.name, a.Format(cell))
 			}
 		}
