@@ -57,11 +57,15 @@ func (d Disk) makeDirectory(path string) (made []string, err error) {
 	if err := d.fs().MkdirAll(path, 0o700); err != nil {
 		return nil, err
 	}
-	parent, err := d.fs().OpenDir(filepath.Dir(path))
+	return append(made, path), syncDirectory(d.fs(), filepath.Dir(path))
+}
+
+func syncDirectory(files vfs.FS, path string) error {
+	dir, err := files.OpenDir(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return append(made, path), errors.Join(parent.Sync(), parent.Close())
+	return errors.Join(dir.Sync(), dir.Close())
 }
 
 func (d Disk) lock(dir string) (io.Closer, error) {

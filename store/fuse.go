@@ -54,6 +54,11 @@ func (f *fuse) change(call func() error) error {
 }
 
 func (f *fuse) Create(name string, category vfs.DiskWriteCategory) (vfs.File, error) {
+	// Pebble syncs the names of a new manifest and of the marker that points to it
+	// together, so a power cut could keep the marker alone.
+	if strings.HasPrefix(f.PathBase(name), "marker.") {
+		_ = f.change(func() error { return syncDirectory(f.FS, f.PathDir(name)) })
+	}
 	return f.create(name, category, func() (vfs.File, error) { return f.FS.Create(name, category) })
 }
 
