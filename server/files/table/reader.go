@@ -65,7 +65,7 @@ type Reader struct {
 
 	source  source
 	row     record
-	pairs   [256]Pair // for TakePairs
+	pairs   pairFinder
 	options Options
 	// ragged allows rows that end early, in formats that omit empty cells.
 	ragged bool
