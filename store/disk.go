@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/dustin/go-humanize"
@@ -45,8 +46,8 @@ func (s *Store) Room() error {
 	return nil
 }
 
-// makeDirectory makes a private directory that outlasts a power cut, and
-// returns the directories that it had to make, outermost first.
+// makeDirectory makes a private directory, and returns those that it had to
+// make, outermost first.
 func (d Disk) makeDirectory(path string) (made []string, err error) {
 	if _, err := d.fs().Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -54,10 +55,22 @@ func (d Disk) makeDirectory(path string) (made []string, err error) {
 	if made, err = d.makeDirectory(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	if err := d.fs().MkdirAll(path, 0o700); err != nil {
-		return nil, err
+	return append(made, path), d.fs().MkdirAll(path, 0o700)
+}
+
+// syncPath makes the whole way to dir outlast a power cut, since any part of it
+// may have been made by an attempt that got no further.
+func (d Disk) syncPath(dir string) error {
+	for ; ; dir = filepath.Dir(dir) {
+		// What cannot be read or synced is no directory that Throng has made.
+		err := syncDirectory(d.fs(), dir)
+		if err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EINVAL) && !errors.Is(err, syscall.EROFS) {
+			return err
+		}
+		if dir == filepath.Dir(dir) {
+			return nil
+		}
 	}
-	return append(made, path), syncDirectory(d.fs(), filepath.Dir(path))
 }
 
 func syncDirectory(files vfs.FS, path string) error {

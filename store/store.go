@@ -105,6 +105,7 @@ func (s *Store) Failure() error { return s.fuse.err() }
 func (s *Store) checkFormat() error {
 	stored, err := s.get([]byte{formatKey}, func(size int) []byte { return make([]byte, size) })
 	if errors.Is(err, pebble.ErrNotFound) {
+		_ = s.fuse.change(func() error { return s.disk.syncPath(s.dir) }) // the commit reports a failure
 		return s.commit(pebble.Sync, func(b *pebble.Batch) error {
 			return b.Set([]byte{formatKey}, binary.AppendUvarint(nil, FormatVersion), nil)
 		})
