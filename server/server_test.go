@@ -22,34 +22,43 @@ import (
 // fixture is a real server on loopback, and a client with gRPC's default limits.
 type fixture struct {
 	throngv1.SegmentServiceClient
-	t      *testing.T
-	db     *engine.DB
-	server *server.Server
-	conn   *grpc.ClientConn
+	t       *testing.T
+	db      *engine.DB
+	server  *server.Server
+	address string
+	conn    *grpc.ClientConn
 }
 
-func start(t *testing.T) *fixture {
+func start(t *testing.T) *fixture { return startWith(t, server.Options{}) }
+
+func startWith(t *testing.T, options server.Options) *fixture {
 	t.Helper()
 	db, err := engine.Open(t.TempDir(), engine.Options{Create: true})
 	check(t, err)
 	t.Cleanup(func() { check(t, db.Close()) })
-	return serve(t, db)
+	return serve(t, db, options)
 }
 
-func serve(t *testing.T, db *engine.DB) *fixture {
+func serve(t *testing.T, db *engine.DB, options server.Options) *fixture {
 	t.Helper()
 	listener, err := server.Listen("127.0.0.1:0")
 	check(t, err)
-	s, served := server.New(db, server.Options{}), make(chan error)
+	s, served := server.New(db, options), make(chan error)
 	go func() { served <- s.Serve(listener) }()
-	conn, err := grpc.NewClient(listener.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()))
-	check(t, err)
 	t.Cleanup(func() {
-		conn.Close()
 		s.Shutdown(t.Context())
 		check(t, <-served)
 	})
-	return &fixture{throngv1.NewSegmentServiceClient(conn), t, db, s, conn}
+	return fixture{t: t, db: db, server: s, address: listener.Addr().String()}.dial()
+}
+
+// dial returns the fixture with a connection of its own.
+func (f fixture) dial(options ...grpc.DialOption) *fixture {
+	conn, err := grpc.NewClient(f.address, append(options, grpc.WithTransportCredentials(insecure.NewCredentials()))...)
+	check(f.t, err)
+	f.t.Cleanup(func() { conn.Close() })
+	f.conn, f.SegmentServiceClient = conn, throngv1.NewSegmentServiceClient(conn)
+	return &f
 }
 
 func check(t *testing.T, err error) {
@@ -117,7 +126,7 @@ func TestHealth(t *testing.T) {
 }
 
 func TestAPanicFailsOnlyItsCall(t *testing.T) {
-	f := serve(t, nil) // every handler dereferences the database
+	f := serve(t, nil, server.Options{}) // every handler dereferences the database
 	_, err := f.Count(t.Context(), &throngv1.CountRequest{Expression: "a"})
 	refused(t, err, codes.Internal, "")
 	_, err = f.export("a", throngv1.Encoding_ENCODING_STRINGS)
