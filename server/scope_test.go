@@ -15,7 +15,7 @@ import (
 func startShop(t *testing.T) *fixture {
 	f := startGuarded(t, server.Options{})
 	f.write(add("shop:a", "1", "2"), add("shop:b", "2"), add("shop_secret", "1"), set("1", "secret_age", "30", 0),
-		save("shop:both", "every('shop:*')"), save("shop:leak", "shop:a AND shop_secret"), save("shop:wide", "NOT any('sh*')"),
+		save("shop:both", "all('shop:*')"), save("shop:leak", "shop:a AND shop_secret"), save("shop:wide", "NOT any('sh*')"),
 		save("secret_saved", "shop:b"))
 	f.exportMessages(&throngv1.ExportRequest{Expression: "shop_secret", Changes: &throngv1.Changes{Feed: "shop:feed"}})
 	f.exportMessages(&throngv1.ExportRequest{Expression: "shop:a", Changes: &throngv1.Changes{Feed: "secret_feed"}})
@@ -62,7 +62,7 @@ func TestNamePatternsHoldInListingsAndFeeds(t *testing.T) {
 	for _, info := range f.allNames(2) {
 		names = append(names, info.GetName()+"="+info.GetExpression())
 	}
-	equal(t, names, "shop:a=", "shop:b=", "shop:both=every('shop:*')", "shop:leak=", "shop:wide=")
+	equal(t, names, "shop:a=", "shop:b=", "shop:both=all('shop:*')", "shop:leak=", "shop:wide=")
 	feeds, err := f.ListFeeds(t.Context(), &throngv1.ListFeedsRequest{})
 	if len(feeds.GetFeeds()) != 1 || strings.Contains(feeds.String(), "secret") {
 		t.Errorf("the feeds are %v, %v", feeds, err)

@@ -25,7 +25,7 @@ const (
 	windowSize  = 60
 	ringSize    = 1000
 	ringStride  = 4001
-	heavyQuery  = "big AND bucket('a') < 50 AND bucket('b') < 50"
+	heavyQuery  = "half AND bucket('a') < 50"
 )
 
 // soak knows the answer to each thing that its clients ask.

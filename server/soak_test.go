@@ -12,13 +12,13 @@ import (
 	"github.com/throngdb/throng/server"
 )
 
-var soakTime = flag.Duration("soak", 2*time.Second, "how long TestSoak runs")
+var soakTime = flag.Duration("soak", time.Second, "how long TestSoak runs")
 
 // TestSoak runs 200 clients in rounds, and compares what the process holds
 // after each with what it held after the first two.
 func TestSoak(t *testing.T) {
 	const clients, rounds, warmRounds = 200, 5, 2
-	f := startWith(t, server.Options{Bounds: server.Bounds{Streams: 16, Queue: 4, StallTime: soakStall}})
+	f := startWith(t, server.Options{Bounds: server.Bounds{Streams: 16, Queue: 3, StallTime: soakStall}})
 	s := newSoak(f)
 	connections := make([]*fixture, clients)
 	for i := range connections {

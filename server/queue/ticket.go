@@ -83,7 +83,7 @@ func (t *Ticket) takeTurn() {
 	// A long gap may mean that the thread was put aside, and one of those must
 	// not send a light query to the back of the queue.
 	now := time.Since(t.start)
-	t.used, t.asked = t.used+min(now-t.asked, t.queue.slice/5), now
+	t.used, t.asked = t.used+min(now-t.asked, t.queue.slice/2), now
 	if t.resting || t.used < t.queue.slice {
 		if t.hasTurn {
 			runtime.Gosched() // to whatever light query is waiting for this core
