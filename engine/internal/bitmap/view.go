@@ -10,10 +10,3 @@ func (b *Block) AsDense() *kernel.Dense {
 	}
 	return b.dense()
 }
-
-// Has reports whether the bitmap holds a position.
-func (b *Bitmap) Has(position uint64) bool {
-	var block Block
-	b.Block(Key(position), &block)
-	return block.Has(uint16(position))
-}
