@@ -100,7 +100,7 @@ func (k *Key) replay(code uint64, r *wire.Reader) error {
 		if offset > MaxBytes || k.Kind() == Places {
 			return errEffect
 		}
-		k.Write(offset, data)
+		k.Write(offset, data, Content(r.Bool()))
 	case combineEffect:
 		op, sources := r.Uint(), make([]*Key, r.Len())
 		for i := range sources {

@@ -210,13 +210,15 @@ func (k *Key) flip(offset uint64, set bool) {
 }
 
 // Write puts data at a byte offset, lengthening the string as needed.
-func (k *Key) Write(offset uint64, data []byte) {
+func (k *Key) Write(offset uint64, data []byte, content Content) {
 	w := k.effect(writeEffect)
 	w.Uint(offset)
 	logBytes(w, data)
+	w.Bool(bool(content))
 	end := offset + uint64(len(data))
 	k.grow(end)
-	meets := k.holdsUsers()
+	k.value.Derived = k.value.Derived || content == Opaque
+	meets := k.holdsUsers() && content == Bitwise
 	if k.value.Bits != nil && len(data) > 16*fewBytes {
 		written := bitmap.FromBytes(offset, data)
 		k.value.Bits = keyspace.Stored(k.bits().Bitmap().Difference(bitmap.FromRange(offset*8, end*8)).Union(written))
