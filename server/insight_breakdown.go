@@ -46,7 +46,12 @@ func (s *insightService) Breakdown(ctx context.Context, request *throngv1.Breakd
 	return reply, nil
 }
 
-func ratio(part, whole uint64) float64 { return float64(part) / float64(max(1, whole)) }
+func ratio(part, whole uint64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
 
 func numberSummary(s *engine.Summary) *throngv1.NumberSummary {
 	if s == nil {

@@ -22,8 +22,11 @@ type terminal struct {
 	unread []byte
 }
 
-func (w workspace) terminal(args ...string) *terminal {
+func (w workspace) terminal(args ...string) *terminal { return w.terminalWith("NO_COLOR=1", args...) }
+
+func (w workspace) terminalWith(variable string, args ...string) *terminal {
 	cmd := w.command("throng", args...)
+	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color", variable)
 	keys, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 120})
 	check(w.t, err)
 	w.t.Cleanup(func() { keys.Close() })
@@ -90,12 +93,14 @@ func TestREPLOnATerminal(t *testing.T) {
 	term := w.terminal("repl")
 	term.enter("membr\r")
 	term.expect(`did you mean "member"`)
-	term.enter("\\ids member\r")
-	term.expect(`1  2  3  .*\.\.\.`)
-	term.enter("\\explain member\r")
+	term.enter(".ids member\r")
+	term.expect(`1  2  3  .*20  \.\.\.`)
+	term.enter(".more\r")
+	term.expect(`21  22  `)
+	term.enter(".explain member\r")
 	term.expect(`users: +1,200`)
 	term.enter("member\r")
-	term.expect(`1,200  \([0-9.]+ ms\)`)
+	term.expect(`1,200  \(100% of all, [0-9.]+ ms\)`)
 	term.leave()
 
 	history, err := os.Stat(filepath.Join(w.dir, "db", "history"))
@@ -106,6 +111,11 @@ func TestREPLOnATerminal(t *testing.T) {
 	term = w.terminal("repl")
 	term.enter("\x1b[A\r") // up
 	term.expect(`1,200  \(`)
+	term.enter("\x12membr") // Ctrl-R
+	term.press("\r")
+	term.expect(`membr`)
+	term.press("\r")
+	term.expect(`did you mean "member"`)
 	term.enter("\\q\r")
 	check(t, term.cmd.Wait())
 }

@@ -66,7 +66,7 @@ func (a *app) demo(ctx context.Context, users uint32) error {
 		}
 	}()
 	a.notef("\nThe sample is served until you leave: throng --server %s count @vip", listener.Addr())
-	return a.prompt(ctx, client)
+	return a.newSession(conn).prompt(ctx)
 }
 
 // tour shows the sample's names, its segments and the first page of one.
@@ -95,5 +95,6 @@ func (a *app) tour(ctx context.Context, client throngv1.SegmentServiceClient) er
 		return nil
 	}
 	fmt.Fprint(a.stdout, "\nThe first of those users\n  ")
-	return a.showFirstIDs(ctx, client, sample.Segments[len(sample.Segments)-1].Expression)
+	_, err := a.showIDs(ctx, client, &throngv1.ListIdsRequest{Expression: sample.Segments[len(sample.Segments)-1].Expression, PageSize: 10})
+	return err
 }

@@ -7,60 +7,70 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/throngdb/throng/cmd/internal/chart"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
 
 func (a *app) explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "explain EXPR",
-		Short: "Count an expression and show how it was run",
-		Args:  textArgs(cobra.ExactArgs(1)),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			client, err := a.client(cmd.Context(), mustExist)
-			if err != nil {
-				return err
-			}
-			return a.explain(cmd.Context(), client, args[0])
-		},
+		Use:     "explain EXPR",
+		Short:   "Show what each clause does to the count, and how it was run",
+		Example: "  throng explain 'member AND age >= 30 AND NOT unsubscribed'",
+		Args:    textArgs(cobra.ExactArgs(1)),
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.explain(cmd.Context(), args[0]) },
 	}
 	a.addAsOfFlag(cmd)
 	return cmd
 }
 
-func (a *app) explain(ctx context.Context, client throngv1.SegmentServiceClient, expression string) error {
-	reply, err := client.Explain(ctx, &throngv1.ExplainRequest{Expression: expression, AsOf: a.asOf})
+func (a *app) explain(ctx context.Context, expression string) error {
+	conn, err := a.conn(ctx, mustExist)
+	if err != nil {
+		return err
+	}
+	reply, err := throngv1.NewInsightServiceClient(conn).Waterfall(ctx, &throngv1.WaterfallRequest{Expression: expression, AsOf: a.asOf, Explain: true})
 	if err != nil {
 		return err
 	}
 	a.warn(reply.GetWarnings())
-	chunks := map[string]uint64{}
+	run, chunks := reply.GetExplanation(), map[string]uint64{}
 	var kernels []string
-	for _, use := range reply.GetKernels() {
+	for _, use := range run.GetKernels() {
 		chunks[use.GetKernel()] = use.GetChunks()
 		kernels = append(kernels, grouped(use.GetChunks())+" "+use.GetKernel())
 	}
 	if a.json {
-		fields := map[string]any{
-			"expression":      reply.GetExpression(),
-			"count":           reply.GetCount(),
-			"version":         reply.GetVersion(),
-			"plan":            reply.GetPlan(),
-			"kernels":         chunks,
-			"instruction_set": reply.GetInstructionSet(),
-			"workers":         reply.GetWorkers(),
-			"nanoseconds":     reply.GetNanoseconds(),
-		}
-		if warnings := reply.GetWarnings(); len(warnings) > 0 {
-			fields["warnings"] = warnings
-		}
+		fields := jsonFields(run)
+		fields["kernels"], fields["steps"], fields["input_bytes"] = chunks, jsonFields(reply)["steps"], reply.GetInputBytes()
 		return a.printJSON(fields)
 	}
-	text := fmt.Sprintf("%s\n\n%s\n\nusers:    %s\nchunks:   %s\nkernels:  %s\nworkers:  %d\ntime:     %s",
-		reply.GetExpression(), strings.TrimRight(reply.GetPlan(), "\n"), grouped(reply.GetCount()),
-		cmp.Or(strings.Join(kernels, ", "), "none"), reply.GetInstructionSet(), reply.GetWorkers(),
-		milliseconds(time.Duration(reply.GetNanoseconds())))
-	_, err = fmt.Fprintln(a.stdout, printableLines(text))
+	how := fmt.Sprintf("%s\n\nusers:    %s\nchunks:   %s\nkernels:  %s\nreads:    at most %s\nworkers:  %d\ntime:     %s",
+		strings.TrimRight(run.GetPlan(), "\n"), grouped(run.GetCount()), cmp.Or(strings.Join(kernels, ", "), "none"),
+		run.GetInstructionSet(), humanize.IBytes(reply.GetInputBytes()), run.GetWorkers(), milliseconds(time.Duration(run.GetNanoseconds())))
+	_, err = fmt.Fprintf(a.stdout, "%s\n\n%s\n%s\n", printableLines(run.GetExpression()), a.screen().Draw(waterfallTable(reply)), printableLines(how))
 	return err
+}
+
+func waterfallTable(reply *throngv1.WaterfallResponse) chart.Table {
+	table := chart.Table{Header: []string{"CLAUSE", "ALONE", "TOTAL", "CHANGE"}, Texts: 1}
+	var before uint64
+	for i, step := range reply.GetSteps() {
+		var change string
+		switch running := step.GetRunning(); {
+		case i == 0:
+		case running < before:
+			change = "-" + grouped(before-running)
+		case running > before:
+			change = "+" + grouped(running-before)
+		default:
+			change = "0"
+		}
+		before = step.GetRunning()
+		table.Add(strings.TrimSpace(step.GetOperator()+" "+step.GetClause()), grouped(step.GetCount()), grouped(before), change)
+		table.Bars = append(table.Bars, float64(before))
+	}
+	return table
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/throngdb/throng/cmd/internal/chart"
 	"github.com/throngdb/throng/grammar"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
@@ -62,7 +62,7 @@ func (a *app) list(ctx context.Context, client throngv1.SegmentServiceClient) er
 		return a.printJSON(all)
 	}
 	out := bufio.NewWriter(a.stdout)
-	printNames(out, all.Names)
+	fmt.Fprint(out, a.screen().Draw(namesTable(all.Names)))
 	printSaved(out, all.SavedSegments)
 	if err := out.Flush(); err != nil {
 		return err
@@ -71,18 +71,16 @@ func (a *app) list(ctx context.Context, client throngv1.SegmentServiceClient) er
 	return nil
 }
 
-func printNames(out io.Writer, names []listedName) {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tKIND\tUSERS\tLAYOUT\tHELD AS\tMEMORY\tDAYS")
+func namesTable(names []listedName) chart.Table {
+	table := chart.Table{Header: []string{"NAME", "KIND", "USERS", "LAYOUT", "HELD AS", "MEMORY", "DAYS"}, Texts: 7}
 	for _, n := range names {
 		days := "-"
 		if n.FirstDay != "" {
 			days = n.FirstDay + " to " + n.LastDay
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n",
-			printable(grammar.QuoteName(n.Name)), n.Kind, grouped(n.Users), n.Layout, n.Forms, humanize.IBytes(n.Bytes), days)
+		table.Add(grammar.QuoteName(n.Name), n.Kind, grouped(n.Users), n.Layout, n.Forms, humanize.IBytes(n.Bytes), days)
 	}
-	table.Flush()
+	return table
 }
 
 // printSaved indents an expression's later lines, so that none passes for a name.

@@ -7,65 +7,50 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/reeflective/readline"
 	"golang.org/x/term"
 
-	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/cmd/internal/chart"
+	"github.com/throngdb/throng/grammar"
 )
-
-// idsAtPrompt is how many IDs the prompt's \ids shows.
-const idsAtPrompt = 10
-
-// The prompt's own commands start with a backslash, which no expression does.
-const promptHelp = `EXPR           count the users who match, as in: a AND (b OR c) AND NOT d
-\ids EXPR      show the first of them
-\explain EXPR  show how the count is run
-\list          show the names that expressions can use
-\quit, \q      leave, as Ctrl-D does; Ctrl-C cancels a query`
 
 // interactive reports whether a person is at both ends of the command.
 func (a *app) interactive() bool { return isTerminal(a.stdin) && isTerminal(a.stdout) }
 
 // prompt is the REPL on a terminal. The line editor uses the process's own
 // standard streams.
-func (a *app) prompt(ctx context.Context, client throngv1.SegmentServiceClient) error {
+func (s *session) prompt(ctx context.Context) error {
 	// A signal can end the command while the editor has the terminal raw.
 	terminal := int(os.Stdin.Fd())
 	state, err := term.GetState(terminal)
 	if err != nil {
 		return err
 	}
-	a.atExit(func(context.Context) error {
+	s.atExit(func(context.Context) error {
 		_ = term.Restore(terminal, state) // fails only when the terminal is gone
 		return nil
 	})
 
-	editor := readline.NewShell()
-	// Asking the terminal for the cursor's place loses any keys that arrive with the answer.
-	if err := editor.Config.Set("cursor-position-probe", false); err != nil {
+	editor, err := s.newEditor(ctx)
+	if err != nil {
 		return err
 	}
-	editor.Prompt.Primary(func() string { return "throng> " })
-	if a.server == "" {
-		editor.History.AddFromFile("history", filepath.Join(a.dir, "history")) // written with mode 0600
-	}
 	// From here on, a Ctrl-C just before or after a query does nothing.
-	a.onInterrupt.Store(new(context.CancelFunc(func() {})))
-	a.notef(`Type an expression to count it, \help for more, or Ctrl-D to leave.`)
+	s.onInterrupt.Store(new(context.CancelFunc(func() {})))
+	s.notef("Type an expression to count it. Tab completes, .help says more, Ctrl-D leaves.")
 	for ctx.Err() == nil {
-		a.clearRowsBelow(terminal)
+		s.clearRowsBelow(terminal)
 		line, err := editor.Readline()
 		switch {
 		case errors.Is(err, readline.ErrInterrupt):
-		case errors.Is(err, io.EOF), slices.Contains([]string{`\quit`, `\q`}, strings.TrimSpace(line)):
+		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return err
-		case !isBlank(line):
-			a.answerUntilInterrupt(ctx, client, line)
+		case !s.answerUntilInterrupt(ctx, line):
+			return nil
 		}
 	}
 	return nil
@@ -79,53 +64,87 @@ func (a *app) clearRowsBelow(terminal int) {
 	}
 }
 
-func (a *app) answerUntilInterrupt(ctx context.Context, client throngv1.SegmentServiceClient, line string) {
+// answerUntilInterrupt reports whether the session goes on.
+func (s *session) answerUntilInterrupt(ctx context.Context, line string) bool {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	a.onInterrupt.Store(&cancel)
-	switch err := a.answer(ctx, client, line); {
+	s.onInterrupt.Store(&cancel)
+	switch err := s.answer(ctx, line); {
 	case err == nil:
+	case errors.Is(err, errLeave):
+		return false
 	case ctx.Err() != nil:
-		a.notef("Cancelled.")
+		s.notef("Cancelled.")
 	default:
-		a.notef("%s", describe(err))
+		s.notef("%s", describe(err))
 	}
+	return true
 }
 
-func (a *app) answer(ctx context.Context, client throngv1.SegmentServiceClient, line string) error {
-	switch word, expression, _ := strings.Cut(strings.TrimSpace(line), " "); {
-	case word == `\ids`:
-		return a.showFirstIDs(ctx, client, expression)
-	case word == `\explain`:
-		return a.explain(ctx, client, expression)
-	case word == `\list`:
-		return a.list(ctx, client)
-	case word[0] == '\\':
-		a.notef("%s", promptHelp)
-		return nil
+func (s *session) newEditor(ctx context.Context) (*readline.Shell, error) {
+	editor := readline.NewShell()
+	editor.Prompt.Primary(func() string { return strings.TrimSpace("throng "+s.asOf) + "> " })
+	editor.AcceptMultiline = func(line []rune) bool { return isComplete(string(line)) }
+	if screen := s.screen(); screen.Color {
+		editor.SyntaxHighlighter = func(line []rune) string { return highlight(screen, string(line)) }
 	}
-	result, took, err := a.timedCount(ctx, client, line)
-	if err != nil {
-		return err
+	if s.server == "" {
+		editor.History.AddFromFile("history", filepath.Join(s.dir, "history")) // written with mode 0600
 	}
-	if a.json {
-		return a.printCount(result)
-	}
-	a.warn(result.Warnings)
-	_, err = fmt.Fprintf(a.stdout, "%s  (%s)\n", grouped(result.Count), milliseconds(took))
-	return err
+	// The editor's own completion counts a prefix in bytes but cuts it in
+	// characters, and so would eat the text before a Chinese name.
+	editor.Keymap.Register(map[string]func(){"throng-complete": func() { s.completeIn(ctx, editor) }})
+	return editor, errors.Join(
+		editor.Config.Bind("emacs", "\t", "throng-complete", false),
+		editor.Config.Bind("vi-insert", "\t", "throng-complete", false),
+		// Asking the terminal for the cursor's place loses any keys that arrive with the answer.
+		editor.Config.Set("cursor-position-probe", false))
 }
 
-func (a *app) showFirstIDs(ctx context.Context, client throngv1.SegmentServiceClient, expression string) error {
-	page, err := client.ListIds(ctx, &throngv1.ListIdsRequest{Expression: expression, AsOf: a.asOf, PageSize: idsAtPrompt})
-	if err != nil {
-		return err
+// isComplete reports whether Enter sends the input, rather than starting another
+// line of it. After an empty line it always does.
+func isComplete(input string) bool {
+	if name, rest, ok := cutCommand(input); ok {
+		if c, _ := findDotCommand(name); c.words != 0 {
+			return true
+		}
+		input = rest
 	}
-	a.warn(page.GetWarnings())
-	ids := page.GetIds()
-	if page.GetNextPageToken() != "" {
-		ids = append(ids, "...")
+	if _, expression, ok := cutDefinition(input); ok {
+		input = expression
 	}
-	_, err = fmt.Fprintln(a.stdout, printable(strings.Join(ids, "  ")))
-	return err
+	return strings.HasSuffix(input, "\n") || !grammar.Unfinished(input)
+}
+
+var tokenStyles = map[grammar.Class]chart.Style{
+	grammar.Logic: chart.Keyword, grammar.Keyword: chart.Cyan, grammar.Figure: chart.Magenta, grammar.Text: chart.Green,
+}
+
+func highlight(screen chart.Screen, input string) string {
+	var out strings.Builder
+	paint := func(style chart.Style, text string) { // the editor draws each line on its own
+		for i, line := range strings.Split(text, "\n") {
+			if i > 0 {
+				out.WriteString("\n")
+			}
+			out.WriteString(screen.Paint(style, line))
+		}
+	}
+	between := func(text string) {
+		spaces := strings.IndexByte(text+"#", '#')
+		out.WriteString(text[:spaces])
+		paint(chart.Faint, text[spaces:])
+	}
+	_, _, isCommand := cutCommand(input)
+	done := 0
+	for i, t := range grammar.Tokens(input) {
+		between(input[done:t.Start])
+		if done = t.End(); i == 0 && isCommand {
+			paint(chart.Bold, t.Text)
+		} else {
+			paint(tokenStyles[t.Class], t.Text)
+		}
+	}
+	between(input[done:])
+	return out.String()
 }

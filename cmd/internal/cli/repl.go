@@ -6,39 +6,38 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/throngdb/throng/grammar"
-	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
 
 func (a *app) replCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "repl",
-		Short: "Count expressions as you type them",
-		Long: "Count expressions as you type them. When standard input is not a terminal,\n" +
-			"print one count for each line, and exit with 1 at the end if any line failed.",
+		Short: "Explore the audience interactively",
+		Long: "Count expressions as you type them; .help lists what else there is. When standard\n" +
+			"input is not a terminal, print one count for each line, and exit with 1\nat the end if any line failed.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			client, err := a.client(cmd.Context(), mustExist)
+			conn, err := a.conn(cmd.Context(), mustExist)
 			if err != nil {
 				return err
 			}
 			if a.interactive() {
-				return a.prompt(cmd.Context(), client)
+				return a.newSession(conn).prompt(cmd.Context())
 			}
-			return a.countLines(cmd.Context(), client)
+			return a.newSession(conn).answerLines(cmd.Context())
 		},
 	}
 	a.addAsOfFlag(cmd)
 	return cmd
 }
 
-// countLines answers each line of standard input before it reads the next.
-func (a *app) countLines(ctx context.Context, client throngv1.SegmentServiceClient) error {
-	input := bufio.NewReaderSize(a.stdin, grammar.MaxBytes+len("\r\n"))
+// answerLines answers each line of standard input before it reads the next.
+func (s *session) answerLines(ctx context.Context) error {
+	input := bufio.NewReaderSize(s.stdin, grammar.MaxBytes+len("\r\n"))
 	failed := 0
 	for number := 1; ctx.Err() == nil; number++ {
 		line, err := readLine(input)
@@ -48,18 +47,16 @@ func (a *app) countLines(ctx context.Context, client throngv1.SegmentServiceClie
 		if err != nil && !errors.Is(err, errLongLine) {
 			return err
 		}
-		if err == nil && isBlank(line) {
-			continue
-		}
-		var result counted
 		if err == nil {
-			result, _, err = a.timedCount(ctx, client, line)
+			err = s.answer(ctx, line)
 		}
-		if err != nil {
-			failed++
-			a.notef("throng: input line %d: %s", number, describe(err))
-		} else if err := a.printCount(result); err != nil {
+		if errors.Is(err, errLeave) {
+			break
+		} else if errors.Is(err, syscall.EPIPE) {
 			return err
+		} else if err != nil {
+			failed++
+			s.notef("throng: input line %d: %s", number, describe(err))
 		}
 	}
 	if failed > 0 {
@@ -80,10 +77,4 @@ func readLine(input *bufio.Reader) (string, error) {
 		_, more, _ = input.ReadLine() // an error ends the line, and the next read meets it again
 	}
 	return "", errLongLine
-}
-
-// isBlank reports whether a line holds at most a comment.
-func isBlank(line string) bool {
-	line = strings.TrimSpace(line)
-	return line == "" || line[0] == '#' && !strings.Contains(line, "\n")
 }
