@@ -74,7 +74,7 @@ func (db *DB) rehearseChange(ctx context.Context, c *catalog.Catalog, change Cha
 	if !ok {
 		return nil
 	}
-	if scope.HidesNames() {
+	if scope != nil {
 		c = c.Within(scope)
 	}
 	return save.vet(ctx, c, db.parse)

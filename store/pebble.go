@@ -16,11 +16,14 @@ func (s *Store) pebbleOptions() *pebble.Options {
 		FS: s.fuse,
 		// From this format on, Pebble can tell a damaged log from a torn tail.
 		FormatMajorVersion: pebble.FormatWALSyncChunks,
-		MemTableSize:       32 << 20,
+		// Memtables lie outside the memory budget, and closing waits for the last flush.
+		MemTableSize: 8 << 20,
 		// A burst of objects should wait for the disk, not for compactions.
 		MemTableStopWritesThreshold: 4,
 		L0StopWritesThreshold:       1000,
-		Logger:                      logger{},
+		// Compacting sooner would rewrite a fresh import's objects, which never overlap.
+		L0CompactionThreshold: 16,
+		Logger:                logger{},
 		EventListener: &pebble.EventListener{
 			// Reads return the damage as an error; by default Pebble would exit.
 			DataCorruption:  func(pebble.DataCorruptionInfo) {},
