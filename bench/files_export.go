@@ -53,21 +53,16 @@ func enterExport(ctx context.Context, b *bench, r *jobRace, users int, versus bo
 		return 0, err
 	}
 	// With a row for each range of IDs, ClickHouse streams and can use all cores.
-	err = b.withClickHouse(ctx, stored, func(c *clickHouseSession) error {
-		_, _, err := c.execute(fmt.Sprintf(`CREATE TABLE tags ENGINE = MergeTree ORDER BY part SETTINGS index_granularity = 1 AS
-			SELECT intDiv(number, 1048576) AS part, groupBitmapStateIf(toUInt32(number), %v %% 100 < 50) AS d1,
-			groupBitmapStateIf(toUInt32(number), %v %% 100 < 30) AS d2 FROM numbers(%d) GROUP BY part`, d1, d2, users))
-		return err
-	})
+	_, err = b.clickHouseCommand(ctx, stored, false, fmt.Sprintf(`CREATE TABLE tags ENGINE = MergeTree ORDER BY part SETTINGS index_granularity = 1 AS
+		SELECT intDiv(number, 1048576) AS part, groupBitmapStateIf(toUInt32(number), %v %% 100 < 50) AS d1,
+		groupBitmapStateIf(toUInt32(number), %v %% 100 < 30) AS d2 FROM numbers(%d) GROUP BY part`, d1, d2, users))
 	for _, settings := range []string{"max_block_size = 1", "max_block_size = 1, output_format_parallel_formatting = 0", "max_block_size = 65536"} {
-		enter(clickHouse, func(file string) (c cost, err error) {
-			err = b.withClickHouse(ctx, stored, func(session *clickHouseSession) error {
-				c, err = session.cost(fmt.Sprintf(`SELECT arrayJoin(bitmapToArray(bitmapAnd(d1, d2))) AS id FROM tags
+		for _, timing := range clickHouseTimings {
+			enter(timing.contender, func(file string) (cost, error) {
+				return b.clickHouseCommand(ctx, stored, timing.whole, fmt.Sprintf(`SELECT arrayJoin(bitmapToArray(bitmapAnd(d1, d2))) AS id FROM tags
 					INTO OUTFILE %s FORMAT CSVWithNames SETTINGS %s`, sqlText(file), settings))
-				return err
 			})
-			return c, err
-		})
+		}
 	}
 	return rows, err
 }

@@ -54,23 +54,30 @@ func enterImport(ctx context.Context, b *bench, r *jobRace, users int, versus bo
 		{"String", "bitmapBuild(groupArray(id))"},
 		{"LowCardinality(String)", "bitmapBuild(arraySort(groupArray(id)))"},
 	} {
-		b.enterJob(r, query, clickHouse, func() (digest uint64, c cost, err error) {
-			session, err := b.freshClickHouse(ctx)
-			if err != nil {
-				return 0, c, err
-			}
-			c, err = session.cost(
-				"CREATE TABLE tags (tag String, users AggregateFunction(groupBitmap, UInt32)) ENGINE = MergeTree ORDER BY tag",
-				fmt.Sprintf("INSERT INTO tags SELECT tag, %s FROM file(%s, CSVWithNames, 'id UInt32, tag %s') GROUP BY tag", way.bitmap, sqlText(file), way.tagType))
-			if err != nil {
-				return 0, c, err
-			}
-			digest, _, err = session.number(fmt.Sprintf(
-				"SELECT sum(arraySum(bitmapToArray(users)) * %v) FROM (SELECT users, toUInt64(substring(tag, 4)) AS number FROM tags)", draw(0)))
-			return digest, c, err
-		})
+		insert := fmt.Sprintf("INSERT INTO tags SELECT tag, %s FROM file(%s, CSVWithNames, 'id UInt32, tag %s') GROUP BY tag", way.bitmap, sqlText(file), way.tagType)
+		for _, timing := range clickHouseTimings {
+			b.enterJob(r, query, timing.contender, func() (uint64, cost, error) { return importToClickHouse(ctx, b, insert, timing.whole) })
+		}
 	}
 	return rows, nil
+}
+
+func importToClickHouse(ctx context.Context, b *bench, insert string, whole bool) (digest uint64, c cost, err error) {
+	dir, err := b.tempDir()
+	if err != nil {
+		return 0, c, err
+	}
+	const create = "CREATE TABLE tags (tag String, users AggregateFunction(groupBitmap, UInt32)) ENGINE = MergeTree ORDER BY tag"
+	if c, err = b.clickHouseCommand(ctx, dir, whole, create, insert); err != nil {
+		return 0, c, err
+	}
+	session, err := b.startClickHouse(ctx, dir)
+	if err != nil {
+		return 0, c, err
+	}
+	digest, _, err = session.number(fmt.Sprintf(
+		"SELECT sum(arraySum(bitmapToArray(users)) * %v) FROM (SELECT users, toUInt64(substring(tag, 4)) AS number FROM tags)", draw(0)))
+	return digest, c, err
 }
 
 func digestTags(ctx context.Context, db *engine.DB, names []string) (digest uint64, err error) {

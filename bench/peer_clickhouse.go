@@ -13,13 +13,20 @@ import (
 )
 
 // clickHouseDriver answers each line of SQL. It times itself, so that neither
-// Node's start-up nor the pipe costs ClickHouse anything.
+// Node's start-up nor the pipe costs ClickHouse anything. Its last reply is the
+// time that it has spent in all, from loading ClickHouse to closing the database.
 const clickHouseDriver = `
+const loading = process.hrtime.bigint();
 const session = new (require('chdb').Session)(process.argv[1]);
-require('readline').createInterface({input: process.stdin}).on('line', sql => {
-  const start = process.hrtime.bigint(), text = session.query(sql, 'TSV');
-  console.log(JSON.stringify({text, elapsed: Number(process.hrtime.bigint() - start)}));
-}).on('close', () => session.close());`
+let total = Number(process.hrtime.bigint() - loading);
+const timed = work => {
+  const start = process.hrtime.bigint(), text = work(), elapsed = Number(process.hrtime.bigint() - start);
+  total += elapsed;
+  return {text, elapsed};
+};
+require('readline').createInterface({input: process.stdin})
+  .on('line', sql => console.log(JSON.stringify(timed(() => session.query(sql, 'TSV')))))
+  .on('close', () => { timed(() => session.close()); console.log(JSON.stringify({elapsed: total})); });`
 
 // A clickHouseSession is ClickHouse embedded in a Node process.
 type clickHouseSession struct {
@@ -37,18 +44,25 @@ func findClickHouse(ctx context.Context, _ *bench) (string, loader, error) {
 	return strings.TrimSpace(string(version)), nil, nil
 }
 
-// withClickHouse opens a directory in a new process, for the length of use.
-func (b *bench) withClickHouse(ctx context.Context, dir string, use func(*clickHouseSession) error) error {
-	return b.scope(func() error {
+// clickHouseCommand runs statements on a directory in a new process. The cost is
+// that of the statements alone or, if whole, also of starting and closing.
+func (b *bench) clickHouseCommand(ctx context.Context, dir string, whole bool, statements ...string) (spent cost, _ error) {
+	err := b.scope(func() error {
 		c, err := b.startClickHouse(ctx, dir)
 		if err == nil {
-			err = use(c)
+			_, spent.elapsed, err = c.execute(statements...)
 		}
 		if err != nil {
 			return err
 		}
-		return errors.Join(c.requests.Close(), c.cmd.Wait())
+		spent.peakMB = peakMB(c.cmd)
+		var total struct{ Elapsed time.Duration }
+		if err = errors.Join(c.requests.Close(), c.replies.Decode(&total), c.cmd.Wait()); whole {
+			spent.elapsed = total.Elapsed
+		}
+		return err
 	})
+	return spent, err
 }
 
 // freshClickHouse opens an empty database until the next cleanUp.

@@ -4,12 +4,22 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
 // A job is a whole task from or to a file. It returns a digest of its result,
 // which is computed off the clock.
 type job func() (digest uint64, _ cost, _ error)
+
+// clickHouseTimings are the two ways in which ClickHouse's jobs are timed.
+var clickHouseTimings = []struct {
+	contender, label string
+	whole            bool
+}{
+	{clickHouse + " as a command", "whole command", true},
+	{clickHouse, "statements alone", false},
+}
 
 // A jobRace also keeps each job's peak memory.
 type jobRace struct {
@@ -44,6 +54,21 @@ func (r *jobRace) peakMB(query, contender string) float64 {
 	return math.NaN()
 }
 
+// rows describes the job: once, or once beside each of ClickHouse's timings.
+func (r *jobRace) rows(count int, versus bool) (rows [][]string) {
+	query := r.queries[0]
+	seconds := r.seconds(query, inProcess)
+	ours := []string{query, figure(seconds), figure(r.peakMB(query, inProcess)), figure(seconds * 1e9 / float64(count))}
+	if !versus {
+		return [][]string{ours}
+	}
+	for _, timing := range clickHouseTimings {
+		theirs := r.seconds(query, timing.contender)
+		rows = append(rows, slices.Concat(ours, []string{timing.label, figure(theirs), figure(r.peakMB(query, timing.contender)), figure(theirs / seconds)}))
+	}
+	return rows
+}
+
 // filesSuite races ClickHouse or, with a scale, Throng itself at that size.
 func filesSuite(ctx context.Context, b *bench) error {
 	sizes, versus := []int{b.users}, b.has(clickHouse) && b.scale <= 1
@@ -52,7 +77,7 @@ func filesSuite(ctx context.Context, b *bench) error {
 	}
 	rows := [][]string{{"Job", "Throng s", "Throng peak MB", "Throng ns per row"}}
 	if b.scale <= 1 {
-		rows[0] = append(rows[0], "ClickHouse s", "ClickHouse peak MB", againstClickHouse.title)
+		rows[0] = append(rows[0], "ClickHouse timed as", "ClickHouse s", "ClickHouse peak MB", againstClickHouse.title)
 	}
 	for _, enter := range []func(context.Context, *bench, *jobRace, int, bool) (int, error){enterImport, enterExport} {
 		for _, users := range sizes {
@@ -65,11 +90,7 @@ func filesSuite(ctx context.Context, b *bench) error {
 				if err != nil {
 					return err
 				}
-				query := r.queries[0]
-				seconds := r.seconds(query, inProcess)
-				row := []string{query, figure(seconds), figure(r.peakMB(query, inProcess)), figure(seconds * 1e9 / float64(count)),
-					figure(r.seconds(query, clickHouse)), figure(r.peakMB(query, clickHouse)), figure(r.ratio(againstClickHouse)(query))}
-				rows = append(rows, row[:len(rows[0])])
+				rows = append(rows, r.rows(count, b.scale <= 1)...)
 				return nil
 			})
 			if err != nil {
@@ -77,13 +98,8 @@ func filesSuite(ctx context.Context, b *bench) error {
 			}
 		}
 	}
-	b.printf("\n## Files\n\nWhole commands, each in a new process. Only Throng's times include starting up and syncing to disk.\n")
+	b.printf("\n## Files\n\nEach job runs in a new process, on data that is stored. Throng is timed from start to exit, and only it syncs its files. " +
+		"ClickHouse's whole command is from loading its library to closing the database, without Node's own start and exit.\n")
 	b.printTable(rows)
 	return nil
-}
-
-// cost runs the statements of a job in a session that has done nothing else.
-func (c *clickHouseSession) cost(statements ...string) (cost, error) {
-	_, elapsed, err := c.execute(statements...)
-	return cost{elapsed, peakMB(c.cmd)}, err
 }
