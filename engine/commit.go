@@ -127,7 +127,7 @@ func (im *Import) applyTags(k *committing) error {
 			users = e.Tag.Union(users)
 		}
 		k.Tags, k.Added, k.Removed = k.Tags+1, k.Added+users.Count()-kept, k.Removed+e.Tag.Count()-kept
-		if err := k.put(&catalog.Entry{Name: e.Name, Kind: Tag, Tag: users}); err != nil {
+		if err := k.put(e.WithTag(users)); err != nil {
 			return err
 		}
 	}
@@ -148,6 +148,11 @@ func (k *committing) entries(names []string, kind Kind) (_ []*catalog.Entry, err
 		if e == nil && spellings[value.Fold(name)] == 1 {
 			if e, err = k.catalog.Names.Find(name); err != nil {
 				return nil, nameError(err)
+			}
+		}
+		if e == nil && kind == Tag {
+			if err := k.catalog.CheckUnadopted(name); err != nil {
+				return nil, errorf(ErrConflict, "%v", err)
 			}
 		}
 		if entries[i], err = ofKind(e, name, kind); err != nil {
