@@ -9,6 +9,7 @@
 //	pages      a page of IDs at the start, middle and end of a large segment
 //	shapes     random expressions over data that nothing was tuned to
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
+//	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise
 //
 // The default size, 100 million users, takes several GB of memory; try
@@ -83,6 +84,7 @@ var suites = []suite{
 	{"pages", pagesSuite},
 	{"shapes", shapesSuite},
 	{"campaigns", campaignsSuite},
+	{"insight", insightSuite},
 	{"files", filesSuite},
 }
 
