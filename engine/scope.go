@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/engine/internal/plan"
 )
 
 // ErrDenied is a request for something outside the caller's scope or rights.
@@ -65,9 +67,14 @@ func (v *Version) Within(scope *Scope) *Version {
 // that the version's scope hides.
 func (v *Version) shown(expression string) string {
 	if expression != "" && v.catalog.Scope() != nil {
-		if _, err := v.Segment(Query{Expression: expression}); err != nil {
+		if v.checkPlan(expression) != nil {
 			return ""
 		}
 	}
 	return expression
+}
+
+func (v *Version) checkPlan(expression string) (err error) {
+	defer object.Catch(&err)
+	return plan.Check(expression, v.catalog, plan.Options{Parse: v.db.parse})
 }

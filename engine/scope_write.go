@@ -58,8 +58,7 @@ func applyWithin(scope *Scope, c *catalog.Catalog, changes []Change) error {
 
 // applyDiscreetly fails with errors that mention no name outside the scope.
 func applyDiscreetly(scope *Scope, c *catalog.Catalog, change Change, name string) error {
-	switch change.(type) {
-	case Save, Drop: // these look at other names, so they are tried on those in scope first
+	if _, ok := change.(Drop); ok { // it looks at other names, so it is tried on those in scope first
 		if err := change.apply(c.Fork().Within(scope)); err != nil {
 			return err
 		}

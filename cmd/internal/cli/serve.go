@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"maps"
 	"net"
+	"net/http"
 	"slices"
 	"syscall"
 
@@ -52,6 +53,8 @@ func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool
 	if err != nil {
 		return err
 	}
+	web := new(http.Server)
+	a.atExit(func(context.Context) error { return web.Close() }) // last, to say that the rest is stopping
 	conn, err := a.openDirectory(ctx, options)
 	if err != nil {
 		return err
@@ -59,8 +62,7 @@ func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool
 	failed := make(chan error, len(listeners))
 	go func() { failed <- conn.Serve(listeners["address"]) }()
 	if listener := listeners["http"]; listener != nil {
-		web := conn.Server().HTTP(settings.httpHosts)
-		a.atExit(web.Shutdown)
+		web = conn.Server().HTTP(settings.httpHosts)
 		go func() { failed <- web.Serve(listener) }()
 	}
 	if err := a.announce(listeners, door); err != nil {

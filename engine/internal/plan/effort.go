@@ -1,5 +1,7 @@
 package plan
 
+import "github.com/throngdb/throng/engine/internal/catalog"
+
 // Some conditions test every distinct text of an attribute while they are
 // planned. So that an expression with too many is refused before that work, and
 // not after it, Build stops testing at firstTexts and only counts on. If the
@@ -8,6 +10,14 @@ const (
 	firstTexts = 1 << 18
 	maxTexts   = 200_000_000
 )
+
+// Check finds the mistakes that Build would, without testing many texts.
+func Check(source string, c *catalog.Catalog, opts Options) error {
+	l := newLowering(c, opts)
+	l.isTrial = true
+	_, err := l.lowerText(source)
+	return err
+}
 
 // stopped unwinds a lowering whose context has ended.
 type stopped struct{ error }
