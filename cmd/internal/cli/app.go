@@ -75,6 +75,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.countCommand(),
 		a.idsCommand(),
 		a.explainCommand(),
+		a.whyCommand(),
+		a.userCommand(),
+		a.breakdownCommand(),
+		a.overlapCommand(),
+		a.retentionCommand(),
 		a.replCommand(),
 		a.serveCommand(),
 		a.accessCommand(),
@@ -87,6 +92,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.versionCommand(),
 	)
 	root.MarkFlagsMutuallyExclusive("db", "server")
+	a.addShellCompletion(root)
 	flags.VisitAll(makeStrict)
 	for _, cmd := range commandsBelow(root) {
 		cmd.Flags().VisitAll(makeStrict)
