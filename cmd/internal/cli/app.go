@@ -82,6 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.retentionCommand(),
 		a.replCommand(),
 		a.serveCommand(),
+		a.adoptCommand(),
 		a.accessCommand(),
 		a.expireCommand(),
 		a.retainCommand(),

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/throngdb/throng/server/auth"
+	"github.com/throngdb/throng/server/resp"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -65,6 +66,11 @@ func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool
 		web = conn.Server().HTTP(settings.httpHosts)
 		go func() { failed <- web.Serve(listener) }()
 	}
+	if listener := listeners["redis"]; listener != nil {
+		redis := resp.New(conn.Server())
+		a.atExit(redis.Shutdown)
+		go func() { failed <- redis.Serve(listener) }()
+	}
 	if err := a.announce(listeners, door); err != nil {
 		return err
 	}
@@ -82,6 +88,11 @@ func (s *serveSettings) listeners(door auth.Door, needsHTTP bool) (_ map[string]
 	listeners := map[string]net.Listener{}
 	if listeners["address"], err = door.Listen(s.listen, "h2"); err != nil {
 		return nil, err
+	}
+	if s.redis != "" {
+		if listeners["redis"], err = door.Listen(s.redis); err != nil {
+			return nil, err
+		}
 	}
 	if s.http != "off" {
 		switch listener, err := door.Listen(s.http, "http/1.1"); {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -211,7 +212,7 @@ func (l *lowering) resolve(name *grammar.Name) *catalog.Entry {
 		if saved, _ := l.catalog.Saved.Find(name.Text); saved != nil {
 			l.fail(name, "unknown name %q; did you mean the saved segment @%s?", name.Text, grammar.QuoteName(saved.Name))
 		}
-		l.fail(name, "%v", err)
+		l.fail(name, "%v", cmp.Or(l.catalog.CheckUnadopted(name.Text), err))
 	}
 	return e
 }
@@ -220,7 +221,7 @@ func (l *lowering) resolve(name *grammar.Name) *catalog.Entry {
 func (l *lowering) name(name *grammar.Name) Term {
 	switch e := l.resolve(name); e.Kind {
 	case catalog.TagKind:
-		return l.stored(e.Tag, grammar.QuoteName(e.Name))
+		return l.tag(e)
 	case catalog.EventKind:
 		return l.event(name).ever()
 	}

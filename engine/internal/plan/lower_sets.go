@@ -22,7 +22,7 @@ func (l *lowering) matchingTags(at place, pattern string) (terms []Term) {
 	for _, e := range l.catalog.Names.Matching(value.Glob(pattern)) {
 		if e.Kind == catalog.TagKind {
 			l.spend(at, 1)
-			terms = append(terms, l.stored(e.Tag, grammar.QuoteName(e.Name)))
+			terms = append(terms, l.tag(e))
 		}
 	}
 	if len(terms) == 0 {
