@@ -17,11 +17,47 @@ func bestSet() int32 {
 func run(steps []Step, size int) int {
 	switch active.Load() {
 	case avx512:
-		return runAVX512(&steps[0].code, len(steps), size)
+		if streamsDense(steps) {
+			return runNarrowAVX512(&steps[0].code, len(steps), size)
+		}
+		return runWideAVX512(&steps[0].code, len(steps), size)
 	case avx2:
 		return runAVX2(&steps[0].code, len(steps), size)
 	}
 	return runPortable(steps, size)
+}
+
+// streamsDense reports whether steps mostly read a few stored dense blocks. Memory
+// delivers those quickest when they take turns every few lines, while all other
+// programs gain more from the fewer dispatches of a whole tile.
+func streamsDense(steps []Step) bool {
+	const few = 12
+	if len(steps) > few {
+		return false
+	}
+	stored := 0
+	for i := range steps {
+		if steps[i].code&1 == 0 && steps[i].length != 0 {
+			stored++
+		}
+	}
+	return 2*stored > len(steps)
+}
+
+func countPairs(rows, columns []*Dense, counts *PairCounts) {
+	if active.Load() != avx512 || len(rows)*len(columns) <= 2 {
+		countPairsInTurn(rows, columns, counts)
+		return
+	}
+	var left, right [PairSide]*[BlockBytes]byte
+	for i := range PairSide {
+		left[i], right[i] = (*[BlockBytes]byte)(rows[i%len(rows)]), (*[BlockBytes]byte)(columns[i%len(columns)])
+	}
+	if len(rows) <= 2 {
+		pairs2AVX512(&left, &right, counts)
+	} else {
+		pairs4AVX512(&left, &right, counts)
+	}
 }
 
 func pack(p Packed, d *Dense) int {

@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func runAVX512(steps *uint64, n int, size int) int
+// func runWideAVX512(steps *uint64, n int, size int) int
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, MMX+, POPCNT
-TEXT ·runAVX512(SB), NOSPLIT, $0-32
+TEXT ·runWideAVX512(SB), NOSPLIT, $0-32
 	MOVQ   steps+0(FP), AX
 	MOVQ   size+16(FP), CX
 	XORQ   BX, BX
@@ -1201,6 +1201,467 @@ tally:
 	VZEROUPPER
 	RET
 
+// func runNarrowAVX512(steps *uint64, n int, size int) int
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, MMX+, POPCNT
+TEXT ·runNarrowAVX512(SB), NOSPLIT, $0-32
+	MOVQ   steps+0(FP), AX
+	MOVQ   size+16(FP), CX
+	XORQ   BX, BX
+	MOVQ   n+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z0, Z0, Z2
+	VPXORQ Z0, Z0, Z3
+	VPXORQ Z0, Z0, Z4
+	VPXORQ Z0, Z0, Z5
+
+tile:
+	MOVQ AX, DX
+
+step:
+	MOVQ       (DX), DI
+	MOVQ       8(DX), R8
+	CMPQ       DI, $0x06
+	JAE        from6
+	CMPQ       DI, $0x03
+	JAE        from3
+	CMPQ       DI, $0x01
+	JAE        from1
+	ADDQ       BX, R8
+	PREFETCHT1 2048(R8)
+	VMOVDQU64  (R8), Z2
+	PREFETCHT1 2112(R8)
+	VMOVDQU64  64(R8), Z3
+	PREFETCHT1 2176(R8)
+	VMOVDQU64  128(R8), Z4
+	PREFETCHT1 2240(R8)
+	VMOVDQU64  192(R8), Z5
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JB         step
+	JMP        tally
+
+from1:
+	CMPQ        DI, $0x02
+	JAE         from2
+	LEAQ        8192(BX), R10
+	IMULQ       24(DX), R10
+	SHRQ        $0x0d, R10
+	ADDQ        R8, R10
+	MOVQ        BX, DI
+	SHRQ        $0x03, DI
+	ADDQ        R8, DI
+	ADDQ        $0x00000420, R8
+	MOVQ        16(DX), R9
+	ADDQ        R8, R9
+	PREFETCHT1  (R10)
+	MOVQ        (DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z2
+	VPEXPANDB.Z Z2, K1, Z2
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	PREFETCHT1  64(R10)
+	MOVQ        8(DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z3
+	VPEXPANDB.Z Z3, K1, Z3
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	PREFETCHT1  128(R10)
+	MOVQ        16(DI), R10
+	KMOVQ       R10, K1
+	VMOVDQU64   (R9), Z4
+	VPEXPANDB.Z Z4, K1, Z4
+	POPCNTQ     R10, R10
+	ADDQ        R10, R9
+	MOVQ        24(DI), DI
+	KMOVQ       DI, K1
+	VMOVDQU64   (R9), Z5
+	VPEXPANDB.Z Z5, K1, Z5
+	POPCNTQ     DI, DI
+	ADDQ        DI, R9
+	SUBQ        R8, R9
+	MOVQ        R9, 16(DX)
+	ADDQ        $0x20, DX
+	CMPQ        DX, SI
+	JB          step
+	JMP         tally
+
+from2:
+	ADDQ       BX, R8
+	PREFETCHT1 2048(R8)
+	VPANDQ     (R8), Z2, Z2
+	PREFETCHT1 2112(R8)
+	VPANDQ     64(R8), Z3, Z3
+	PREFETCHT1 2176(R8)
+	VPANDQ     128(R8), Z4, Z4
+	PREFETCHT1 2240(R8)
+	VPANDQ     192(R8), Z5, Z5
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JB         step
+	JMP        tally
+
+from3:
+	CMPQ        DI, $0x04
+	JAE         from4
+	LEAQ        8192(BX), R10
+	IMULQ       24(DX), R10
+	SHRQ        $0x0d, R10
+	ADDQ        R8, R10
+	MOVQ        BX, DI
+	SHRQ        $0x03, DI
+	ADDQ        R8, DI
+	ADDQ        $0x00000420, R8
+	MOVQ        16(DX), R9
+	ADDQ        R8, R9
+	PREFETCHT1  (R10)
+	MOVQ        (DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPANDQ      Z1, Z2, Z2
+	PREFETCHT1  64(R10)
+	MOVQ        8(DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPANDQ      Z1, Z3, Z3
+	PREFETCHT1  128(R10)
+	MOVQ        16(DI), R10
+	KMOVQ       R10, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R10, R10
+	ADDQ        R10, R9
+	VPANDQ      Z1, Z4, Z4
+	MOVQ        24(DI), DI
+	KMOVQ       DI, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     DI, DI
+	ADDQ        DI, R9
+	VPANDQ      Z1, Z5, Z5
+	SUBQ        R8, R9
+	MOVQ        R9, 16(DX)
+	ADDQ        $0x20, DX
+	CMPQ        DX, SI
+	JB          step
+	JMP         tally
+
+from4:
+	CMPQ       DI, $0x05
+	JAE        from5
+	ADDQ       BX, R8
+	PREFETCHT1 2048(R8)
+	VPORQ      (R8), Z2, Z2
+	PREFETCHT1 2112(R8)
+	VPORQ      64(R8), Z3, Z3
+	PREFETCHT1 2176(R8)
+	VPORQ      128(R8), Z4, Z4
+	PREFETCHT1 2240(R8)
+	VPORQ      192(R8), Z5, Z5
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JB         step
+	JMP        tally
+
+from5:
+	LEAQ        8192(BX), R10
+	IMULQ       24(DX), R10
+	SHRQ        $0x0d, R10
+	ADDQ        R8, R10
+	MOVQ        BX, DI
+	SHRQ        $0x03, DI
+	ADDQ        R8, DI
+	ADDQ        $0x00000420, R8
+	MOVQ        16(DX), R9
+	ADDQ        R8, R9
+	PREFETCHT1  (R10)
+	MOVQ        (DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPORQ       Z1, Z2, Z2
+	PREFETCHT1  64(R10)
+	MOVQ        8(DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPORQ       Z1, Z3, Z3
+	PREFETCHT1  128(R10)
+	MOVQ        16(DI), R10
+	KMOVQ       R10, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R10, R10
+	ADDQ        R10, R9
+	VPORQ       Z1, Z4, Z4
+	MOVQ        24(DI), DI
+	KMOVQ       DI, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     DI, DI
+	ADDQ        DI, R9
+	VPORQ       Z1, Z5, Z5
+	SUBQ        R8, R9
+	MOVQ        R9, 16(DX)
+	ADDQ        $0x20, DX
+	CMPQ        DX, SI
+	JB          step
+	JMP         tally
+
+from6:
+	CMPQ       DI, $0x09
+	JAE        from9
+	CMPQ       DI, $0x07
+	JAE        from7
+	ADDQ       BX, R8
+	PREFETCHT1 2048(R8)
+	VPXORQ     (R8), Z2, Z2
+	PREFETCHT1 2112(R8)
+	VPXORQ     64(R8), Z3, Z3
+	PREFETCHT1 2176(R8)
+	VPXORQ     128(R8), Z4, Z4
+	PREFETCHT1 2240(R8)
+	VPXORQ     192(R8), Z5, Z5
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JB         step
+	JMP        tally
+
+from7:
+	CMPQ        DI, $0x08
+	JAE         from8
+	LEAQ        8192(BX), R10
+	IMULQ       24(DX), R10
+	SHRQ        $0x0d, R10
+	ADDQ        R8, R10
+	MOVQ        BX, DI
+	SHRQ        $0x03, DI
+	ADDQ        R8, DI
+	ADDQ        $0x00000420, R8
+	MOVQ        16(DX), R9
+	ADDQ        R8, R9
+	PREFETCHT1  (R10)
+	MOVQ        (DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPXORQ      Z1, Z2, Z2
+	PREFETCHT1  64(R10)
+	MOVQ        8(DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPXORQ      Z1, Z3, Z3
+	PREFETCHT1  128(R10)
+	MOVQ        16(DI), R10
+	KMOVQ       R10, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R10, R10
+	ADDQ        R10, R9
+	VPXORQ      Z1, Z4, Z4
+	MOVQ        24(DI), DI
+	KMOVQ       DI, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     DI, DI
+	ADDQ        DI, R9
+	VPXORQ      Z1, Z5, Z5
+	SUBQ        R8, R9
+	MOVQ        R9, 16(DX)
+	ADDQ        $0x20, DX
+	CMPQ        DX, SI
+	JB          step
+	JMP         tally
+
+from8:
+	ADDQ       BX, R8
+	PREFETCHT1 2048(R8)
+	VMOVDQU64  (R8), Z1
+	VPANDNQ    Z2, Z1, Z2
+	PREFETCHT1 2112(R8)
+	VMOVDQU64  64(R8), Z1
+	VPANDNQ    Z3, Z1, Z3
+	PREFETCHT1 2176(R8)
+	VMOVDQU64  128(R8), Z1
+	VPANDNQ    Z4, Z1, Z4
+	PREFETCHT1 2240(R8)
+	VMOVDQU64  192(R8), Z1
+	VPANDNQ    Z5, Z1, Z5
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JB         step
+	JMP        tally
+
+from9:
+	CMPQ        DI, $0x0b
+	JAE         from11
+	CMPQ        DI, $0x0a
+	JAE         from10
+	LEAQ        8192(BX), R10
+	IMULQ       24(DX), R10
+	SHRQ        $0x0d, R10
+	ADDQ        R8, R10
+	MOVQ        BX, DI
+	SHRQ        $0x03, DI
+	ADDQ        R8, DI
+	ADDQ        $0x00000420, R8
+	MOVQ        16(DX), R9
+	ADDQ        R8, R9
+	PREFETCHT1  (R10)
+	MOVQ        (DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPANDNQ     Z2, Z1, Z2
+	PREFETCHT1  64(R10)
+	MOVQ        8(DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPANDNQ     Z3, Z1, Z3
+	PREFETCHT1  128(R10)
+	MOVQ        16(DI), R10
+	KMOVQ       R10, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R10, R10
+	ADDQ        R10, R9
+	VPANDNQ     Z4, Z1, Z4
+	MOVQ        24(DI), DI
+	KMOVQ       DI, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     DI, DI
+	ADDQ        DI, R9
+	VPANDNQ     Z5, Z1, Z5
+	SUBQ        R8, R9
+	MOVQ        R9, 16(DX)
+	ADDQ        $0x20, DX
+	CMPQ        DX, SI
+	JB          step
+	JMP         tally
+
+from10:
+	ADDQ       BX, R8
+	PREFETCHT1 2048(R8)
+	VPANDNQ    (R8), Z2, Z2
+	PREFETCHT1 2112(R8)
+	VPANDNQ    64(R8), Z3, Z3
+	PREFETCHT1 2176(R8)
+	VPANDNQ    128(R8), Z4, Z4
+	PREFETCHT1 2240(R8)
+	VPANDNQ    192(R8), Z5, Z5
+	ADDQ       $0x20, DX
+	CMPQ       DX, SI
+	JB         step
+	JMP        tally
+
+from11:
+	CMPQ        DI, $0x0c
+	JAE         from12
+	LEAQ        8192(BX), R10
+	IMULQ       24(DX), R10
+	SHRQ        $0x0d, R10
+	ADDQ        R8, R10
+	MOVQ        BX, DI
+	SHRQ        $0x03, DI
+	ADDQ        R8, DI
+	ADDQ        $0x00000420, R8
+	MOVQ        16(DX), R9
+	ADDQ        R8, R9
+	PREFETCHT1  (R10)
+	MOVQ        (DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPANDNQ     Z1, Z2, Z2
+	PREFETCHT1  64(R10)
+	MOVQ        8(DI), R11
+	KMOVQ       R11, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R11, R11
+	ADDQ        R11, R9
+	VPANDNQ     Z1, Z3, Z3
+	PREFETCHT1  128(R10)
+	MOVQ        16(DI), R10
+	KMOVQ       R10, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     R10, R10
+	ADDQ        R10, R9
+	VPANDNQ     Z1, Z4, Z4
+	MOVQ        24(DI), DI
+	KMOVQ       DI, K1
+	VMOVDQU64   (R9), Z1
+	VPEXPANDB.Z Z1, K1, Z1
+	POPCNTQ     DI, DI
+	ADDQ        DI, R9
+	VPANDNQ     Z1, Z5, Z5
+	SUBQ        R8, R9
+	MOVQ        R9, 16(DX)
+	ADDQ        $0x20, DX
+	CMPQ        DX, SI
+	JB          step
+	JMP         tally
+
+from12:
+	ADDQ      BX, R8
+	VMOVDQU64 Z2, (R8)
+	VMOVDQU64 Z3, 64(R8)
+	VMOVDQU64 Z4, 128(R8)
+	VMOVDQU64 Z5, 192(R8)
+	ADDQ      $0x20, DX
+	CMPQ      DX, SI
+	JB        step
+
+tally:
+	VPOPCNTQ      Z2, Z1
+	VPOPCNTQ      Z3, Z6
+	VPADDQ        Z1, Z6, Z6
+	VPADDQ        Z6, Z0, Z0
+	VPOPCNTQ      Z4, Z1
+	VPOPCNTQ      Z5, Z6
+	VPADDQ        Z1, Z6, Z6
+	VPADDQ        Z6, Z0, Z0
+	ADDQ          $0x00000100, BX
+	CMPQ          BX, CX
+	JB            tile
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Y1, Y0, Y0
+	VEXTRACTI64X2 $0x01, Y0, X1
+	VPADDQ        X1, X0, X0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        X1, X0, X0
+	VMOVQ         X0, AX
+	MOVQ          AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func runAVX2(steps *uint64, n int, size int) int
 // Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·runAVX2(SB), NOSPLIT, $0-32
@@ -1233,16 +1694,16 @@ step:
 	CMPQ       DI, $0x01
 	JAE        from1
 	ADDQ       BX, R8
-	PREFETCHT1 3072(R8)
+	PREFETCHT1 2048(R8)
 	VMOVDQU    (R8), Y1
 	VMOVDQU    32(R8), Y2
-	PREFETCHT1 3136(R8)
+	PREFETCHT1 2112(R8)
 	VMOVDQU    64(R8), Y3
 	VMOVDQU    96(R8), Y4
-	PREFETCHT1 3200(R8)
+	PREFETCHT1 2176(R8)
 	VMOVDQU    128(R8), Y5
 	VMOVDQU    160(R8), Y6
-	PREFETCHT1 3264(R8)
+	PREFETCHT1 2240(R8)
 	VMOVDQU    192(R8), Y7
 	VMOVDQU    224(R8), Y8
 	ADDQ       $0x20, DX
@@ -1459,16 +1920,16 @@ from1:
 
 from2:
 	ADDQ       BX, R8
-	PREFETCHT1 3072(R8)
+	PREFETCHT1 2048(R8)
 	VPAND      (R8), Y1, Y1
 	VPAND      32(R8), Y2, Y2
-	PREFETCHT1 3136(R8)
+	PREFETCHT1 2112(R8)
 	VPAND      64(R8), Y3, Y3
 	VPAND      96(R8), Y4, Y4
-	PREFETCHT1 3200(R8)
+	PREFETCHT1 2176(R8)
 	VPAND      128(R8), Y5, Y5
 	VPAND      160(R8), Y6, Y6
-	PREFETCHT1 3264(R8)
+	PREFETCHT1 2240(R8)
 	VPAND      192(R8), Y7, Y7
 	VPAND      224(R8), Y8, Y8
 	ADDQ       $0x20, DX
@@ -1695,16 +2156,16 @@ from4:
 	CMPQ       DI, $0x05
 	JAE        from5
 	ADDQ       BX, R8
-	PREFETCHT1 3072(R8)
+	PREFETCHT1 2048(R8)
 	VPOR       (R8), Y1, Y1
 	VPOR       32(R8), Y2, Y2
-	PREFETCHT1 3136(R8)
+	PREFETCHT1 2112(R8)
 	VPOR       64(R8), Y3, Y3
 	VPOR       96(R8), Y4, Y4
-	PREFETCHT1 3200(R8)
+	PREFETCHT1 2176(R8)
 	VPOR       128(R8), Y5, Y5
 	VPOR       160(R8), Y6, Y6
-	PREFETCHT1 3264(R8)
+	PREFETCHT1 2240(R8)
 	VPOR       192(R8), Y7, Y7
 	VPOR       224(R8), Y8, Y8
 	ADDQ       $0x20, DX
@@ -1931,16 +2392,16 @@ from6:
 	CMPQ       DI, $0x07
 	JAE        from7
 	ADDQ       BX, R8
-	PREFETCHT1 3072(R8)
+	PREFETCHT1 2048(R8)
 	VPXOR      (R8), Y1, Y1
 	VPXOR      32(R8), Y2, Y2
-	PREFETCHT1 3136(R8)
+	PREFETCHT1 2112(R8)
 	VPXOR      64(R8), Y3, Y3
 	VPXOR      96(R8), Y4, Y4
-	PREFETCHT1 3200(R8)
+	PREFETCHT1 2176(R8)
 	VPXOR      128(R8), Y5, Y5
 	VPXOR      160(R8), Y6, Y6
-	PREFETCHT1 3264(R8)
+	PREFETCHT1 2240(R8)
 	VPXOR      192(R8), Y7, Y7
 	VPXOR      224(R8), Y8, Y8
 	ADDQ       $0x20, DX
@@ -2165,22 +2626,22 @@ from7:
 
 from8:
 	ADDQ       BX, R8
-	PREFETCHT1 3072(R8)
+	PREFETCHT1 2048(R8)
 	VMOVDQU    (R8), Y9
 	VPANDN     Y1, Y9, Y1
 	VMOVDQU    32(R8), Y9
 	VPANDN     Y2, Y9, Y2
-	PREFETCHT1 3136(R8)
+	PREFETCHT1 2112(R8)
 	VMOVDQU    64(R8), Y9
 	VPANDN     Y3, Y9, Y3
 	VMOVDQU    96(R8), Y9
 	VPANDN     Y4, Y9, Y4
-	PREFETCHT1 3200(R8)
+	PREFETCHT1 2176(R8)
 	VMOVDQU    128(R8), Y9
 	VPANDN     Y5, Y9, Y5
 	VMOVDQU    160(R8), Y9
 	VPANDN     Y6, Y9, Y6
-	PREFETCHT1 3264(R8)
+	PREFETCHT1 2240(R8)
 	VMOVDQU    192(R8), Y9
 	VPANDN     Y7, Y9, Y7
 	VMOVDQU    224(R8), Y9
@@ -2409,16 +2870,16 @@ from9:
 
 from10:
 	ADDQ       BX, R8
-	PREFETCHT1 3072(R8)
+	PREFETCHT1 2048(R8)
 	VPANDN     (R8), Y1, Y1
 	VPANDN     32(R8), Y2, Y2
-	PREFETCHT1 3136(R8)
+	PREFETCHT1 2112(R8)
 	VPANDN     64(R8), Y3, Y3
 	VPANDN     96(R8), Y4, Y4
-	PREFETCHT1 3200(R8)
+	PREFETCHT1 2176(R8)
 	VPANDN     128(R8), Y5, Y5
 	VPANDN     160(R8), Y6, Y6
-	PREFETCHT1 3264(R8)
+	PREFETCHT1 2240(R8)
 	VPANDN     192(R8), Y7, Y7
 	VPANDN     224(R8), Y8, Y8
 	ADDQ       $0x20, DX
@@ -2780,6 +3241,352 @@ DATA nibbleCount<>+48(SB)/8, $0x0302020102010100
 DATA nibbleCount<>+56(SB)/8, $0x0403030203020201
 GLOBL nibbleCount<>(SB), RODATA|NOPTR, $64
 
+// func pairs2AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uint64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
+TEXT ·pairs2AVX512(SB), NOSPLIT, $0-24
+	MOVQ   rows+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   8(AX), AX
+	MOVQ   columns+8(FP), DX
+	MOVQ   (DX), BX
+	MOVQ   8(DX), SI
+	MOVQ   16(DX), DI
+	MOVQ   24(DX), DX
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+	VPXORQ Z4, Z4, Z4
+	VPXORQ Z5, Z5, Z5
+	VPXORQ Z6, Z6, Z6
+	VPXORQ Z7, Z7, Z7
+	XORQ   R8, R8
+
+line:
+	VMOVDQU64     (BX)(R8*1), Z8
+	VMOVDQU64     (SI)(R8*1), Z9
+	VMOVDQU64     (DI)(R8*1), Z10
+	VMOVDQU64     (DX)(R8*1), Z11
+	VMOVDQU64     (CX)(R8*1), Z12
+	VPANDQ        Z12, Z8, Z13
+	VPOPCNTQ      Z13, Z13
+	VPADDQ        Z13, Z0, Z0
+	VPANDQ        Z12, Z9, Z13
+	VPOPCNTQ      Z13, Z13
+	VPADDQ        Z13, Z1, Z1
+	VPANDQ        Z12, Z10, Z13
+	VPOPCNTQ      Z13, Z13
+	VPADDQ        Z13, Z2, Z2
+	VPANDQ        Z12, Z11, Z12
+	VPOPCNTQ      Z12, Z12
+	VPADDQ        Z12, Z3, Z3
+	VMOVDQU64     (AX)(R8*1), Z12
+	VPANDQ        Z12, Z8, Z8
+	VPOPCNTQ      Z8, Z8
+	VPADDQ        Z8, Z4, Z4
+	VPANDQ        Z12, Z9, Z8
+	VPOPCNTQ      Z8, Z8
+	VPADDQ        Z8, Z5, Z5
+	VPANDQ        Z12, Z10, Z8
+	VPOPCNTQ      Z8, Z8
+	VPADDQ        Z8, Z6, Z6
+	VPANDQ        Z12, Z11, Z8
+	VPOPCNTQ      Z8, Z8
+	VPADDQ        Z8, Z7, Z7
+	ADDQ          $0x40, R8
+	CMPQ          R8, $0x00002000
+	JB            line
+	MOVQ          counts+16(FP), AX
+	VEXTRACTI64X4 $0x01, Z0, Y8
+	VPADDQ        Y8, Y0, Y0
+	VEXTRACTI64X2 $0x01, Y0, X8
+	VPADDQ        X8, X0, X0
+	VPSRLDQ       $0x08, X0, X8
+	VPADDQ        X8, X0, X0
+	VMOVQ         X0, CX
+	MOVQ          CX, (AX)
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDQ        Y0, Y1, Y1
+	VEXTRACTI64X2 $0x01, Y1, X0
+	VPADDQ        X0, X1, X1
+	VPSRLDQ       $0x08, X1, X0
+	VPADDQ        X0, X1, X1
+	VMOVQ         X1, CX
+	MOVQ          CX, 8(AX)
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VPADDQ        Y0, Y2, Y2
+	VEXTRACTI64X2 $0x01, Y2, X0
+	VPADDQ        X0, X2, X2
+	VPSRLDQ       $0x08, X2, X0
+	VPADDQ        X0, X2, X2
+	VMOVQ         X2, CX
+	MOVQ          CX, 16(AX)
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDQ        Y0, Y3, Y3
+	VEXTRACTI64X2 $0x01, Y3, X0
+	VPADDQ        X0, X3, X3
+	VPSRLDQ       $0x08, X3, X0
+	VPADDQ        X0, X3, X3
+	VMOVQ         X3, CX
+	MOVQ          CX, 24(AX)
+	VEXTRACTI64X4 $0x01, Z4, Y0
+	VPADDQ        Y0, Y4, Y4
+	VEXTRACTI64X2 $0x01, Y4, X0
+	VPADDQ        X0, X4, X4
+	VPSRLDQ       $0x08, X4, X0
+	VPADDQ        X0, X4, X4
+	VMOVQ         X4, CX
+	MOVQ          CX, 32(AX)
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VPADDQ        Y0, Y5, Y5
+	VEXTRACTI64X2 $0x01, Y5, X0
+	VPADDQ        X0, X5, X5
+	VPSRLDQ       $0x08, X5, X0
+	VPADDQ        X0, X5, X5
+	VMOVQ         X5, CX
+	MOVQ          CX, 40(AX)
+	VEXTRACTI64X4 $0x01, Z6, Y0
+	VPADDQ        Y0, Y6, Y6
+	VEXTRACTI64X2 $0x01, Y6, X0
+	VPADDQ        X0, X6, X6
+	VPSRLDQ       $0x08, X6, X0
+	VPADDQ        X0, X6, X6
+	VMOVQ         X6, CX
+	MOVQ          CX, 48(AX)
+	VEXTRACTI64X4 $0x01, Z7, Y0
+	VPADDQ        Y0, Y7, Y7
+	VEXTRACTI64X2 $0x01, Y7, X0
+	VPADDQ        X0, X7, X7
+	VPSRLDQ       $0x08, X7, X0
+	VPADDQ        X0, X7, X7
+	VMOVQ         X7, CX
+	MOVQ          CX, 56(AX)
+	VZEROUPPER
+	RET
+
+// func pairs4AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uint64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
+TEXT ·pairs4AVX512(SB), NOSPLIT, $0-24
+	MOVQ   rows+0(FP), AX
+	MOVQ   (AX), CX
+	MOVQ   8(AX), DX
+	MOVQ   16(AX), BX
+	MOVQ   24(AX), AX
+	MOVQ   columns+8(FP), SI
+	MOVQ   (SI), DI
+	MOVQ   8(SI), R8
+	MOVQ   16(SI), R9
+	MOVQ   24(SI), SI
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z1, Z1, Z1
+	VPXORQ Z2, Z2, Z2
+	VPXORQ Z3, Z3, Z3
+	VPXORQ Z4, Z4, Z4
+	VPXORQ Z5, Z5, Z5
+	VPXORQ Z6, Z6, Z6
+	VPXORQ Z7, Z7, Z7
+	VPXORQ Z8, Z8, Z8
+	VPXORQ Z9, Z9, Z9
+	VPXORQ Z10, Z10, Z10
+	VPXORQ Z11, Z11, Z11
+	VPXORQ Z12, Z12, Z12
+	VPXORQ Z13, Z13, Z13
+	VPXORQ Z14, Z14, Z14
+	VPXORQ Z15, Z15, Z15
+	XORQ   R10, R10
+
+line:
+	VMOVDQU64     (DI)(R10*1), Z16
+	VMOVDQU64     (R8)(R10*1), Z17
+	VMOVDQU64     (R9)(R10*1), Z18
+	VMOVDQU64     (SI)(R10*1), Z19
+	VMOVDQU64     (CX)(R10*1), Z20
+	VPANDQ        Z20, Z16, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z0, Z0
+	VPANDQ        Z20, Z17, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z1, Z1
+	VPANDQ        Z20, Z18, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z2, Z2
+	VPANDQ        Z20, Z19, Z20
+	VPOPCNTQ      Z20, Z20
+	VPADDQ        Z20, Z3, Z3
+	VMOVDQU64     (DX)(R10*1), Z20
+	VPANDQ        Z20, Z16, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z4, Z4
+	VPANDQ        Z20, Z17, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z5, Z5
+	VPANDQ        Z20, Z18, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z6, Z6
+	VPANDQ        Z20, Z19, Z20
+	VPOPCNTQ      Z20, Z20
+	VPADDQ        Z20, Z7, Z7
+	VMOVDQU64     (BX)(R10*1), Z20
+	VPANDQ        Z20, Z16, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z8, Z8
+	VPANDQ        Z20, Z17, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z9, Z9
+	VPANDQ        Z20, Z18, Z21
+	VPOPCNTQ      Z21, Z21
+	VPADDQ        Z21, Z10, Z10
+	VPANDQ        Z20, Z19, Z20
+	VPOPCNTQ      Z20, Z20
+	VPADDQ        Z20, Z11, Z11
+	VMOVDQU64     (AX)(R10*1), Z20
+	VPANDQ        Z20, Z16, Z16
+	VPOPCNTQ      Z16, Z16
+	VPADDQ        Z16, Z12, Z12
+	VPANDQ        Z20, Z17, Z16
+	VPOPCNTQ      Z16, Z16
+	VPADDQ        Z16, Z13, Z13
+	VPANDQ        Z20, Z18, Z16
+	VPOPCNTQ      Z16, Z16
+	VPADDQ        Z16, Z14, Z14
+	VPANDQ        Z20, Z19, Z16
+	VPOPCNTQ      Z16, Z16
+	VPADDQ        Z16, Z15, Z15
+	ADDQ          $0x40, R10
+	CMPQ          R10, $0x00002000
+	JB            line
+	MOVQ          counts+16(FP), AX
+	VEXTRACTI64X4 $0x01, Z0, Y16
+	VPADDQ        Y16, Y0, Y0
+	VEXTRACTI64X2 $0x01, Y0, X16
+	VPADDQ        X16, X0, X0
+	VPSRLDQ       $0x08, X0, X16
+	VPADDQ        X16, X0, X0
+	VMOVQ         X0, CX
+	MOVQ          CX, (AX)
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDQ        Y0, Y1, Y1
+	VEXTRACTI64X2 $0x01, Y1, X0
+	VPADDQ        X0, X1, X1
+	VPSRLDQ       $0x08, X1, X0
+	VPADDQ        X0, X1, X1
+	VMOVQ         X1, CX
+	MOVQ          CX, 8(AX)
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VPADDQ        Y0, Y2, Y2
+	VEXTRACTI64X2 $0x01, Y2, X0
+	VPADDQ        X0, X2, X2
+	VPSRLDQ       $0x08, X2, X0
+	VPADDQ        X0, X2, X2
+	VMOVQ         X2, CX
+	MOVQ          CX, 16(AX)
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDQ        Y0, Y3, Y3
+	VEXTRACTI64X2 $0x01, Y3, X0
+	VPADDQ        X0, X3, X3
+	VPSRLDQ       $0x08, X3, X0
+	VPADDQ        X0, X3, X3
+	VMOVQ         X3, CX
+	MOVQ          CX, 24(AX)
+	VEXTRACTI64X4 $0x01, Z4, Y0
+	VPADDQ        Y0, Y4, Y4
+	VEXTRACTI64X2 $0x01, Y4, X0
+	VPADDQ        X0, X4, X4
+	VPSRLDQ       $0x08, X4, X0
+	VPADDQ        X0, X4, X4
+	VMOVQ         X4, CX
+	MOVQ          CX, 32(AX)
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VPADDQ        Y0, Y5, Y5
+	VEXTRACTI64X2 $0x01, Y5, X0
+	VPADDQ        X0, X5, X5
+	VPSRLDQ       $0x08, X5, X0
+	VPADDQ        X0, X5, X5
+	VMOVQ         X5, CX
+	MOVQ          CX, 40(AX)
+	VEXTRACTI64X4 $0x01, Z6, Y0
+	VPADDQ        Y0, Y6, Y6
+	VEXTRACTI64X2 $0x01, Y6, X0
+	VPADDQ        X0, X6, X6
+	VPSRLDQ       $0x08, X6, X0
+	VPADDQ        X0, X6, X6
+	VMOVQ         X6, CX
+	MOVQ          CX, 48(AX)
+	VEXTRACTI64X4 $0x01, Z7, Y0
+	VPADDQ        Y0, Y7, Y7
+	VEXTRACTI64X2 $0x01, Y7, X0
+	VPADDQ        X0, X7, X7
+	VPSRLDQ       $0x08, X7, X0
+	VPADDQ        X0, X7, X7
+	VMOVQ         X7, CX
+	MOVQ          CX, 56(AX)
+	VEXTRACTI64X4 $0x01, Z8, Y0
+	VPADDQ        Y0, Y8, Y8
+	VEXTRACTI64X2 $0x01, Y8, X0
+	VPADDQ        X0, X8, X8
+	VPSRLDQ       $0x08, X8, X0
+	VPADDQ        X0, X8, X8
+	VMOVQ         X8, CX
+	MOVQ          CX, 64(AX)
+	VEXTRACTI64X4 $0x01, Z9, Y0
+	VPADDQ        Y0, Y9, Y9
+	VEXTRACTI64X2 $0x01, Y9, X0
+	VPADDQ        X0, X9, X9
+	VPSRLDQ       $0x08, X9, X0
+	VPADDQ        X0, X9, X9
+	VMOVQ         X9, CX
+	MOVQ          CX, 72(AX)
+	VEXTRACTI64X4 $0x01, Z10, Y0
+	VPADDQ        Y0, Y10, Y10
+	VEXTRACTI64X2 $0x01, Y10, X0
+	VPADDQ        X0, X10, X10
+	VPSRLDQ       $0x08, X10, X0
+	VPADDQ        X0, X10, X10
+	VMOVQ         X10, CX
+	MOVQ          CX, 80(AX)
+	VEXTRACTI64X4 $0x01, Z11, Y0
+	VPADDQ        Y0, Y11, Y11
+	VEXTRACTI64X2 $0x01, Y11, X0
+	VPADDQ        X0, X11, X11
+	VPSRLDQ       $0x08, X11, X0
+	VPADDQ        X0, X11, X11
+	VMOVQ         X11, CX
+	MOVQ          CX, 88(AX)
+	VEXTRACTI64X4 $0x01, Z12, Y0
+	VPADDQ        Y0, Y12, Y12
+	VEXTRACTI64X2 $0x01, Y12, X0
+	VPADDQ        X0, X12, X12
+	VPSRLDQ       $0x08, X12, X0
+	VPADDQ        X0, X12, X12
+	VMOVQ         X12, CX
+	MOVQ          CX, 96(AX)
+	VEXTRACTI64X4 $0x01, Z13, Y0
+	VPADDQ        Y0, Y13, Y13
+	VEXTRACTI64X2 $0x01, Y13, X0
+	VPADDQ        X0, X13, X13
+	VPSRLDQ       $0x08, X13, X0
+	VPADDQ        X0, X13, X13
+	VMOVQ         X13, CX
+	MOVQ          CX, 104(AX)
+	VEXTRACTI64X4 $0x01, Z14, Y0
+	VPADDQ        Y0, Y14, Y14
+	VEXTRACTI64X2 $0x01, Y14, X0
+	VPADDQ        X0, X14, X14
+	VPSRLDQ       $0x08, X14, X0
+	VPADDQ        X0, X14, X14
+	VMOVQ         X14, CX
+	MOVQ          CX, 112(AX)
+	VEXTRACTI64X4 $0x01, Z15, Y0
+	VPADDQ        Y0, Y15, Y15
+	VEXTRACTI64X2 $0x01, Y15, X0
+	VPADDQ        X0, X15, X15
+	VPSRLDQ       $0x08, X15, X0
+	VPADDQ        X0, X15, X15
+	VMOVQ         X15, CX
+	MOVQ          CX, 120(AX)
+	VZEROUPPER
+	RET
+
 // func packAVX512(packed *byte, dense *byte) int
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, POPCNT
 TEXT ·packAVX512(SB), NOSPLIT, $0-24
@@ -3020,12 +3827,12 @@ short:
 done:
 	RET
 
-// func prefetch16(data []byte, items []uint16, shift uint)
+// func prefetchOffsets(data []byte, offsets []uint16, shift uint)
 // Requires: MMX+
-TEXT ·prefetch16(SB), NOSPLIT, $0-56
+TEXT ·prefetchOffsets(SB), NOSPLIT, $0-56
 	MOVQ  data_base+0(FP), AX
-	MOVQ  items_base+24(FP), DX
-	MOVQ  items_len+32(FP), BX
+	MOVQ  offsets_base+24(FP), DX
+	MOVQ  offsets_len+32(FP), BX
 	MOVQ  shift+48(FP), CX
 	TESTQ BX, BX
 	JZ    done
@@ -3035,27 +3842,6 @@ next:
 	SHRQ       CL, SI
 	PREFETCHT0 (AX)(SI*1)
 	ADDQ       $0x02, DX
-	DECQ       BX
-	JNZ        next
-
-done:
-	RET
-
-// func prefetch32(data []byte, items []uint32, shift uint)
-// Requires: MMX+
-TEXT ·prefetch32(SB), NOSPLIT, $0-56
-	MOVQ  data_base+0(FP), AX
-	MOVQ  items_base+24(FP), DX
-	MOVQ  items_len+32(FP), BX
-	MOVQ  shift+48(FP), CX
-	TESTQ BX, BX
-	JZ    done
-
-next:
-	MOVLQZX    (DX), SI
-	SHRQ       CL, SI
-	PREFETCHT0 (AX)(SI*1)
-	ADDQ       $0x04, DX
 	DECQ       BX
 	JNZ        next
 

@@ -33,7 +33,7 @@ func randomBlock(rng *rand.Rand) (*Dense, []uint16) {
 
 func TestProgramsMatchBytewiseEvaluation(t *testing.T) {
 	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
-		for range 40 {
+		for range 80 {
 			var steps []Step
 			var want, got Dense
 			for i := range 1 + rng.IntN(6) {
@@ -42,11 +42,8 @@ func TestProgramsMatchBytewiseEvaluation(t *testing.T) {
 					op = Load
 				}
 				x, _ := randomBlock(rng)
-				if rng.IntN(2) == 0 {
-					steps = append(steps, DenseStep(op, x))
-				} else {
-					steps = append(steps, PackedStep(op, AppendPacked(nil, x)))
-				}
+				forms := [...]Step{DenseStep(op, x), StoredStep(op, x), StoredStep(op, x), PackedStep(op, AppendPacked(nil, x))}
+				steps = append(steps, forms[rng.IntN(len(forms))])
 				for j, a := range want {
 					want[j] = [...]byte{x[j], a & x[j], a | x[j], a ^ x[j], a &^ x[j], x[j] &^ a}[op]
 				}
@@ -56,6 +53,31 @@ func TestProgramsMatchBytewiseEvaluation(t *testing.T) {
 			count := Run(append(steps, DenseStep(Store, &got)), tiles)
 			if got != want || count != onesIn(want[:]) {
 				t.Fatalf("counted %d, want %d; same bytes: %v", count, onesIn(want[:]), got == want)
+			}
+		}
+	})
+}
+
+func TestPairsMatchBytewiseCounts(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		for shape := range PairSide * PairSide {
+			blocks := make([]*Dense, 2*PairSide)
+			for i := range blocks {
+				blocks[i], _ = randomBlock(rng)
+			}
+			rows, columns := blocks[:1+shape/PairSide], blocks[PairSide:][:1+shape%PairSide]
+			var counts PairCounts
+			CountPairs(rows, columns, &counts)
+			for i, row := range rows {
+				for j, column := range columns {
+					both := *row
+					for at := range both {
+						both[at] &= column[at]
+					}
+					if got, want := counts[i*PairSide+j], onesIn(both[:]); got != uint64(want) {
+						t.Fatalf("%d by %d: row %d and column %d share %d, want %d", len(rows), len(columns), i, j, got, want)
+					}
+				}
 			}
 		}
 	})

@@ -90,18 +90,24 @@ func (d *Dense) Shape() (s Shape) {
 
 // Prefetch starts loading the bytes of data at each offset>>shift, so that
 // probes of many blocks wait for memory together and not in turn.
-func Prefetch(data []byte, offsets []uint16, shift uint) { prefetch16(data, offsets, shift) }
+func Prefetch(data []byte, offsets []uint16, shift uint) { prefetchOffsets(data, offsets, shift) }
 
 // Keep filters positions in place, to those whose bit in dense is as wanted.
 func Keep(positions []uint32, dense []byte, wanted bool) []uint32 {
-	prefetch32(dense, positions, 3)
 	kept, flip := 0, byte(1)
 	if wanted {
 		flip = 0
 	}
-	for _, position := range positions {
-		positions[kept] = position
-		kept += int(dense[position>>3]>>(7-position&7)&1 ^ flip)
+	// Loads that depend on nothing all wait for memory together.
+	var loaded [256]byte
+	for part := range slices.Chunk(positions, len(loaded)) {
+		for i, position := range part {
+			loaded[byte(i)] = dense[position>>3]
+		}
+		for i, position := range part {
+			positions[kept] = position
+			kept += int(loaded[byte(i)]>>(7-position&7)&1 ^ flip)
+		}
 	}
 	return positions[:kept]
 }

@@ -3,10 +3,14 @@ package kernel
 // PairSide is how many rows, and how many columns, CountPairs takes at once.
 const PairSide = 4
 
-// CountPairs sets counts[i*PairSide+j] to how many offsets rows[i] and
-// columns[j] share. Each has from 1 to PairSide blocks, and the other counts
-// are left with no meaning.
-func CountPairs(rows, columns []*Dense, counts *[PairSide * PairSide]uint64) {
+// PairCounts has, at i*PairSide+j, how many offsets row i and column j share.
+type PairCounts = [PairSide * PairSide]uint64
+
+// CountPairs crosses from 1 to PairSide rows with from 1 to PairSide columns.
+// The other counts are left with no meaning.
+func CountPairs(rows, columns []*Dense, counts *PairCounts) { countPairs(rows, columns, counts) }
+
+func countPairsInTurn(rows, columns []*Dense, counts *PairCounts) {
 	for i, row := range rows {
 		for j, column := range columns {
 			steps := [...]Step{DenseStep(Load, row), DenseStep(And, column)}

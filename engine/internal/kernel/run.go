@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// TileBytes is how much of a block the accumulator holds at a time.
+// TileBytes is the most of a block that the accumulator holds at a time.
 const TileBytes = 1024
 
 // BlockTiles is how many tiles a whole block has.

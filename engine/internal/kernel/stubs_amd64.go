@@ -3,10 +3,19 @@
 package kernel
 
 //go:noescape
-func runAVX512(steps *uint64, n int, size int) int
+func runWideAVX512(steps *uint64, n int, size int) int
+
+//go:noescape
+func runNarrowAVX512(steps *uint64, n int, size int) int
 
 //go:noescape
 func runAVX2(steps *uint64, n int, size int) int
+
+//go:noescape
+func pairs2AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uint64)
+
+//go:noescape
+func pairs4AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uint64)
 
 //go:noescape
 func packAVX512(packed *byte, dense *byte) int
@@ -18,10 +27,7 @@ func extractAVX512(dst *uint16, dense *byte) int
 func scatterBMI2(dense *byte, lists [][]uint16)
 
 //go:noescape
-func prefetch16(data []byte, items []uint16, shift uint)
-
-//go:noescape
-func prefetch32(data []byte, items []uint32, shift uint)
+func prefetchOffsets(data []byte, offsets []uint16, shift uint)
 
 //go:noescape
 func prefetchLines(data []byte)

@@ -6,12 +6,15 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-type avx512 struct{ sum, spare reg.VecVirtual }
+type avx512 struct {
+	lines      int // of the accumulator
+	sum, spare reg.VecVirtual
+}
 
 func (v *avx512) start() ([]reg.VecVirtual, int) {
 	v.sum, v.spare = build.ZMM(), build.ZMM()
 	build.VPXORQ(v.sum, v.sum, v.sum)
-	return registers(16, build.ZMM), 64
+	return registers(v.lines, build.ZMM), 64
 }
 
 func (*avx512) move(from, to operand.Op)    { build.VMOVDQU64(from, to) }

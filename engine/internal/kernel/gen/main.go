@@ -17,13 +17,15 @@ const (
 )
 
 func main() {
-	run("runAVX512", &avx512{})
-	run("runAVX2", &avx2{})
+	run("runWideAVX512", &avx512{lines: 16}, 3072)
+	run("runNarrowAVX512", &avx512{lines: 4}, 2048)
+	run("runAVX2", &avx2{}, 2048)
+	pairs(2)
+	pairs(pairSide)
 	pack()
 	extract()
 	scatter()
-	prefetch("prefetch16", "uint16", 2, build.MOVWQZX)
-	prefetch("prefetch32", "uint32", 4, build.MOVLQZX)
+	prefetchOffsets()
 	prefetchLines()
 	build.Generate()
 }

@@ -27,11 +27,8 @@ const (
 // Every input is prefetched into L2; with many of them, L1 would overflow. Blocks
 // lie end to end, so a dense one is simply read ahead. A packed one is read in
 // two places at once, so each tile instead prefetches its share of the next block.
-const (
-	denseAhead = 3072
-	// packedShare is about an eighth of the largest packed block.
-	packedShare = 640
-)
+// packedShare is that share for 1 KiB: about an eighth of the largest packed block.
+const packedShare = 640
 
 // vectors is what the interpreter needs from an instruction set.
 type vectors interface {
@@ -53,14 +50,15 @@ type interpreter struct {
 	vectors
 	acc        []reg.VecVirtual
 	width      int
+	denseAhead int          // how far ahead a dense input is prefetched
 	step, tile reg.Register // the current Step, and the tile's byte offset
 	end        reg.Register // just past the last Step
 }
 
-func run(name string, v vectors) {
+func run(name string, v vectors, denseAhead int) {
 	function(name, "func(steps *uint64, n, size int) int")
 	steps, size := param("steps"), param("size")
-	in := interpreter{vectors: v, step: build.GP64(), tile: zeroed(), end: param("n")}
+	in := interpreter{vectors: v, denseAhead: denseAhead, step: build.GP64(), tile: zeroed(), end: param("n")}
 	build.IMUL3Q(operand.U8(stepSize), in.end, in.end)
 	build.ADDQ(steps, in.end)
 	in.acc, in.width = v.start()
@@ -115,7 +113,7 @@ func (in interpreter) dense(op int, src reg.Register) {
 	for i, acc := range in.acc {
 		x := at(src, i*in.width)
 		if op != opStore && x.Disp%lineBytes == 0 {
-			build.PREFETCHT1(x.Offset(denseAhead))
+			build.PREFETCHT1(x.Offset(in.denseAhead))
 		}
 		switch op {
 		case opLoad:

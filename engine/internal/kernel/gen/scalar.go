@@ -62,20 +62,20 @@ func scatter() {
 	build.RET()
 }
 
-// prefetch generates a routine that prefetches a byte of data for each item of a list.
-func prefetch(name, itemType string, itemSize uint64, load func(from, to operand.Op)) {
-	function(name, "func(data []byte, items []"+itemType+", shift uint)")
+// prefetchOffsets prefetches a byte of data for each offset of a list.
+func prefetchOffsets() {
+	function("prefetchOffsets", "func(data []byte, offsets []uint16, shift uint)")
 	data := build.Load(build.Param("data").Base(), build.GP64())
-	src, n := sliceParam("items")
+	src, n := sliceParam("offsets")
 	build.Load(build.Param("shift"), reg.RCX)
 	offset := build.GP64()
 	build.TESTQ(n, n)
 	build.JZ(to("done"))
 	build.Label("next")
-	load(at(src, 0), offset)
+	build.MOVWQZX(at(src, 0), offset)
 	build.SHRQ(reg.CL, offset)
 	build.PREFETCHT0(indexed(data, offset, 1))
-	build.ADDQ(operand.Imm(itemSize), src)
+	build.ADDQ(operand.U8(2), src)
 	build.DECQ(n)
 	build.JNZ(to("next"))
 	build.Label("done")
