@@ -23,11 +23,11 @@ const (
 // those at the very end. Otherwise it reads every user's number.
 type census struct {
 	digits, low int
-	counts              []uint32
-	products            *matrix
-	reader              reader
-	steps               []kernel.Step
-	blocks              []*kernel.Dense
+	counts      []uint32
+	products    *matrix
+	reader      reader
+	steps       []kernel.Step
+	blocks      []*kernel.Dense
 }
 
 func (c *census) take(f *frame) {

@@ -42,12 +42,14 @@ func (x *Executor) run(t *tally) {
 		t.helpers = min(cap(x.spare), int(t.plan.EndChunk)-1)
 	}
 	if helpers := min(t.helpers, len(x.spare)); helpers > 0 {
+		t.core = currentCore()
 		for range helpers {
 			go t.help(x.spare)
 		}
 		// The scheduler keeps the newest goroutine for this core, and lets
 		// another take it only after a sleep. This one takes that place.
 		go func() {}()
+		giveWay()
 	}
 	t.work()
 	// The others are in their last chunk, which is over sooner than a sleep.
@@ -66,6 +68,7 @@ type tally struct {
 	plan     *plan.Plan
 	strategy Strategy
 	helpers  int
+	core     int           // that the caller started on
 	next     atomic.Uint32 // the first chunk that nobody has claimed
 
 	running sync.RWMutex // shared by the helpers at work
@@ -94,6 +97,7 @@ func (t *tally) claim(from uint32) (first, end uint32) {
 
 // help joins in, unless the count is over or other counts have every spare core.
 func (t *tally) help(spare chan struct{}) {
+	leaveCore(t.core)
 	if !t.running.TryRLock() {
 		return
 	}
@@ -129,33 +133,45 @@ func (t *tally) work() {
 
 func (t *tally) count(w *worker) (size uint64, err error) {
 	defer object.Catch(&err)
-	root := t.plan.Counting.Node
-	var b bitmap.Block
 	for chunk, end := t.claim(0); end > 0; {
 		if err := t.ctx.Err(); err != nil {
 			return 0, err
 		}
-		s := w.enter(root, chunk)
-		switch {
-		case s.listed:
-			size += uint64(s.list.len())
-		case w.isThinUnion(root, s):
-			size += uint64(w.countThinUnion(root.Op, s))
-		default:
-			for i := range blocksOf(s.mask) {
-				w.evaluate(root, i, false, &b)
-				size += uint64(b.Count())
-			}
-		}
+		count, next := w.countChunk(t.plan, chunk)
+		size += uint64(count)
 		if w.kernels == 0 {
 			w.use(SkipKernel)
 		}
 		for k := range kernelCount {
 			w.stats.Chunks[k] += uint64(w.kernels >> k & 1)
 		}
-		if chunk = s.next; chunk >= end {
+		if chunk = next; chunk >= end {
 			chunk, end = t.claim(chunk)
 		}
 	}
 	return size, nil
+}
+
+// countChunk also returns a later chunk, before which there is nobody more.
+func (w *worker) countChunk(p *plan.Plan, chunk uint32) (count int, next uint32) {
+	w.begin(chunk)
+	if p.Rim != nil {
+		if count, next, ok := w.countByRim(p.Rim); ok {
+			return count, next
+		}
+	}
+	root := p.Counting.Node
+	s := w.prepare(root)
+	switch {
+	case s.listed:
+		return s.list.len(), s.next
+	case w.isThinUnion(root, s):
+		return w.countThinUnion(root.Op, s), s.next
+	}
+	var b bitmap.Block
+	for i := range blocksOf(s.mask) {
+		w.evaluate(root, i, false, &b)
+		count += b.Count()
+	}
+	return count, s.next
 }

@@ -17,7 +17,8 @@ chunks:
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		s := w.enter(p.Root, chunk)
+		w.begin(chunk)
+		s := w.prepare(p.Root)
 		for i := range blocksOf(s.mask) {
 			key := chunk*bitmap.ChunkBlocks + uint32(i)
 			if key < from {

@@ -99,9 +99,8 @@ func (w *worker) release() {
 	workers.Put(w)
 }
 
-// enter prepares a chunk and returns the root's state in it.
-func (w *worker) enter(root *plan.Node, chunk uint32) *state {
-	w.begin(chunk)
+// prepare readies a root for its blocks of the current chunk, and returns its state.
+func (w *worker) prepare(root *plan.Node) *state {
 	s := w.survey(root)
 	if s.mask != 0 {
 		w.settle(root)

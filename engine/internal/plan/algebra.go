@@ -12,13 +12,14 @@ import (
 // constants folded, repeats shared, and complements carried upward as excluded
 // terms, so that the known users are read once at most.
 type algebra struct {
-	literal bool // no rewrites
-	known   *bitmap.Bitmap
-	nodes   int
-	size    int // nodes and their terms
-	leaves  map[*bitmap.Bitmap]*Node
-	inner   map[string]*Node
-	nobody  Term
+	literal   bool // no rewrites
+	known     *bitmap.Bitmap
+	nodes     int
+	size      int // nodes and their terms
+	leaves    map[*bitmap.Bitmap]*Node
+	inner     map[string]*Node
+	nobody    Term
+	intervals []interval
 }
 
 func newAlgebra(known *bitmap.Bitmap, literal bool) *algebra {
@@ -110,9 +111,11 @@ func (a *algebra) and(terms ...Term) Term {
 	return Term{Node: a.node(And, flat)}
 }
 
-// mayFlatten keeps a long chain that is nested deeply, or used often, from being
+// maxFlattened keeps a long chain that is nested deeply, or used often, from being
 // copied into every one of its parents.
-func (*algebra) mayFlatten(t Term) bool { return len(t.Terms) <= 64 }
+const maxFlattened = 64
+
+func (*algebra) mayFlatten(t Term) bool { return len(t.Terms) <= maxFlattened }
 
 func (a *algebra) or(terms ...Term) Term {
 	if a.literal && len(terms) > 0 {

@@ -45,8 +45,12 @@ func (n number) digit(d int) Term {
 
 // among is the users whose number is in one of the spans.
 func (n number) among(spans []span) Term {
-	limit := plus(new(big.Int).Lsh(big.NewInt(1), uint(len(n.digits))), -1)
-	return n.decide(len(n.digits), new(big.Int), clamp(spans, limit))
+	return n.decide(len(n.digits), new(big.Int), clamp(spans, n.limit()))
+}
+
+// limit returns the largest number that the digits can hold.
+func (n number) limit() *big.Int {
+	return plus(new(big.Int).Lsh(big.NewInt(1), uint(len(n.digits))), -1)
 }
 
 // decide handles the numbers from start up that differ in their lowest digits
@@ -94,7 +98,7 @@ func (a *algebra) choose(condition, yes, no Term) Term {
 func (n number) signedAmong(spans []span) Term {
 	magnitude := n.above(1)
 	if n.digit(0) == n.nobody {
-		return magnitude.among(spans)
+		return magnitude.storedAmong(spans)
 	}
 	return n.choose(n.digit(0), magnitude.among(negatedSpans(spans)), magnitude.among(spans))
 }

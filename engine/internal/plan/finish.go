@@ -14,8 +14,15 @@ func Union(bitmaps []*bitmap.Bitmap) *Plan {
 
 func (a *algebra) finish(root Term) *Plan {
 	p := &Plan{Root: a.positive(root), Counting: a.counting(root)}
-	p.Nodes, p.Size = a.nodes, a.size
 	p.visit(root.Node)
+	if p.Counting.Node != nil {
+		p.Rim = a.rim(p.Counting.Node)
+	}
+	if p.Rim != nil {
+		p.visit(p.Rim.Near)
+		p.visit(p.Rim.Sure)
+	}
+	p.Nodes, p.Size = a.nodes, a.size
 	p.EndChunk = max(p.EndChunk, a.known.EndChunk())
 	return p
 }
