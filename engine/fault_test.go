@@ -156,6 +156,20 @@ func TestDamagedBytesAreNeverServed(t *testing.T) {
 	}
 }
 
+func TestALogThatLostItsEndIsNoticed(t *testing.T) {
+	dir := t.TempDir()
+	db := openIn(t, dir, 0)
+	write(t, db, tagged("unsubscribed", "1"))
+	logs, size := storeFiles(t, dir, "*.log")
+	write(t, db, tagged("unsubscribed", "2"))
+	halt(t, db)
+	must(t, os.Truncate(logs[0], size+5))
+	_, err := Open(dir, Options{})
+	wantError(t, err, ErrDamaged, "ends at write 1, but 2 were acknowledged")
+	must(t, os.Remove(filepath.Join(dir, "store", "acknowledged")))
+	wantIDs(t, openIn(t, dir, 0), "unsubscribed", "1")
+}
+
 func observeIn(t *testing.T, dir string) (facts, error) {
 	db, err := Open(dir, Options{})
 	if err != nil {

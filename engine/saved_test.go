@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -60,4 +61,27 @@ func TestWhatASegmentUsesCannotBeDropped(t *testing.T) {
 	refuse(t, db, ErrConflict, "@user", Drop{"vip"})
 	write(t, db, Drop{"@user"}, Drop{"vip"})
 	wantIDs(t, db, "all()", "1 2 a7")
+}
+
+// nosyContext acts whenever the work that it was given to asks whether to stop.
+type nosyContext struct {
+	context.Context
+	asked func()
+}
+
+func (c nosyContext) Err() error {
+	c.asked()
+	return nil
+}
+
+func TestWritesGoOnWhileASegmentIsPlanned(t *testing.T) {
+	db, asked := openWith(t, tagged("vip", "1")), 0
+	ctx := nosyContext{t.Context(), func() {
+		asked++
+		write(t, db, tagged("vip", "2")) // would never return if the applier were planning
+	}}
+	_, err := db.Write(ctx, Save{"s", "vip"})
+	if must(t, err); asked <= 2 { // queueing asks twice
+		t.Error("planning never asked")
+	}
 }
