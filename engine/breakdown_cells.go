@@ -10,8 +10,12 @@ import (
 	"github.com/throngdb/throng/engine/internal/sliced"
 )
 
-// Up to this many binary digits in use, a table can count every possible value.
-const maxTableDigits = 22
+const (
+	// Up to this many binary digits in use, a table can count every possible value.
+	maxTableDigits = 22
+	// maxKeys bounds the memory of countCells. The calendar has fewer days.
+	maxKeys = 4_000_000
+)
 
 // cells is the values that a segment's users have for an attribute.
 type cells struct {
@@ -90,7 +94,7 @@ func visitCells[P any](c *cells, newPart func() P, add func(part P, cell catalog
 // countCells counts the values by a key, leaving out those that have none.
 func countCells[K comparable](c *cells, key func(catalog.Cell) (K, bool)) (map[K]uint64, error) {
 	parts, err := visitCells(c, func() map[K]uint64 { return map[K]uint64{} }, func(part map[K]uint64, cell catalog.Cell, users uint64) {
-		if k, ok := key(cell); ok {
+		if k, ok := key(cell); ok && len(part) <= maxKeys {
 			part[k] += users
 		}
 	})
@@ -98,6 +102,9 @@ func countCells[K comparable](c *cells, key func(catalog.Cell) (K, bool)) (map[K
 		for k, users := range part {
 			parts[0][k] += users
 		}
+	}
+	if len(parts[0]) > maxKeys {
+		return nil, errorf(ErrInvalid, "%q falls into more than %d groups; choose a greater width", c.result.By, maxKeys)
 	}
 	return parts[0], err
 }

@@ -60,7 +60,7 @@ func (b *splitting) byNumber(a *catalog.Attribute) (uint64, error) {
 	rounded, _ := new(big.Rat).SetString(mean.Text('e', 14))
 	b.result.Summary = &Summary{Sum: decimal(sum), Mean: decimal(rounded)}
 	for i, percent := range percents {
-		if b.version.fewest() == 1 || percent%100 != 0 { // an extreme is one user's value
+		if min(ranks[i]+1, valued-ranks[i]) >= b.version.fewest() { // an outlier is one user's value
 			b.result.Summary.Percentiles = append(b.result.Summary.Percentiles, Percentile{percent, decimal(values[i].Rat())})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -117,6 +118,64 @@ func TestREPLOnATerminal(t *testing.T) {
 	term.press("\r")
 	term.expect(`did you mean "member"`)
 	term.enter("\\q\r")
+	check(t, term.cmd.Wait())
+}
+
+func TestREPLCompletesAndRemembers(t *testing.T) {
+	t.Parallel()
+	for _, remote := range []bool{false, true} {
+		w, args := newWorkspace(t), []string{"repl"}
+		if remote {
+			_, address := w.serve()
+			args = append(args, "--server", address)
+		}
+		w.shell("throng add --create 会员卡 1 2 3; throng add --create vip 3 4; throng set --create 1 city=北京; throng set 2 city=Oslo")
+		term := w.terminal(args...)
+		for _, step := range [][2]string{
+			{"vip AND 会员\t\r", `1  \(25\.0% of all`},
+			{"ci\t= 'o\tOR vi\t\r", `3  \(75\.0% of all`},
+			{"both := (vip\rOR\r会员卡)\r", `4  \(100% of all`},
+			{"bo\tAND NOT vip\r", `2  \(50\.0% of all`},
+			{".brea\t--b\tci\t\r", `Oslo +1  50\.0%  2\.00  █+\r\n北京 {7}1  50\.0%`},
+			{".overlap both, vip\r", `#2 vip +2 +0 +2 +-`},
+			{".why 4 both\r", `4 matches`},
+			{".export -o out.txt\r", `out\.txt`},
+			{".count --db elsewhere\r", `cannot change within a session`},
+		} {
+			term.enter(step[0])
+			term.expect(step[1])
+		}
+		term.enter("city = \t")
+		term.expect(`'Oslo'  '北京'`)
+		term.press("\x03")
+		term.enter(".asof 2026-01-02\r")
+		term.expect("throng 2026-01-02> ")
+		term.press(".quit\r")
+		check(t, term.cmd.Wait())
+		w.want("cat out.txt", "1\n2")
+	}
+}
+
+func TestOnlyTheREPLItselfSendsEscapeCodes(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.shell(`throng set --create 1 "note=$(printf 'a\033]0;x\007b')"; throng set 2 note=plain`)
+	term := w.terminalWith("NO_COLOR=", "repl")
+	term.enter("note = 'x' OR")
+	term.expect("\x1b\\[32m'x'.*\x1b\\[1;34mOR")
+	term.press("\x03")
+	for _, command := range []string{".user 1", ".why 1 note = 'x'", ".breakdown --by note"} {
+		term.enter(command + "\r")
+		term.expect("a\ufffd\\]0;x\ufffdb")
+	}
+	term.enter("note = \t\r")
+	term.expect(`50\.0% of all`)
+	term.leave()
+
+	term = w.terminal("breakdown", "--by", "note")
+	if table := term.expect(`(?s)^.*\(all\)`); strings.Contains(table, "\x1b") {
+		t.Errorf("NO_COLOR left escape codes in %q", table)
+	}
 	check(t, term.cmd.Wait())
 }
 

@@ -16,6 +16,8 @@ type reader struct {
 	numbers []uint64
 }
 
+const lineBytes = 64
+
 var noDigit kernel.Dense
 
 // read returns the users' numbers, whose digits are so many roots from one on.
@@ -31,14 +33,22 @@ func (r *reader) read(f *frame, users *kernel.Dense, root, digits int) []uint64 
 	mask := ^uint64(0) >> (64 - side)
 	numbers := slices.Grow(r.numbers[:0], kernel.BlockBits)[:kernel.BlockBits]
 	var words [64]uint64
-	n := 0
+	// The planes compete for one place in the cache, so each line is read just once.
+	var lines [64][lineBytes]byte
+	n, copied := 0, -1
 	for at := 0; at < kernel.BlockBytes; at += 8 {
 		left := binary.LittleEndian.Uint64(users[at:])
 		if left == 0 {
 			continue
 		}
-		for d, plane := range planes {
-			words[d] = binary.LittleEndian.Uint64(plane[at:])
+		if line := at &^ (lineBytes - 1); line != copied {
+			for d, plane := range planes {
+				lines[d&63] = [lineBytes]byte(plane[line:])
+			}
+			copied = line
+		}
+		for d := range planes {
+			words[d&63] = binary.LittleEndian.Uint64(lines[d&63][at&(lineBytes-8):])
 		}
 		if bits.OnesCount64(left) <= 6 { // too few to pay for transposing
 			for ; left != 0; left, n = left&(left-1), n+1 {
