@@ -49,10 +49,14 @@ func sweep[S sink](ctx context.Context, x *Executor, p *plan.Shared, sinks int, 
 	for range min(sinks-1, int(p.EndChunk)-1, cap(x.spare)) {
 		select {
 		case <-x.spare:
+			core := currentCore()
 			helpers.Go(func() {
+				leaveCore(core)
 				work()
 				x.spare <- struct{}{}
 			})
+			go func() {}() // see run
+			giveWay()
 		default:
 		}
 	}
