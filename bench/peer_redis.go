@@ -45,7 +45,7 @@ func findRedis(ctx context.Context, b *bench) (string, loader, error) {
 		return "", nil, fmt.Errorf("BITOP DIFF needs Redis 8.2 or later, which %s is not; %s", server, condaAdvice("redis-server"))
 	}
 	return fmt.Sprintf("%d.%d.%d", major, minor, patch), func(ctx context.Context, a *audience, _ int) (peer, error) {
-		conn, err := b.startRedis(ctx, server)
+		conn, _, err := b.startRedis(ctx, server, "--appendonly", "no")
 		if err != nil {
 			return nil, err
 		}
@@ -53,14 +53,18 @@ func findRedis(ctx context.Context, b *bench) (string, loader, error) {
 	}, nil
 }
 
-func (b *bench) startRedis(ctx context.Context, server string) (redis.Conn, error) {
+func (b *bench) startRedis(ctx context.Context, server string, options ...string) (_ redis.Conn, address string, _ error) {
 	port, err := freePort(ctx)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	cmd := exec.CommandContext(ctx, server, "--bind", "127.0.0.1", "--port", port, "--dir", b.dir, "--save", "", "--appendonly", "no")
+	dir, err := b.tempDir()
+	if err != nil {
+		return nil, "", err
+	}
+	cmd := exec.CommandContext(ctx, server, append([]string{"--bind", "127.0.0.1", "--port", port, "--dir", dir, "--save", ""}, options...)...)
 	if err := b.start(cmd); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	var conn redis.Conn
 	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(20 * time.Millisecond) {
@@ -68,7 +72,7 @@ func (b *bench) startRedis(ctx context.Context, server string) (redis.Conn, erro
 			break
 		}
 		if ctx.Err() != nil || time.Now().After(deadline) {
-			return nil, fmt.Errorf("redis-server did not start: %w", err)
+			return nil, "", fmt.Errorf("redis-server did not start: %w", err)
 		}
 	}
 	b.later(conn.Close)
@@ -77,7 +81,7 @@ func (b *bench) startRedis(ctx context.Context, server string) (redis.Conn, erro
 	if err == nil && pid != uint64(cmd.Process.Pid) {
 		err = fmt.Errorf("another server took port %s", port)
 	}
-	return conn, err
+	return conn, "127.0.0.1:" + port, err
 }
 
 func redisInfo(conn redis.Conn, field string) (uint64, error) {

@@ -55,6 +55,7 @@ func writeFixture(t *testing.T, dir string) {
 	must(t, err)
 	_, err = db.WriteOnce(t.Context(), Once{Key: "logged"}, everyChange()...)
 	must(t, err)
+	writeEveryKey(t, db, "replayed")
 	must(t, os.WriteFile(filepath.Join(dir, "backup"), backupOf(t, db), 0o600))
 	halt(t, db) // leaves that write in the log
 }
@@ -80,6 +81,7 @@ func storeEveryKind(t testing.TB, db *DB) {
 	delta, err := db.Changes(t.Context(), FeedQuery{Query: Query{Expression: "@golden"}, Feed: "ads", Tracked: []string{"plan"}})
 	must(t, err)
 	must(t, db.ConfirmChanges(t.Context(), "ads", delta.Version))
+	writeEveryKey(t, db, "stored")
 }
 
 // everyChange has one of each kind that the log can hold.
@@ -96,6 +98,8 @@ func everyChange() []Change {
 func wantEveryKind(t *testing.T, db *DB) {
 	t.Helper()
 	wantSound(t, db)
+	wantEveryKey(t, db, "stored")
+	wantEveryKey(t, db, "replayed")
 	v := db.Current()
 	for expression, want := range map[string]uint64{"texts": 300, "runs": 1000, "packed": 1300, "runs AND packed": 20, "array": 5} {
 		wantCount(t, v, expression, want)

@@ -28,6 +28,9 @@ const (
 // Combine makes the key the result of an operation on strings, as long as the
 // longest of them. If they are all empty it removes the key. It makes nobody known.
 func (k *Key) Combine(op Op, sources []*Key) {
+	if !k.Exists() && !slices.ContainsFunc(sources, func(s *Key) bool { return s.Len() > 0 }) {
+		return
+	}
 	w := k.effect(combineEffect)
 	w.Uint(uint64(op))
 	w.Len(len(sources))

@@ -135,7 +135,7 @@ func (f field) next(old int64) (_ int64, ok bool) {
 	switch n := int64(low); {
 	case high == n>>63 && lowest <= n && n <= highest || f.overflow == "wrap":
 		return f.wrap(n), true
-	case high < 0:
+	case high < 0 && (f.verb == "incrby" || highest-n >= 0): // Redis overshoots where this overflows
 		return lowest, f.overflow == "sat"
 	}
 	return highest, f.overflow == "sat"

@@ -36,7 +36,9 @@ func reset(c *conn, _ [][]byte) {
 }
 
 func selectDB(c *conn, args [][]byte) {
-	if integer(args[0]) != 0 {
+	if n := integer(args[0]); n != int64(int32(n)) {
+		fail("ERR value is out of range, value must between -2147483648 and 2147483647")
+	} else if n != 0 {
 		fail("ERR DB index is out of range")
 	}
 	c.out.OK()

@@ -131,7 +131,10 @@ func (o rangeOptions) scored(c *conn, args [][]byte) (hits []keys.Hit) {
 // bound reads a score, which after a parenthesis is left out of the range.
 func bound(arg []byte, inward float64) float64 {
 	text, open := bytes.CutPrefix(arg, []byte("("))
-	score := float(text, "ERR min or max is not a float")
+	var score float64
+	if len(text) > 0 {
+		score = float(text, "ERR min or max is not a float")
+	}
 	if open {
 		return math.Nextafter(score, inward)
 	}

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/throngdb/throng/engine/keys"
+)
+
+func update(t testing.TB, db *DB, change func(*keys.Tx)) {
+	t.Helper()
+	must(t, db.UpdateKeys(change))
+}
+
+// dumpKeys spells all that keys bear on.
+func dumpKeys(t *testing.T, db *DB) (lines []string) {
+	must(t, db.ViewKeys(func(tx *keys.Tx) {
+		tx.Scan(0, 1<<30, func(name []byte, kind keys.Kind) {
+			k := tx.Key(name)
+			line := fmt.Sprintf("%s %d %d %x", name, kind, k.Expiry(), k.AppendBytes(nil, 0, k.Len()))
+			for member, score := range k.After(0) {
+				line += fmt.Sprintf(" %s=%v", member, score)
+			}
+			lines = append(lines, line)
+		})
+	}))
+	for _, expression := range []string{"all()", "any('tag:*')", "day ON 2026-01-01", "day", "position IS NOT NULL"} {
+		page, err := db.Page(t.Context(), Query{Expression: expression}, 1<<20, "")
+		lines = append(lines, fmt.Sprint(expression, page.IDs, err))
+	}
+	return lines
+}
+
+func changeAKey(r *rand.Rand, tx *keys.Tx) {
+	pick := func() *keys.Key {
+		names := []string{"a", "b", "tag:a", "tag:b", "d20260101", "d20260102", "geo"}
+		return tx.Key([]byte(names[r.IntN(len(names))]))
+	}
+	k, other, size := pick(), pick(), []int{4, 1100, 9000}[r.IntN(3)]
+	switch n := r.IntN(20); {
+	case n == 0:
+		k.Delete()
+	case n == 1 && k.Exists() && k != other:
+		k.MoveTo(other)
+	case n == 2 && k.Exists():
+		k.Expire(tx.Now() + r.Int64N(3000))
+	case n == 3:
+		k.Set(append(make([]byte, size), byte(n)), 0, r.IntN(4) == 0)
+	case n == 4:
+		tx.Len()
+	case k.Kind() == keys.Places && n < 10:
+		k.Remove(fmt.Append(nil, "m", r.IntN(5)))
+	case k.Kind() == keys.Places || !k.Exists() && n > 16:
+		k.Place(fmt.Append(nil, "m", r.IntN(5)), float64(r.Int64N(1<<52)))
+	case n < 8 && other.Kind() != keys.Places:
+		k.Combine(keys.Op(r.IntN(int(keys.Not))), []*keys.Key{k, other})
+	case n == 8:
+		k.Combine(keys.Not, []*keys.Key{k})
+	case n == 9:
+		k.Write(r.Uint64N(2000), bytes.Repeat([]byte{0x11}, size/4), keys.Bitwise)
+	default:
+		k.SetBit(r.Uint64N(uint64(size)*8), r.IntN(3) > 0)
+	}
+}
+
+func TestKeysSurviveCrashesAndRestarts(t *testing.T) {
+	t.Parallel()
+	r, now := rand.New(rand.NewPCG(1, 0)), fixtureClock()
+	dir := t.TempDir()
+	for round := range 12 {
+		at := now.Add(time.Duration(round) * time.Second)
+		open := func(at time.Time) *DB {
+			db, err := Open(dir, Options{Create: true, now: func() time.Time { return at }})
+			must(t, err)
+			return db
+		}
+		db := open(at)
+		for i := range 15 {
+			update(t, db, func(tx *keys.Tx) {
+				if round+i == 0 {
+					adoptEveryKind(t, tx)
+				}
+				for range r.IntN(30) {
+					changeAKey(r, tx)
+				}
+			})
+		}
+		want := dumpKeys(t, db)
+		if round%3 == 2 {
+			must(t, db.Close())
+		} else {
+			halt(t, db)
+		}
+		db = open(at)
+		if got := dumpKeys(t, db); !slices.Equal(got, want) {
+			t.Fatalf("round %d: the keys are %.100q, want %.100q", round, got, want)
+		}
+		wantSound(t, db)
+		halt(t, db)
+	}
+}
+
+func adoptEveryKind(t testing.TB, tx *keys.Tx) {
+	for _, a := range []keys.Adoption{{Pattern: "d{YYYYMMDD}", Kind: Event, Name: "day"}, {Pattern: "geo", Kind: LocationAttribute, Name: "position"}} {
+		if _, err := tx.Adopt(a); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestACheckpointStoresOnlyTheKeysThatChanged(t *testing.T) {
+	t.Parallel()
+	db := openWith(t)
+	update(t, db, func(tx *keys.Tx) {
+		for i := range 50_000 {
+			tx.Key(fmt.Append(nil, i)).Set(make([]byte, 50), 0, keys.Bitwise)
+		}
+	})
+	must(t, db.checkpoints.save(db.Current()))
+	before := db.checkpoints.pool.LastID()
+	update(t, db, func(tx *keys.Tx) { tx.Key([]byte("7")).SetBit(1, true) })
+	must(t, db.checkpoints.save(db.Current()))
+	if n := db.checkpoints.pool.LastID() - before; n != 1 {
+		t.Errorf("one change stored %d objects", n)
+	}
+}
+
+// writeEveryKey has each effect that the log can hold, and leaves each form of value.
+func writeEveryKey(t testing.TB, db *DB, prefix string) {
+	update(t, db, func(tx *keys.Tx) {
+		key := func(name string) *keys.Key { return tx.Key([]byte(prefix + name)) }
+		key("moved").Set([]byte("ab"), 0, keys.Opaque)
+		key("moved").MoveTo(key("short"))
+		key("short").Write(2, []byte("c"), keys.Bitwise)
+		key("short").Expire(fixtureClock().Add(time.Hour).UnixMilli())
+		key("long").SetBit(80_000, true)
+		key("long").SetBit(90_000, false)
+		key("gone").SetBit(1, true)
+		key("gone").Delete()
+		key("places").Place([]byte("m"), 5)
+		tx.Key([]byte("tag:"+prefix)).Combine(keys.Not, []*keys.Key{key("long")})
+		if _, err := tx.Adopt(keys.Adoption{Pattern: prefix + "x*", Kind: Tag}); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func wantEveryKey(t *testing.T, db *DB, prefix string) {
+	must(t, db.ViewKeys(func(tx *keys.Tx) {
+		key := func(name string) *keys.Key { return tx.Key([]byte(prefix + name)) }
+		score, _ := key("places").Score([]byte("m"))
+		got := fmt.Sprintf("%s %v %v %v %v %v %v", key("short").AppendBytes(nil, 0, 3), key("short").Expiry()-tx.Now(), key("long").Len(),
+			key("gone").Exists(), score, tx.Key([]byte("tag:"+prefix)).Count(), strings.Contains(fmt.Sprint(tx.Adoptions()), prefix))
+		if want := "abc 3600000 11251 false 5 90007 true"; got != want {
+			t.Errorf("the %s keys are %s, want %s", prefix, got, want)
+		}
+	}))
+}
