@@ -21,10 +21,9 @@ const (
 // bufferRoom is how many positions may wait. Sorting takes twice as much again.
 func (im *Import) bufferRoom() int { return min(im.overflow.Budget()/32, maxBuffered) }
 
-func (im *Import) addBitmap(t *stagedTag, b *bitmap.Bitmap) error {
+func (im *Import) addBitmap(t *stagedTag, b *bitmap.Bitmap) {
 	im.overflow.TakeAll(b.Objects())
 	t.parts = append(t.parts, b)
-	return nil
 }
 
 // grew keeps the import's memory bounded as it takes in n more positions.

@@ -86,7 +86,8 @@ func (im *Import) AddRedis(_ context.Context, tag string, byteOffset uint32, dat
 		out.Add(uint32(at/kernel.BlockBytes), &block)
 		at, data = at+n, data[n:]
 	}
-	return im.addBitmap(staged, out.Bitmap())
+	im.addBitmap(staged, out.Bitmap())
+	return nil
 }
 
 // AddRoaring stages for a tag a bitmap in roaring's portable 32-bit format.
@@ -113,7 +114,8 @@ func (im *Import) AddRoaring(_ context.Context, tag string, portable []byte) (er
 	for it := source.ManyIterator(); ; {
 		n := it.NextMany(values)
 		if n == 0 {
-			return im.addBitmap(staged, out.Bitmap())
+			im.addBitmap(staged, out.Bitmap())
+			return nil
 		}
 		for _, value := range values[:n] {
 			out.AddPosition(uint64(value))
