@@ -11,6 +11,7 @@
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
 //	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise
+//	redis      the Redis protocol, beside a Redis that syncs every write
 //
 // The default size, 100 million users, takes several GB of memory; try
 // -users 1000000 first. -h lists the flags.
@@ -86,6 +87,7 @@ var suites = []suite{
 	{"campaigns", campaignsSuite},
 	{"insight", insightSuite},
 	{"files", filesSuite},
+	{"redis", redisSuite},
 }
 
 func main() {
