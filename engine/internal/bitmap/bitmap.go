@@ -136,7 +136,7 @@ func Decode(r *wire.Reader) *Bitmap {
 	for i := range extents {
 		e := &extent{
 			first: uint32(r.Uint()), last: uint32(r.Uint()), blocks: uint32(r.Uint()),
-			forms: uint8(r.Uint()), count: r.Uint(), residues: r.Uint(), base: r.Object(),
+			forms: uint8(r.Uint()), count: r.Uint(), residues: r.Uint(), base: r.Object(), origin: origins.Add(1),
 		}
 		for range r.Len() {
 			e.edits = append(e.edits, edit(r.Uint()))

@@ -190,6 +190,7 @@ func (b *Builder) cut() {
 	b.align(4)
 	y, e := &b.body, b.open
 	e.base = object.New(y.data, object.Raw(y.keys), object.Raw(y.places), object.Raw(y.counts))
+	e.origin = origins.Add(1)
 	b.extents = append(b.extents, &e)
 	b.open, *y = extent{}, body{y.keys[:0], y.places[:0], y.counts[:0], y.data[:0]}
 }

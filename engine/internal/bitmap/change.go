@@ -135,12 +135,8 @@ func (e *extent) edited(positions []uint64, adds bool) *extent {
 }
 
 func (y *body) has(position uint64) bool {
-	i, found := slices.BinarySearch(y.keys, Key(position))
-	if !found {
-		return false
-	}
 	var block Block
-	y.block(i, &block)
+	y.find(Key(position), &block)
 	return block.Has(uint16(position))
 }
 

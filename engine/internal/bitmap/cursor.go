@@ -107,10 +107,7 @@ func prefetchExtents(next []*extent) {
 		kernel.PrefetchValue(next[1].base)
 	}
 	if len(next) > 0 {
-		if data := next[0].base.Peek(); data != nil {
-			tables := data[len(data)-int(next[0].blocks)*tableBytesPerBlock:]
-			kernel.PrefetchAll(tables[:min(len(tables), 384)])
-		}
+		next[0].prefetchTables()
 	}
 }
 
@@ -219,11 +216,7 @@ func (b *Bitmap) Block(key uint32, into *Block) {
 	if at == len(b.extents) || b.extents[at].first > key {
 		return
 	}
-	var y body
 	e := b.extents[at]
-	e.load(&y)
-	if i, found := slices.BinarySearch(y.keys, key); found {
-		y.block(i, into)
-	}
+	e.storedBlock(key, into)
 	into.edits = e.edits[editsBefore(e.edits, key):editsBefore(e.edits, key+1)]
 }

@@ -3,6 +3,7 @@ package bitmap
 import (
 	"slices"
 
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
@@ -14,6 +15,7 @@ type extent struct {
 	count       uint64 // edits included
 	residues    uint64 // has bit key%64 for every block with a position
 	base        *object.Object
+	origin      uint64 // tells base from every other
 	edits       []edit // sorted; each one differs from base
 }
 
@@ -34,6 +36,29 @@ func (e *extent) load(into *body) {
 	into.keys = object.View[uint32](tables[:4*n])
 	into.places = object.View[uint32](tables[4*n : 8*n])
 	into.counts = object.View[uint16](tables[8*n:])
+}
+
+// prefetchTables starts loading the tables, if the extent is in memory.
+func (e *extent) prefetchTables() {
+	if data := e.base.Peek(); data != nil {
+		tables := data[len(data)-int(e.blocks)*tableBytesPerBlock:]
+		kernel.PrefetchAll(tables[:min(len(tables), 512)])
+	}
+}
+
+// storedBlock points b at the block with a key, without its edits.
+func (e *extent) storedBlock(key uint32, b *Block) {
+	var y body
+	e.load(&y)
+	y.find(key, b)
+}
+
+func (y *body) find(key uint32, b *Block) {
+	if i, found := slices.BinarySearch(y.keys, key); found {
+		y.block(i, b)
+	} else {
+		*b = Block{}
+	}
 }
 
 // block points b at the i-th block, without its edits.
