@@ -1,7 +1,6 @@
 package server
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -13,14 +12,18 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/throngdb/throng/server/auth"
 )
 
-// HTTP returns a server for /ready and /metrics, which the caller runs and
-// closes. Besides IP addresses and localhost, it answers to the given host names.
-func (s *Server) HTTP(hosts []string) *http.Server {
+// HTTP returns a server for /ready and /metrics, which leaves other paths to rest.
+// The caller runs and closes it. Besides IP addresses and localhost, it answers
+// to the given host names.
+func (s *Server) HTTP(hosts []string, rest http.Handler) *http.Server {
 	mux := http.NewServeMux()
+	mux.Handle("/", rest)
 	mux.HandleFunc("GET /ready", s.ready)
 	if s.options.Metrics != nil {
 		mux.Handle("GET /metrics", s.requiring(auth.Count, promhttp.HandlerFor(s.options.Metrics, promhttp.HandlerOpts{})))
@@ -58,22 +61,31 @@ func onlyFor(hosts []string, next http.Handler) http.Handler {
 	})
 }
 
-// requiring is the guard for HTTP. It gives next a context with the caller.
+// Admit signs an HTTP request in and checks its right. It fails with a status,
+// as a gRPC call would.
+func (s *Server) Admit(r *http.Request, right auth.Right) error {
+	local, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
+	p, err := s.signIn(local, r.Header.Values("Authorization"))
+	if err == nil {
+		err = p.Require(right)
+	}
+	if err != nil {
+		err = statusOf(err)
+		s.metrics.failed("HTTP", err)
+	}
+	return err
+}
+
 func (s *Server) requiring(right auth.Right, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		local, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
-		p, err := s.signIn(local, r.Header.Values("Authorization"))
-		if err == nil {
-			err = p.Require(right)
-		}
-		switch {
-		case errors.Is(err, auth.ErrUnauthenticated):
+		switch refusal := status.Convert(s.Admit(r, right)); refusal.Code() {
+		case codes.OK:
+			next.ServeHTTP(w, r)
+		case codes.Unauthenticated:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			http.Error(w, err.Error(), http.StatusUnauthorized)
-		case err != nil:
-			http.Error(w, err.Error(), http.StatusForbidden)
+			http.Error(w, refusal.Message(), http.StatusUnauthorized)
 		default:
-			next.ServeHTTP(w, r.WithContext(auth.With(r.Context(), p)))
+			http.Error(w, refusal.Message(), http.StatusForbidden)
 		}
 	})
 }

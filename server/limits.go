@@ -2,9 +2,11 @@ package server
 
 import "strings"
 
+// MaxRequestBytes bounds a request, in any encoding.
+const MaxRequestBytes = 64 << 20
+
 // Limits on requests, which docs/limits.md states.
 const (
-	maxRequestBytes       = 64 << 20
 	maxHeaderBytes        = 64 << 10
 	maxCallsPerConnection = 1024 // further ones wait in the client
 	maxExpressions        = 10_000

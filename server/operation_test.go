@@ -23,7 +23,7 @@ import (
 
 func TestHTTP(t *testing.T) {
 	f := startGuarded(t, server.Options{Metrics: prometheus.NewRegistry()})
-	web := httptest.NewServer(f.server.HTTP([]string{"throng.example"}).Handler)
+	web := httptest.NewServer(f.server.HTTP([]string{"throng.example"}, http.NotFoundHandler()).Handler)
 	defer web.Close()
 	get := func(path, host, token string, code int, texts ...string) {
 		t.Helper()

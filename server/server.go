@@ -32,6 +32,7 @@ type Server struct {
 	health  *health.Server
 	methods map[string]func() *method
 	metrics *metrics
+	relays  []*grpc.ClientConn
 
 	queue          *queue.Queue
 	calls, streams room
@@ -59,7 +60,7 @@ func New(db *engine.DB, options Options) *Server {
 		grpc.InTapHandle(s.guard),
 		grpc.UnaryInterceptor(s.interceptUnary),
 		grpc.StreamInterceptor(s.interceptStream),
-		grpc.MaxRecvMsgSize(maxRequestBytes),
+		grpc.MaxRecvMsgSize(MaxRequestBytes),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
 		grpc.MaxConcurrentStreams(maxCallsPerConnection),
 		grpc.WaitForHandlers(true),
@@ -77,6 +78,7 @@ func New(db *engine.DB, options Options) *Server {
 	throngv1.RegisterAdminServiceServer(s.grpc, &adminService{db: db})
 	throngv1.RegisterInsightServiceServer(s.grpc, &insightService{db: db})
 	throngv1.RegisterKeyServiceServer(s.grpc, &keyService{db: db})
+	throngv1.RegisterCatalogServiceServer(s.grpc, &catalogService{db: db})
 	grpc_health_v1.RegisterHealthServer(s.grpc, s.health)
 	s.health.SetServingStatus(throngv1.SegmentService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 	reflection.Register(s.grpc)
@@ -110,4 +112,7 @@ func (s *Server) Shutdown(ctx context.Context) {
 	defer context.AfterFunc(ctx, s.grpc.Stop)()
 	s.grpc.GracefulStop()
 	s.handlers.Wait()
+	for _, relay := range s.relays {
+		relay.Close()
+	}
 }

@@ -101,6 +101,23 @@ func failure(code codes.Code, reason, message string, details ...protoadapt.Mess
 	return detailed.Err()
 }
 
+// Invalid returns err as the status of a bad request, unless it wraps a call's.
+func Invalid(err error) error {
+	if call, ok := errors.AsType[CallError](err); ok {
+		return call
+	}
+	return invalidf("%v", err)
+}
+
+// CallError is the error of a call that failed with a status.
+type CallError interface {
+	error
+	GRPCStatus() *status.Status
+}
+
+// Status returns err as the status that a call would fail with.
+func Status(err error) error { return statusOf(err) }
+
 func invalidf(format string, args ...any) error {
 	return failure(codes.InvalidArgument, ReasonInvalid, fmt.Sprintf(format, args...))
 }

@@ -66,10 +66,7 @@ func (a *app) report(err error) int {
 
 // describe returns err's text without gRPC's wrapping around a call's message.
 func describe(err error) string {
-	call, ok := errors.AsType[interface {
-		error
-		GRPCStatus() *status.Status
-	}](err)
+	call, ok := errors.AsType[server.CallError](err)
 	if !ok {
 		return err.Error()
 	}

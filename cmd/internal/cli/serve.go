@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 	"net"
@@ -22,7 +23,7 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the database until stopped",
-		Long: "Serve the database over gRPC, with metrics and readiness over HTTP.\n" +
+		Long: "Serve the database over gRPC, with the console, the JSON API, metrics and readiness over HTTP.\n" +
 			"Each option can also be set in the environment: --max-queue is THRONG_MAX_QUEUE.",
 		Args: cobra.NoArgs,
 		PreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -63,7 +64,9 @@ func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool
 	failed := make(chan error, len(listeners))
 	go func() { failed <- conn.Serve(listeners["address"]) }()
 	if listener := listeners["http"]; listener != nil {
-		web = conn.Server().HTTP(settings.httpHosts)
+		if web, err = newHTTP(conn.Server(), settings.httpHosts); err != nil {
+			return err
+		}
 		go func() { failed <- web.Serve(listener) }()
 	}
 	if listener := listeners["redis"]; listener != nil {
@@ -113,9 +116,15 @@ func (a *app) announce(listeners map[string]net.Listener, door auth.Door) error 
 		addresses[name] = listeners[name].Addr().String()
 		attributes = append(attributes, name, addresses[name])
 	}
+	if listener := listeners["http"]; listener != nil {
+		addresses["console"] = consoleLink(listener, door.TLS != nil)
+	}
 	slog.Info("serving", append(attributes, "tls", door.TLS != nil, "needs_token", door.Accounts.IsSetUp())...)
 	if a.json {
 		return a.printJSON(addresses)
+	}
+	if link := addresses["console"]; link != "" {
+		fmt.Fprintln(a.stdout, "The console is at", link)
 	}
 	return nil
 }

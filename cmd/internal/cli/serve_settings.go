@@ -38,7 +38,7 @@ type serveSettings struct {
 
 func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.listen, "listen", "127.0.0.1:7070", "the `address` for gRPC; port 0 picks a free one")
-	flags.StringVar(&s.http, "http", "127.0.0.1:7071", "the `address` for metrics and readiness, or off")
+	flags.StringVar(&s.http, "http", "127.0.0.1:7071", "the `address` for the console, the JSON API, metrics and readiness, or off")
 	flags.StringVar(&s.redis, "redis", "", "the `address` for the Redis protocol, such as 127.0.0.1:6380 (default none)")
 	flags.StringSliceVar(&s.httpHosts, "http-host", nil, "the host `names` that HTTP answers to, besides localhost and IP addresses")
 	flags.StringVar(&s.certificate, "tls-cert", "", "the PEM `file` with the certificate chain, for TLS on every address")
