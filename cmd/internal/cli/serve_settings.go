@@ -18,9 +18,9 @@ import (
 	"github.com/throngdb/throng/server/auth"
 )
 
-// workingMemory is what the store's write buffers and a running import take on
+// workingMemory is what calls in flight and garbage may take on
 // top of the budget. Near their sum, the collector works harder to stay below it.
-const workingMemory = 256 << 20
+const workingMemory = 96 << 20
 
 // serveSettings holds the flags of serve, each of which has a variable in the environment.
 type serveSettings struct {
