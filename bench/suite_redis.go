@@ -134,11 +134,15 @@ func (b *bench) smallKeys(d *duel) error {
 	if err != nil {
 		return err
 	}
-	err = d.measure("Resident memory after that, MB", lower, 1, func(s keyServer) (float64, uint64, error) {
+	resident := func(s keyServer) (float64, uint64, error) {
 		size, err := redis.Uint64(s.Do("DBSIZE"))
 		return s.residentBytes() / 1e6, size, err
-	})
-	if err != nil {
+	}
+	if err := d.measure("Resident memory straight after that, MB", lower, 1, resident); err != nil {
+		return err
+	}
+	time.Sleep(time.Duration(min(b.rounds, 3)) * 2 * time.Second)
+	if err := d.measure("Resident memory at rest, MB", lower, 1, resident); err != nil {
 		return err
 	}
 	return d.measure("MEMORY USAGE after SETBIT k 4294967295 1, bytes", lower, 1, func(s keyServer) (float64, uint64, error) {

@@ -29,6 +29,10 @@ func (db *DB) UpdateKeys(change func(*keys.Tx)) error { return db.joinKeyJob(fal
 // the disk is short of space.
 func (db *DB) ShrinkKeys(change func(*keys.Tx)) error { return db.joinKeyJob(true, change) }
 
+// Checkpoint stores the current version whole, which an open database otherwise
+// does when its log has grown. That lets go of what only the last one needed.
+func (db *DB) Checkpoint() error { return db.checkpoints.save(db.Current()) }
+
 // keyJobs gathers the changes of many callers into one job with one Tx. A job
 // takes on more until the applier gets to it.
 type keyJobs struct {

@@ -36,6 +36,7 @@ type Server struct {
 	queries context.Context
 	cancel  context.CancelFunc
 
+	stopped  chan struct{}
 	monitors atomic.Pointer[[]*monitor]
 	running  sync.WaitGroup
 
@@ -43,7 +44,6 @@ type Server struct {
 	listener net.Listener
 	conns    map[int64]*conn
 	lastID   int64
-	stopping bool
 }
 
 // New returns a server with the database, accounts and bounds of a gRPC one,
@@ -52,6 +52,8 @@ func New(beside *server.Server) *Server {
 	s := &Server{db: beside.DB(), options: beside.Options(), queue: beside.Queue(), started: time.Now(), conns: map[int64]*conn{}}
 	s.queries, s.cancel = context.WithCancel(context.Background())
 	s.monitors.Store(new([]*monitor))
+	s.stopped = make(chan struct{})
+	s.running.Go(s.releaseWhenIdle)
 	return s
 }
 
@@ -78,15 +80,18 @@ func (s *Server) Serve(listener net.Listener) error {
 }
 
 func (s *Server) isStopping() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.stopping
+	select {
+	case <-s.stopped:
+		return true
+	default:
+		return false
+	}
 }
 
 func (s *Server) admit(socket net.Conn) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stopping {
+	if s.isStopping() {
 		_ = socket.Close()
 		return
 	}
@@ -109,10 +114,10 @@ func (s *Server) clients() []*conn {
 }
 
 // Shutdown answers the commands that have been read, or gives up on that when
-// ctx ends, and closes every connection.
+// ctx ends, and closes every connection. Call it once.
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.mu.Lock()
-	if s.stopping = true; s.listener != nil {
+	if close(s.stopped); s.listener != nil {
 		_ = s.listener.Close()
 	}
 	s.mu.Unlock()
