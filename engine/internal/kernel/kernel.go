@@ -31,17 +31,11 @@ func (d *Dense) Flip(offset uint16) { d[offset>>3] ^= bit(offset) }
 
 func bit(offset uint16) byte { return 0x80 >> (offset & 7) }
 
-// Instruction sets, each of which implies the ones before it.
-const (
-	portable = iota
-	avx2
-	avx512
-)
+// portable is the first instruction set everywhere. An architecture lists its
+// sets in setNames, where each implies the ones before it.
+const portable = 0
 
-var (
-	setNames = []string{"portable", "avx2", "avx512"}
-	active   atomic.Int32
-)
+var active atomic.Int32
 
 func init() { active.Store(bestSet()) }
 
