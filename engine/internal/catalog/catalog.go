@@ -37,6 +37,10 @@ type Catalog struct {
 	Bridge *Bridge
 	// Lifetimes says when tags expire and how long events are kept.
 	Lifetimes Lifetimes
+	// Erased is who may not become known again, and Era tells whether anybody has
+	// been erased since this catalog.
+	Erased *Erasures
+	Era    *Era
 }
 
 // Epoch tells one history of the data from any other.
@@ -52,7 +56,7 @@ func (e Epoch) Encode(w *wire.Writer) { w.Text(string(e)) }
 func New() *Catalog {
 	return &Catalog{
 		Known: bitmap.Empty, IDs: new(dictionary.Dictionary), Names: newNames(), Saved: newNames(), Feeds: newNames(), Zone: utc,
-		Receipts: newReceipts(), Lifetimes: newLifetimes(), Keys: keyspace.Empty, Bridge: firstBridge,
+		Receipts: newReceipts(), Lifetimes: newLifetimes(), Keys: keyspace.Empty, Bridge: firstBridge, Erased: noErasures, Era: new(Era),
 	}
 }
 

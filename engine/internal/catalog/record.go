@@ -27,6 +27,7 @@ const (
 	lifetimeRecord = "l"
 	keysRecord     = "y"
 	bridgeRecord   = "b"
+	erasedRecord   = "x"
 )
 
 // Change is a record as it was and as it is. Either may be nil.
@@ -51,6 +52,9 @@ func (c *Catalog) ChangesSince(old *Catalog) iter.Seq[Change] {
 			return
 		}
 		if c.Epoch != old.Epoch && !yield(Change{epochRecord, old.Epoch, c.Epoch}) {
+			return
+		}
+		if c.Erased != old.Erased && !yield(Change{erasedRecord, old.Erased, c.Erased}) {
 			return
 		}
 		if !c.Receipts.changes(old.Receipts, yield) || !c.Lifetimes.changes(old.Lifetimes, yield) || !c.keyChanges(old, yield) {
@@ -105,6 +109,8 @@ func (c *Catalog) Load(name string, r *wire.Reader) error {
 		c.Keys = c.Keys.Load(name[1:], r)
 	case bridgeRecord:
 		c.Bridge = decodeBridge(r)
+	case erasedRecord:
+		c.Erased = decodeErasures(r)
 	case knownRecord:
 		c.Known = bitmap.Decode(r)
 	case idsRecord:
