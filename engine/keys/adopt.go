@@ -120,7 +120,8 @@ func (tx *Tx) Adopt(a Adoption) (found int, err error) {
 		if _, ok := claim(a, string(name)); !ok || (kind == Places) != (a.Kind == catalog.LocationKind) {
 			return
 		}
-		if k := tx.Key(name); k.isTag || a.Kind != catalog.TagKind {
+		k := tx.Key(name)
+		if k.isTag = k.isTag || tx.adoptsAsTag(k.name); k.isTag || a.Kind != catalog.TagKind {
 			found, k.replaced = found+1, true
 			k.touch()
 			k.meetBits()

@@ -45,19 +45,14 @@ func (f follower) follow(k *Key) {
 
 // changedBits returns known users whose bits are now set, and those whose are not any more.
 func (k *Key) changedBits() (added, removed *bitmap.Bitmap) {
-	now := k.bits().Bitmap()
+	now, known := k.bits().Bitmap(), k.tx.catalog.Known
 	if k.replaced {
-		added, removed = now, bitsOf(k.stored).Bitmap().Difference(now)
-	} else {
-		slices.Sort(k.offsets)
-		written := bitmap.FromSorted(bitmap.AutoLayout, k.offsets)
-		added = bitmap.FromSorted(bitmap.AutoLayout, slices.DeleteFunc(slices.Clone(k.offsets), func(at uint64) bool { return !now.Has(at) }))
-		removed = written.Difference(added)
+		return now.Difference(now.Difference(known)), bitsOf(k.stored).Bitmap().Difference(now)
 	}
-	if k.value.Derived {
-		added = added.Difference(added.Difference(k.tx.catalog.Known))
-	}
-	return added, removed
+	slices.Sort(k.offsets)
+	written := bitmap.FromSorted(bitmap.AutoLayout, k.offsets)
+	added = bitmap.FromSorted(bitmap.AutoLayout, slices.DeleteFunc(slices.Clone(k.offsets), func(at uint64) bool { return !now.Has(at) || !known.Has(at) }))
+	return added, written.Difference(added)
 }
 
 func withUsers(event *catalog.Event, number int, added, removed *bitmap.Bitmap) *catalog.Event {

@@ -75,7 +75,7 @@ func (k *Key) Delete() {
 
 func (k *Key) remove() {
 	k.replace(keyspace.Value{})
-	k.isTag = k.isTag && k.tx.adoptsAsTag(k.name)
+	k.isTag = k.tx.adoptsAsTag(k.name)
 }
 
 // MoveTo gives another key this one's value and expiry, and removes this one. A

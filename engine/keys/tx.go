@@ -95,7 +95,8 @@ func (tx *Tx) load(name []byte) *Key {
 		k.value, k.isTag, k.unmeasured = k.stored, k.tag != nil, k.tag != nil
 	}
 	if tx.writer != nil {
-		k.isTag, k.followers = k.isTag || tx.adoptsAsTag(k.name), tx.followersOf(k.name)
+		// A string that is not a tag becomes one only by Adopt, which meets its users.
+		k.isTag, k.followers = k.isTag || k.Kind() != String && tx.adoptsAsTag(k.name), tx.followersOf(k.name)
 	}
 	return k
 }
@@ -134,7 +135,9 @@ func (tx *Tx) whole() {
 	if len(tx.changed) > 0 {
 		tx.log.Uint(settleEffect)
 	}
-	tx.settle()
+	if tx.writer != nil {
+		tx.settle()
+	}
 }
 
 func (tx *Tx) settleKnown() {

@@ -15,6 +15,7 @@ type Watch struct {
 type sighting struct {
 	expiry int64          // which is gone once it has passed
 	tag    *catalog.Entry // for writes by name
+	epoch  catalog.Epoch  // for a restore
 }
 
 // Len returns how many keys are watched.
@@ -38,7 +39,7 @@ func (tx *Tx) Watch(w *Watch, name []byte) {
 	if tx.writer.watches[k.name] == nil {
 		tx.writer.watches[k.name] = map[*Watch]bool{}
 	}
-	w.seen[k.name], tx.writer.watches[k.name][w] = sighting{k.Expiry(), k.tag}, true
+	w.seen[k.name], tx.writer.watches[k.name][w] = sighting{k.Expiry(), k.tag, tx.catalog.Epoch}, true
 }
 
 // Unwatch empties w, and reports whether any of its keys has changed.
@@ -46,7 +47,7 @@ func (tx *Tx) Unwatch(w *Watch) (disturbed bool) {
 	disturbed = w.disturbed
 	for name, then := range w.seen {
 		k := tx.Key([]byte(name))
-		disturbed = disturbed || then != sighting{k.Expiry(), k.tag}
+		disturbed = disturbed || then != sighting{k.Expiry(), k.tag, tx.catalog.Epoch}
 		if delete(tx.writer.watches[name], w); len(tx.writer.watches[name]) == 0 {
 			delete(tx.writer.watches, name)
 		}
