@@ -19,6 +19,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/kernel"
+	"github.com/throngdb/throng/engine/internal/recount"
 	"github.com/throngdb/throng/store"
 )
 
@@ -32,6 +33,9 @@ type Options struct {
 	// Memory is the budget for loaded data, in bytes. Zero means half of the
 	// machine or container.
 	Memory int64
+	// ResultCache is the memory, in bytes, for remembering counts, so that one
+	// which is asked again costs only what changed. Zero means none.
+	ResultCache int64
 	// Workers is how many goroutines one count may use. Zero means GOMAXPROCS.
 	Workers int
 	// DiskReserve is the free disk space, in bytes, below which writes that add
@@ -51,6 +55,7 @@ type DB struct {
 	applier     *applier
 	current     atomic.Pointer[Version]
 	syntax      cache[parsed]
+	results     *recount.Memory // or nil
 	pins        pins
 	definitions sync.RWMutex // see submitVetted
 	now         func() time.Time
@@ -83,6 +88,9 @@ func Open(dir string, opts Options) (*DB, error) {
 		store:    s,
 		now:      opts.now,
 		executor: exec.New(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), exec.Planned),
+	}
+	if opts.ResultCache > 0 {
+		db.results = recount.New(opts.ResultCache)
 	}
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, cmp.Or(opts.Memory, halfOfMemory())/2); err == nil {

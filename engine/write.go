@@ -90,6 +90,7 @@ const (
 	retainChange
 	sweepChange
 	keysChange
+	bookmarkChange
 )
 
 // decodeJob reads a log entry: the changes, and then a receipt if there is one.
@@ -137,6 +138,8 @@ func decodeChanges(r *wire.Reader) []Change {
 			changes[i] = Retain{r.Text(), int(r.Int())}
 		case keysChange:
 			changes[i] = keyEffects{r.Int(), []byte(r.Text())}
+		case bookmarkChange:
+			changes[i] = decodeBookmarkMove(r)
 		case sweepChange:
 			changes[i] = sweepAt(r.Int())
 		default:

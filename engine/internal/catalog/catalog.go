@@ -41,6 +41,8 @@ type Catalog struct {
 	// been erased since this catalog.
 	Erased *Erasures
 	Era    *Era
+	// Bookmarks says how far outside streams have been ingested.
+	Bookmarks *Bookmarks
 }
 
 // Epoch tells one history of the data from any other.
@@ -56,7 +58,8 @@ func (e Epoch) Encode(w *wire.Writer) { w.Text(string(e)) }
 func New() *Catalog {
 	return &Catalog{
 		Known: bitmap.Empty, IDs: new(dictionary.Dictionary), Names: newNames(), Saved: newNames(), Feeds: newNames(), Zone: utc,
-		Receipts: newReceipts(), Lifetimes: newLifetimes(), Keys: keyspace.Empty, Bridge: firstBridge, Erased: noErasures, Era: new(Era),
+		Receipts: newReceipts(), Lifetimes: newLifetimes(), Keys: keyspace.Empty, Bridge: firstBridge,
+		Erased: noErasures, Era: new(Era), Bookmarks: noBookmarks,
 	}
 }
 

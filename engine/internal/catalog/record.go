@@ -28,6 +28,7 @@ const (
 	keysRecord     = "y"
 	bridgeRecord   = "b"
 	erasedRecord   = "x"
+	bookmarkRecord = "m"
 )
 
 // Change is a record as it was and as it is. Either may be nil.
@@ -55,6 +56,9 @@ func (c *Catalog) ChangesSince(old *Catalog) iter.Seq[Change] {
 			return
 		}
 		if c.Erased != old.Erased && !yield(Change{erasedRecord, old.Erased, c.Erased}) {
+			return
+		}
+		if c.Bookmarks != old.Bookmarks && !yield(Change{bookmarkRecord, old.Bookmarks, c.Bookmarks}) {
 			return
 		}
 		if !c.Receipts.changes(old.Receipts, yield) || !c.Lifetimes.changes(old.Lifetimes, yield) || !c.keyChanges(old, yield) {
@@ -111,6 +115,8 @@ func (c *Catalog) Load(name string, r *wire.Reader) error {
 		c.Bridge = decodeBridge(r)
 	case erasedRecord:
 		c.Erased = decodeErasures(r)
+	case bookmarkRecord:
+		c.Bookmarks = decodeBookmarks(r)
 	case knownRecord:
 		c.Known = bitmap.Decode(r)
 	case idsRecord:
