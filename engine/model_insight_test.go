@@ -123,7 +123,7 @@ func (in inspection) overlap(texts []string) {
 
 func (in inspection) retention(segment string) {
 	o := RetentionOptions{Event: "visit", Returning: modelEvents[in.IntN(2)], Recurring: in.IntN(2) == 0,
-		Period: Period(1 + in.IntN(3)), Cohorts: 1 + in.IntN(6), Periods: 1 + in.IntN(6)}
+		Period: Period(1 + in.IntN(3)), Cohorts: 1 + in.IntN(11), Periods: 1 + in.IntN(5)}
 	cohorts, err := in.segment(segment).Retention(in.Context(), o)
 	must(in, err)
 	for _, c := range cohorts {

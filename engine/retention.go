@@ -66,26 +66,21 @@ func (s *Segment) Retention(ctx context.Context, o RetentionOptions) (_ []Cohort
 	if err != nil {
 		return nil, err
 	}
-	cohorts, terms := make([]Cohort, len(starts)), make([]plan.Term, len(starts))
 	if !o.Recurring {
 		segment = j.Extend(plan.And, segment, j.Not(j.AnyDay(start.Event.Between(earliestDay, starts[0]-1))))
 	}
+	cohorts, terms := make([]Cohort, len(starts)), []plan.Term{segment}
 	for i, day := range starts {
 		cohorts[i] = Cohort{Label: period.label(day), Condition: period.condition(start.Name, day)}
-		had := j.AnyDay(period.days(start.Event, day, s.day))
-		if terms[i] = j.Extend(plan.And, segment, had); !o.Recurring {
+		if terms = append(terms, j.AnyDay(period.days(start.Event, day, s.day))); !o.Recurring {
 			cohorts[i].Condition += fmt.Sprintf(" AND NOT %s BEFORE %s", grammar.QuoteName(start.Name), spellDay(day))
-			segment = j.Extend(plan.And, segment, j.Not(had))
 		}
 	}
 	_, lastBack := reach(back.Event, s.day)
-	columns := 0
-	for ; columns < len(starts)-1+width && period.start(starts[0], columns) <= max(last, lastBack); columns++ {
+	for columns := 0; columns < len(starts)-1+width && period.start(starts[0], columns) <= max(last, lastBack); columns++ {
 		terms = append(terms, j.AnyDay(period.days(back.Event, period.start(starts[0], columns), s.day)))
 	}
-	sizes, returned, err := s.version.db.executor.Cross(ctx, j.Sets(terms...), len(starts), func(row int) (int, int) {
-		return row, min(row+width, columns)
-	})
+	sizes, returned, err := s.version.db.executor.Cohorts(ctx, j.Sets(terms...), len(starts), width, !o.Recurring)
 	for i := range cohorts {
 		cohorts[i].Size, cohorts[i].Returned = sizes[i], returned[i]
 	}

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 
@@ -9,7 +10,7 @@ import (
 )
 
 const (
-	// Past this many numbers, the products of the digits outgrow the cache.
+	// Past this many numbers, even a full block is quicker to read.
 	maxProducts = 4096
 	// censusBytes bounds the tables of all sinks but the first.
 	censusBytes = 256 << 20
@@ -18,16 +19,18 @@ const (
 // census counts the users of a domain by a number whose digits are roots.
 //
 // For few numbers and many users, it never looks at one user. It counts, for
-// each set of digits, who has ones in all of them: a product of low digits
-// crossed with a product of high ones. The count of each number follows from
-// those at the very end. Otherwise it reads every user's number.
+// each set of digits, who has ones in all of them, and the count of each number
+// follows from those at the very end. Otherwise it reads every user's number.
 type census struct {
-	digits, low int
-	counts      []uint32
-	products    *matrix
-	reader      reader
-	steps       []kernel.Step
-	blocks      []*kernel.Dense
+	digits int
+	counts []uint32
+	// products has a count for each set of digits, unless there are too many.
+	products []uint64
+	reader   reader
+	steps    []kernel.Step
+	// The kernel takes the lowest digits itself, with a product of the middle
+	// ones and a product of the high ones. So only a few are ever stored.
+	middle, high []*kernel.Dense
 }
 
 func (c *census) take(f *frame) {
@@ -35,52 +38,66 @@ func (c *census) take(f *frame) {
 	if users == nil {
 		return
 	}
-	// This is about how many users can be read in the time of one pair count.
-	perPair := 256
+	// This is about how many users can be read in the time of one product.
+	perProduct := 256
 	if kernel.Vectorized() {
-		perPair = 24
+		perProduct = 24
 	}
-	if c.products == nil || count < perPair*len(c.counts) {
+	if c.products == nil || count < perProduct*len(c.products) {
 		for _, number := range c.reader.read(f, users, 1, c.digits) {
 			c.counts[number]++
 		}
 		return
 	}
-	m := c.products
-	c.steps = c.steps[:0]
-	m.columns = c.multiply(f, m.columns, kernel.Full, 1, m.width)
 	if count == kernel.BlockBits {
 		users = kernel.Full
 	}
-	m.rows = c.multiply(f, m.rows, users, 1+c.low, len(m.counts)/m.width)
+	var low [kernel.ProductDigits]*kernel.Dense
+	for d := range low {
+		low[d] = cmp.Or(c.digit(f, d), &noDigit)
+	}
+	groups := len(c.products) >> len(low)
+	split := (bits.Len(uint(groups-1)) + 1) / 2
+	c.steps = c.steps[:0]
+	c.middle = c.multiply(f, c.middle, kernel.Full, len(low), 1<<split)
+	c.high = c.multiply(f, c.high, users, len(low)+split, (groups-1)>>split+1)
 	kernel.Run(c.steps, kernel.BlockTiles)
-	m.add()
+	var counts kernel.ProductCounts
+	for group := range groups {
+		if a, b := c.middle[group%len(c.middle)], c.high[group>>split]; a != nil && b != nil {
+			kernel.CountProducts(a, b, &low, &counts)
+			for i, n := range counts {
+				c.products[group<<len(low)+i] += n
+			}
+		}
+	}
+}
+
+// digit returns nil if nobody in the block has it.
+func (c *census) digit(f *frame, d int) (users *kernel.Dense) {
+	if d < c.digits {
+		users, _ = f.dense(1 + d)
+	}
+	return users
 }
 
 // multiply adds the steps for the first n products of a start and the digits
-// from a root on. Product i has the digits that are one in i.
-func (c *census) multiply(f *frame, operands []operand, start *kernel.Dense, root, n int) []operand {
-	c.blocks = append(c.blocks[:0], start)
-	var loaded *kernel.Dense
+// from one on. Product i has the digits that are one in i, and is nil if one of
+// those is.
+func (c *census) multiply(f *frame, products []*kernel.Dense, start *kernel.Dense, first, n int) []*kernel.Dense {
+	products = append(products[:0], start)
 	for i := 1; i < n; i++ {
-		digit, _ := f.dense(root + bits.TrailingZeros(uint(i)))
-		rest := c.blocks[i&(i-1)]
-		switch {
-		case rest == nil || digit == nil:
-			digit = nil
-		case rest != kernel.Full:
-			if rest != loaded {
-				c.steps = append(c.steps, kernel.DenseStep(kernel.Load, rest))
-			}
-			loaded = f.buffer()
-			c.steps, digit = append(c.steps, kernel.DenseStep(kernel.And, digit), kernel.DenseStep(kernel.Store, loaded)), loaded
+		product, rest := c.digit(f, first+bits.TrailingZeros(uint(i))), products[i&(i-1)]
+		if rest == nil {
+			product = nil
+		} else if product != nil && rest != kernel.Full {
+			stored := f.buffer()
+			c.steps = append(c.steps, kernel.DenseStep(kernel.Load, rest), kernel.DenseStep(kernel.And, product), kernel.DenseStep(kernel.Store, stored))
+			product = stored
 		}
-		c.blocks = append(c.blocks, digit)
+		products = append(products, product)
 	}
-	for i, product := range c.blocks {
-		operands = appendOperand(operands, i, product, kernel.BlockBits)
-	}
-	return operands
+	return products
 }
 
 // settle moves the counts of the products into those of the numbers. A product
@@ -89,7 +106,7 @@ func (c *census) settle() []uint32 {
 	if c.products == nil {
 		return c.counts
 	}
-	products := c.products.counts
+	products := c.products
 	for digit := 1; digit < len(products); digit *= 2 {
 		for i := range products {
 			if i&digit != 0 {
@@ -110,9 +127,9 @@ func (x *Executor) Census(ctx context.Context, p *plan.Shared, limit int) ([]uin
 	digits := min(len(p.Roots)-1, bits.Len(uint(limit-1)))
 	limit = min(limit, 1<<digits)
 	parts, err := sweep(ctx, x, p, 1+censusBytes/(4*limit), func() *census {
-		c := &census{digits: digits, low: (digits + 1) / 2, counts: make([]uint32, limit)}
+		c := &census{digits: digits, counts: make([]uint32, limit)}
 		if limit <= maxProducts {
-			c.products = newMatrix((limit-1)>>c.low+1, 1<<c.low, nil)
+			c.products = make([]uint64, ((limit-1)>>kernel.ProductDigits+1)<<kernel.ProductDigits)
 		}
 		return c
 	})

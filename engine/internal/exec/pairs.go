@@ -26,9 +26,6 @@ type matrix struct {
 }
 
 func newMatrix(height, width int, band func(row int) (from, to int)) *matrix {
-	if band == nil {
-		band = func(int) (int, int) { return 0, width }
-	}
 	return &matrix{width: width, counts: make([]uint64, height*width), band: band}
 }
 
