@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/keys"
 )
 
@@ -160,4 +161,37 @@ func wantEveryKey(t *testing.T, db *DB, prefix string) {
 			t.Errorf("the %s keys are %s, want %s", prefix, got, want)
 		}
 	}))
+}
+
+func TestKeysKeepErasedUsersOut(t *testing.T) {
+	t.Parallel()
+	db := openWith(t)
+	_, err := db.applier.submit(t.Context(), &job{apply: func(c *catalog.Catalog) error {
+		c.Erased = c.Erased.With([]string{"1", "ann"})
+		return nil
+	}})
+	must(t, err)
+	update(t, db, func(tx *keys.Tx) {
+		key := func(name string) *keys.Key { return tx.Key([]byte(name)) }
+		key("plain").Set([]byte{0x60}, 0, keys.Bitwise)
+		key("d20260101").Set([]byte{0x60}, 0, keys.Bitwise)
+		key("geo").Place([]byte("ann"), 1)
+		key("geo").Place([]byte("2"), 1)
+		adoptEveryKind(t, tx)
+		key("geo").Place([]byte("1"), 1)
+		key("tag:bit").SetBit(1, true)
+		key("tag:bit").SetBit(2, true)
+		key("tag:set").Set([]byte{0x60}, 0, keys.Bitwise)
+		key("tag:written").Write(0, []byte{0x60}, keys.Bitwise)
+		key("tag:long").Write(0, append([]byte{0x60}, make([]byte, 2000)...), keys.Bitwise)
+		key("tag:combined").Combine(keys.Or, []*keys.Key{key("plain")})
+		key("plain").MoveTo(key("tag:moved"))
+		tx.Scan(0, 100, func(name []byte, _ keys.Kind) {
+			if k := tx.Key(name); k.Count()+uint64(k.Members()) != 1 {
+				t.Errorf("%s holds an erased user, or lacks the other", name)
+			}
+		})
+	})
+	wantIDs(t, db, "all()", "2")
+	wantSound(t, db)
 }

@@ -124,7 +124,7 @@ func (tx *Tx) Adopt(a Adoption) (found int, err error) {
 		if k.isTag = k.isTag || tx.adoptsAsTag(k.name); k.isTag || a.Kind != catalog.TagKind {
 			found, k.replaced = found+1, true
 			k.touch()
-			k.meetBits()
+			k.admit()
 		}
 	})
 	tx.settle()

@@ -64,6 +64,9 @@ func (k *Key) Combine(op Op, sources []*Key) {
 	}
 	k.tx.debt += v.Length
 	k.replace(v)
+	if k.tx.catalog.Erased.Any() {
+		k.admit() // what is not Derived is known already
+	}
 }
 
 // longCount is the input that keeps all cores busy for a few milliseconds.

@@ -83,7 +83,7 @@ func (k *Key) locate(a *catalog.Attribute) *catalog.Attribute {
 	for _, id := range ids {
 		if score := now.Score([]byte(id)); score == keyspace.Removed {
 			gone = append(gone, id)
-		} else if catalog.CheckText(id) == nil {
+		} else if catalog.CheckText(id) == nil && !c.Erased.Has(id) {
 			placed, scores = append(placed, id), append(scores, score)
 		}
 	}

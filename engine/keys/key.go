@@ -87,7 +87,7 @@ func (k *Key) MoveTo(other *Key) {
 	k.gather()
 	other.replace(k.value)
 	k.remove()
-	other.meetBits()
+	other.admit()
 }
 
 // TakesUsers reports whether a string under this key is a tag.

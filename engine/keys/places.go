@@ -53,8 +53,12 @@ func (k *Key) Score(member []byte) (score float64, ok bool) {
 	return score, score != keyspace.Removed
 }
 
-// Place gives a member a score, which must not be negative.
+// Place gives a member a score, which must not be negative. Placing an erased
+// user does nothing.
 func (k *Key) Place(member []byte, score float64) {
+	if score != keyspace.Removed && k.barsMember(member) {
+		return
+	}
 	w := k.effect(placeEffect)
 	logBytes(w, member)
 	w.Uint(math.Float64bits(score))

@@ -3,7 +3,6 @@ package keys
 import (
 	"bytes"
 	"math/bits"
-	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
@@ -139,16 +138,7 @@ func (k *Key) Set(data []byte, expiry int64, content Content) {
 		v.Bits = keyspace.Stored(bitmap.FromBytes(0, data))
 	}
 	k.replace(v)
-	k.meetBits()
-}
-
-// holdsUsers reports whether the key's offsets are users.
-func (k *Key) holdsUsers() bool { return k.isTag || slices.ContainsFunc(k.followers, follower.isDay) }
-
-func (k *Key) meetBits() {
-	if k.value.Kind == String && !k.value.Derived && k.holdsUsers() {
-		k.tx.meetAll(k.bits().Bitmap())
-	}
+	k.admit()
 }
 
 // grow makes the key a string of at least that length, and ready to be changed.
@@ -169,7 +159,11 @@ func (k *Key) grow(length uint64) {
 }
 
 // SetBit writes one bit, lengthening the string as needed, and returns what it was.
+// Setting an erased user's does nothing.
 func (k *Key) SetBit(offset uint64, set bool) (was bool) {
+	if set && k.barsOffset(offset) {
+		return false
+	}
 	was = k.Bit(offset)
 	meets := set && k.holdsUsers()
 	if was == set && offset/8 < k.value.Length && (!meets || !k.value.Derived && len(k.followers) == 0) {
@@ -220,7 +214,7 @@ func (k *Key) Write(offset uint64, data []byte, content Content) {
 	k.value.Derived = k.value.Derived || content == Opaque
 	meets := k.holdsUsers() && content == Bitwise
 	if k.value.Bits != nil && len(data) > 16*fewBytes {
-		written := bitmap.FromBytes(offset, data)
+		written := k.withoutErased(bitmap.FromBytes(offset, data))
 		k.value.Bits = keyspace.Stored(k.bits().Bitmap().Difference(bitmap.FromRange(offset*8, end*8)).Union(written))
 		if k.replaced = true; meets {
 			k.tx.meetAll(written)
@@ -229,7 +223,7 @@ func (k *Key) Write(offset uint64, data []byte, content Content) {
 	}
 	for i := range uint64(len(data)) * 8 {
 		position, set := offset*8+i, data[i/8]&(0x80>>(i%8)) != 0
-		if k.Bit(position) == set {
+		if k.Bit(position) == set || set && k.barsOffset(position) {
 			continue
 		}
 		if k.flip(position, set); meets && set {

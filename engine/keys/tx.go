@@ -140,24 +140,6 @@ func (tx *Tx) whole() {
 	}
 }
 
-func (tx *Tx) settleKnown() {
-	if len(tx.met) > 0 {
-		tx.catalog.Known, tx.met = tx.catalog.Known.Flipped(tx.met), tx.met[:0]
-	}
-}
-
-// meet makes the user at a position known.
-func (tx *Tx) meet(position uint64) {
-	if !tx.catalog.Known.Has(position) {
-		tx.met.Add(position, true)
-	}
-}
-
-func (tx *Tx) meetAll(users *bitmap.Bitmap) {
-	tx.settleKnown()
-	tx.catalog.Known = tx.catalog.Known.Union(users)
-}
-
 func (tx *Tx) putTag(k *Key) {
 	c, users := tx.catalog, k.bits().Bitmap()
 	if k.tag != nil {

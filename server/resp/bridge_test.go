@@ -73,6 +73,11 @@ func TestBitOperationsInventNobody(t *testing.T) {
 		SEG.IDS "tag:not_a AND tag:not_b" 0 9 -> *["0" *["5"]]`)
 	s.write(t, engine.Add{Tag: "tag:not_a", IDs: []string{"50"}}, engine.Pin{Tag: "tag:not_a", Layout: engine.Dense})
 	c.script(`SEG.IDS tag:not_a 0 9 -> *["0" *["2" "5" "50"]]`)
+	for name := range s.db.Current().Names("") {
+		if name.Name == "tag:not_a" && name.Users != 3 {
+			t.Errorf("the tag is listed with %d users", name.Users)
+		}
+	}
 }
 
 func TestAdoptingTags(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/keyspace"
+	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/wire"
 )
 
@@ -79,4 +80,14 @@ func (c *Catalog) keyChanges(old *Catalog, yield func(Change) bool) bool {
 	return c.Keys.Changes(old.Keys, func(name string, was, is keyspace.Record) bool {
 		return yield(Change{keysRecord + name, was, is})
 	})
+}
+
+// CountUsers returns how many known users an entry has.
+func (c *Catalog) CountUsers(e *Entry) (n uint64) {
+	if !e.Derived {
+		return e.Users().Count()
+	}
+	var failure error // A listing cannot report it, and every query of the tag will.
+	defer object.Catch(&failure)
+	return bitmap.IntersectionCount(e.Tag, c.Known)
 }

@@ -7,9 +7,12 @@ import (
 
 // tag is the known users in a tag. One that a bit operation made may hold other
 // positions too, so nothing follows from its count.
-func (l *lowering) tag(e *catalog.Entry) Term {
+func (a *algebra) tag(e *catalog.Entry) Term {
 	if !e.Derived {
-		return l.stored(e.Tag, grammar.QuoteName(e.Name))
+		return a.stored(e.Tag, grammar.QuoteName(e.Name))
 	}
-	return l.and(Term{Node: l.leaf(e.Tag, grammar.QuoteName(e.Name))}, Term{Node: l.leaf(l.known, "all()")})
+	return a.and(Term{Node: a.leaf(e.Tag, grammar.QuoteName(e.Name))}, Term{Node: a.leaf(a.known, "all()")})
 }
+
+// Tag is the known users in a tag.
+func (j *Joint) Tag(e *catalog.Entry) Term { return j.algebra.tag(e) }

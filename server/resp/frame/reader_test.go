@@ -2,6 +2,7 @@ package frame
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -61,7 +62,7 @@ func TestLimits(t *testing.T) {
 		long: "too big inline request", "*" + long: "too big mbulk count string", "*1\r\n$" + long: "too big bulk count string",
 		"*11\r\n": "unauthenticated multibulk length", "*1\r\n$16385\r\n": "unauthenticated bulk length",
 	} {
-		if _, mistake := readAll([]byte(stream), 5000, Stranger); mistake != Error(want) {
+		if _, mistake := readAll([]byte(stream), 5000, Stranger); !errors.Is(mistake, Error(want)) {
 			t.Errorf("%.20q gives %v, want %s", stream, mistake, want)
 		}
 	}
