@@ -27,7 +27,8 @@ type Cursor struct {
 	stored     uint16 // the part of Mask that is in body
 	forms      uint8  // bit f says that one of those has Form f
 	firstKey   uint32
-	edits      []edit // of the current chunk
+	edits      []edit                 // of the current chunk
+	editStarts [ChunkBlocks + 1]int32 // where each block's edits begin, if there are any
 }
 
 // Reset puts the cursor before the first chunk of b.
@@ -118,8 +119,13 @@ func (c *Cursor) overlay(edits []edit) {
 	}
 	c.edits = edits[:n]
 	c.Count += net(c.edits)
+	clear(c.editStarts[:])
 	for _, e := range c.edits {
 		c.Mask |= 1 << (e.key() % ChunkBlocks)
+		c.editStarts[e.key()%ChunkBlocks+1]++
+	}
+	for i := range ChunkBlocks {
+		c.editStarts[i+1] += c.editStarts[i]
 	}
 }
 
@@ -131,8 +137,7 @@ func (c *Cursor) Block(i int, b *Block) {
 		*b = Block{}
 	}
 	if len(c.edits) > 0 {
-		key := c.firstKey + uint32(i)
-		b.edits = c.edits[editsBefore(c.edits, key):editsBefore(c.edits, key+1)]
+		b.edits = c.edits[c.editStarts[i]:c.editStarts[i+1]]
 	}
 }
 
