@@ -60,6 +60,18 @@ func countPairs(rows, columns []*Dense, counts *PairCounts) {
 	}
 }
 
+func countProducts(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
+	if active.Load() != avx512 {
+		countProductsInTurn(a, b, digits, counts)
+		return
+	}
+	var blocks [ProductDigits + 2]*[BlockBytes]byte
+	for i, block := range [...]*Dense{digits[0], digits[1], digits[2], digits[3], a, b} {
+		blocks[i] = (*[BlockBytes]byte)(block)
+	}
+	productsAVX512(&blocks, counts)
+}
+
 func pack(p Packed, d *Dense) int {
 	if active.Load() == avx512 {
 		return packAVX512(&p[0], &d[0])

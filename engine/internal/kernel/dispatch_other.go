@@ -8,3 +8,7 @@ package kernel
 func scatter(d *Dense, lists [][]uint16) { scatterPortable(d, lists) }
 
 func countPairs(rows, columns []*Dense, counts *PairCounts) { countPairsInTurn(rows, columns, counts) }
+
+func countProducts(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
+	countProductsInTurn(a, b, digits, counts)
+}

@@ -14,7 +14,7 @@ type ProductCounts = [1 << ProductDigits]uint64
 // CountProducts sets counts[i] to how many offsets are in both masks, and in
 // every digit d for which bit d of i is one.
 func CountProducts(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
-	countProductsInTurn(a, b, digits, counts)
+	countProducts(a, b, digits, counts)
 }
 
 // evenProducts are those without digit 0, from which the others follow.

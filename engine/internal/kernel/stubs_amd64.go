@@ -18,6 +18,9 @@ func pairs2AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uin
 func pairs4AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uint64)
 
 //go:noescape
+func productsAVX512(blocks *[6]*[8192]byte, counts *[16]uint64)
+
+//go:noescape
 func packAVX512(packed *byte, dense *byte) int
 
 //go:noescape

@@ -22,6 +22,7 @@ func main() {
 	run("runAVX2", &avx2{}, 2048)
 	pairs(2)
 	pairs(pairSide)
+	products()
 	pack()
 	extract()
 	scatter()
