@@ -169,7 +169,7 @@ func (b *splitting) sift(terms []plan.Term) (inside, all []uint64, err error) {
 func (b *splitting) byTags(tags []*catalog.Entry) error {
 	terms := make([]plan.Term, len(tags))
 	for i, e := range tags {
-		terms[i] = b.graph.Stored(e.Tag)
+		terms[i] = b.graph.Tag(e)
 	}
 	inside, all, err := b.sift(terms)
 	top := newLeaders(b.Limit, cmp.Compare[int])

@@ -89,7 +89,7 @@ func (v *Version) describe(entries iter.Seq[*catalog.Entry]) iter.Seq[NameInfo] 
 	return func(yield func(NameInfo) bool) {
 		for e := range entries {
 			users := e.Users()
-			info := NameInfo{Name: e.Name, Kind: e.Kind, Users: users.Count(), Layout: users.Layout(), Forms: users.Forms(), Expression: v.shown(e.Expression)}
+			info := NameInfo{Name: e.Name, Kind: e.Kind, Users: v.catalog.CountUsers(e), Layout: users.Layout(), Forms: users.Forms(), Expression: v.shown(e.Expression)}
 			for o := range e.Objects() {
 				info.Bytes += uint64(o.Size())
 			}
