@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -94,6 +95,11 @@ func condaAdvice(pkg string) string {
 type query struct {
 	name, expression string
 	sequences        []string
+}
+
+// tags returns the names in a query that is written with symbols.
+func (q query) tags() []string {
+	return strings.FieldsFunc(q.expression, func(r rune) bool { return strings.ContainsRune(" ()&|^!", r) })
 }
 
 // enterPeers loads those of the named peers that are present, and enters them

@@ -29,6 +29,7 @@ func (b *bench) serveCopy(ctx context.Context, dir string) (*runningServer, erro
 
 type runningServer struct {
 	throngv1.SegmentServiceClient
+	conn    *grpc.ClientConn
 	address string
 	cmd     *exec.Cmd
 }
@@ -44,7 +45,7 @@ func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*runnin
 		return nil, err
 	}
 	address := "127.0.0.1:" + port
-	cmd := exec.CommandContext(ctx, binary, append([]string{"--db", dir, "serve", "--listen", address}, flags...)...)
+	cmd := exec.CommandContext(ctx, binary, append([]string{"--db", dir, "serve", "--result-cache", "0", "--listen", address}, flags...)...)
 	if err := b.start(cmd); err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*runnin
 	if _, err := client.ListNames(starting, &throngv1.ListNamesRequest{}, grpc.WaitForReady(true)); err != nil {
 		return nil, fmt.Errorf("throng serve did not start: %w", err)
 	}
-	return &runningServer{client, address, cmd}, nil
+	return &runningServer{client, conn, address, cmd}, nil
 }
 
 func enterOverGRPC(ctx context.Context, r *race, client throngv1.SegmentServiceClient, queries []query) {

@@ -8,7 +8,7 @@ import (
 )
 
 // Parsing takes longer than many counts do, so trees are kept by their text, and
-// each version keeps its plans. Results are never kept.
+// each version keeps its plans.
 const (
 	// A cache starts small, because under steady writes most versions see few queries.
 	firstCacheSlots = 16

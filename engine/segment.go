@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/throngdb/throng/engine/internal/exec"
@@ -25,6 +26,7 @@ type Segment struct {
 	version *Version
 	day     int
 	plan    plan.Plan
+	count   atomic.Pointer[uint64] // once known, if results may be reused
 }
 
 // day returns the as-of day, in days since 1970.
@@ -77,7 +79,18 @@ func (s *Segment) Warnings() []string { return s.plan.Warnings }
 // Count returns how many users the segment holds.
 func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
 	defer object.Catch(&err)
-	return s.version.db.executor.Count(ctx, &s.plan, nil)
+	db := s.version.db
+	if s.plan.Bytes < plan.SmallBytes || db.results == nil {
+		return db.executor.Count(ctx, &s.plan, nil)
+	}
+	if known := s.count.Load(); known != nil {
+		return *known, nil
+	}
+	counted, err := db.results.Count(ctx, db.executor, s.query.AsOf+" "+s.query.Expression, &s.plan)
+	if err == nil {
+		s.count.Store(&counted)
+	}
+	return counted, err
 }
 
 // Contains reports whether the segment holds each user, without scanning it.

@@ -45,7 +45,7 @@ func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.key, "tls-key", "", "the PEM `file` with the certificate's key")
 	flags.BoolVar(&s.proxied, "tls-proxy", false, "serve beyond loopback without TLS, because a proxy provides it")
 	flags.StringVar(&s.memory, "memory", "", "the `size` that loaded data may take, such as 8GiB (default half of the memory)")
-	flags.StringVar(&s.resultCache, "result-cache", "0", "the `size` for reusing earlier results; only 0, for none, is accepted")
+	flags.StringVar(&s.resultCache, "result-cache", "32MiB", "the `size` for remembering counts, so that a repeated one costs only what changed; 0 turns that off")
 	flags.StringVar(&s.diskReserve, "disk-reserve", "", "the `size` of free disk below which growth is refused (default 512MiB, or a tenth of a small disk)")
 	flags.IntVar(&s.workers, "workers", 0, "the `number` of cores that one count may use (default all)")
 	d := server.DefaultBounds()
@@ -66,8 +66,9 @@ func (s *serveSettings) options(log io.Writer) (sharing.Options, error) {
 		Engine:  engine.Options{Create: true, Workers: s.workers},
 		Serving: server.Options{Bounds: s.bounds, Metrics: prometheus.NewRegistry()},
 	}
-	if size, err := humanize.ParseBytes(s.resultCache); err != nil || size != 0 {
-		return o, usagef("results are never reused, so --result-cache can only be 0")
+	results, err := humanize.ParseBytes(s.resultCache)
+	if o.Engine.ResultCache = int64(min(results, math.MaxInt64)); err != nil {
+		return o, usagef("--result-cache %q is neither 0 nor a size such as 64MiB", s.resultCache)
 	}
 	if b := s.bounds; min(b.Calls, b.Streams, b.Queue) <= 0 || min(b.QueryTime, b.StallTime, b.SlowTime) <= 0 {
 		return o, usagef("--max-calls, --max-streams, --max-queue, --query-timeout, --stall-timeout and --slow-query must be above 0")
