@@ -45,7 +45,8 @@ func (b *bench) serve(ctx context.Context, dir string, flags ...string) (*runnin
 		return nil, err
 	}
 	address := "127.0.0.1:" + port
-	cmd := exec.CommandContext(ctx, binary, append([]string{"--db", dir, "serve", "--result-cache", "0", "--listen", address}, flags...)...)
+	cmd := exec.CommandContext(ctx, binary, append([]string{"--db", dir, "serve", "--listen", address,
+		"--http", "127.0.0.1:0", "--log-level", "error", "--result-cache", "0"}, flags...)...)
 	if err := b.start(cmd); err != nil {
 		return nil, err
 	}
