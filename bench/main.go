@@ -84,6 +84,7 @@ var suites = []suite{
 	{"real", realSuite},
 	{"pages", pagesSuite},
 	{"shapes", shapesSuite},
+	{"serving", servingSuite},
 	{"campaigns", campaignsSuite},
 	{"insight", insightSuite},
 	{"files", filesSuite},
