@@ -66,7 +66,8 @@ func (s Spot) Keywords(subject Shape) []string {
 			words = append(words, slices.DeleteFunc(slices.Clone(more), func(w string) bool { return slices.Contains(words, w) })...)
 		}
 	}
-	if s.Wants == wantsTest {
+	switch s.Wants {
+	case wantsTest:
 		add(Ordered, comparisons...)
 		add(Dated, windows...)
 		add(Textual, "LIKE")
@@ -74,7 +75,7 @@ func (s Spot) Keywords(subject Shape) []string {
 		if !s.nested {
 			words = append(words, joiners...)
 		}
-	} else if s.Wants == WantsValue {
+	case WantsValue:
 		add(Dated, dates...)
 	}
 	return slices.DeleteFunc(words, func(word string) bool {

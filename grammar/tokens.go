@@ -41,7 +41,7 @@ func Tokens(text string) (tokens []Token) {
 	lexer := parser.NewThrongLexer(&source{text: text})
 	for next := lexer.NextToken(); next.GetTokenType() != antlr.TokenEOF; next = lexer.NextToken() {
 		t := Token{Class: classOf(next.GetTokenType()), Start: next.GetStart(), Text: next.GetText(), kind: next.GetTokenType()}
-		if t.kind == parser.ThrongLexerSTRAY && strings.Contains("'\"`", t.Text) {
+		if t.kind == parser.ThrongLexerSTRAY && strings.ContainsAny(t.Text, "'\"`") {
 			// The lexer takes the first half of a doubled mark for a closing one.
 			if n := len(tokens) - 1; n >= 0 && tokens[n].End() == t.Start && strings.HasPrefix(tokens[n].Text, t.Text) {
 				t.Start, tokens = tokens[n].Start, tokens[:n]
@@ -92,9 +92,10 @@ func (t Token) Unquoted() string {
 func Unfinished(text string) bool {
 	tokens, depth := Tokens(text), 0
 	for _, t := range tokens {
-		if t.kind == parser.ThrongLexerLPAREN {
+		switch t.kind {
+		case parser.ThrongLexerLPAREN:
 			depth++
-		} else if t.kind == parser.ThrongLexerRPAREN {
+		case parser.ThrongLexerRPAREN:
 			depth--
 		}
 	}

@@ -52,7 +52,8 @@ func (s *session) answerLines(ctx context.Context) error {
 		}
 		if errors.Is(err, errLeave) {
 			break
-		} else if errors.Is(err, syscall.EPIPE) {
+		}
+		if errors.Is(err, syscall.EPIPE) {
 			return err
 		} else if err != nil {
 			failed++

@@ -34,7 +34,8 @@ func (o *overlapping) take(f *frame) {
 	// Who is in two of the first i+1 roots was in one of the first i, and either
 	// in two of those or in the next.
 	first, twice := o.rows[0].users, f.buffer()
-	steps := append(o.steps[:0], kernel.DenseStep(kernel.Load, first))
+	steps := o.steps[:0]
+	steps = append(steps, kernel.DenseStep(kernel.Load, first))
 	o.unions = append(o.unions[:0], first)
 	for _, row := range o.rows[1 : len(o.rows)-1] {
 		o.unions = append(o.unions, f.buffer())
