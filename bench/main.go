@@ -84,10 +84,10 @@ var suites = []suite{
 	{"real", realSuite},
 	{"pages", pagesSuite},
 	{"shapes", shapesSuite},
-	{"serving", servingSuite},
 	{"campaigns", campaignsSuite},
 	{"insight", insightSuite},
 	{"files", filesSuite},
+	{"memory", memorySuite},
 	{"redis", redisSuite},
 }
 
