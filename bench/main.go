@@ -87,6 +87,7 @@ var suites = []suite{
 	{"campaigns", campaignsSuite},
 	{"insight", insightSuite},
 	{"files", filesSuite},
+	{"serving", servingSuite},
 	{"memory", memorySuite},
 	{"redis", redisSuite},
 }
