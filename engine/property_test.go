@@ -91,7 +91,7 @@ func (r *trial) play(script []func(*trial)) {
 func (r *trial) open() {
 	var err error
 	// The smaller budget is far below the data, which keeps leaving memory.
-	r.db, err = Open(r.dir, Options{Create: true, Memory: []int64{0, 1 << 20}[r.IntN(2)]})
+	r.db, err = Open(r.dir, Options{Create: true, Memory: []int64{0, 1 << 20}[r.IntN(2)], ResultCache: []int64{0, 1 << 20}[r.IntN(2)]})
 	must(r, err)
 }
 
