@@ -87,6 +87,9 @@ func (b *bench) startKeyServers(ctx context.Context) (servers [2]keyServer, err 
 	return servers, err
 }
 
+// rest lets the servers finish what loading has left them to do.
+func (d *duel) rest() { time.Sleep(time.Duration(min(d.rounds-1, 2)) * 3 * time.Second) }
+
 type better bool
 
 const (
@@ -141,7 +144,7 @@ func (b *bench) smallKeys(d *duel) error {
 	if err := d.measure("Resident memory straight after that, MB", lower, 1, resident); err != nil {
 		return err
 	}
-	time.Sleep(time.Duration(min(b.rounds, 3)) * 2 * time.Second)
+	d.rest()
 	if err := d.measure("Resident memory at rest, MB", lower, 1, resident); err != nil {
 		return err
 	}
@@ -209,6 +212,7 @@ func (b *bench) bitOperations(d *duel) error {
 			}
 		}
 	}
+	d.rest()
 	for _, m := range []struct {
 		title, op string
 		keys      []any

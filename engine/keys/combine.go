@@ -62,7 +62,9 @@ func (k *Key) Combine(op Op, sources []*Key) {
 	if v.Bits = keyspace.Deferred(f); v.Length <= keyspace.MaxInline {
 		v.Inline, v.Bits = v.Bits.Bitmap().AppendBytes(nil, 0, v.Length), nil
 	}
-	k.tx.debt += v.Length
+	if k.value.Bits == nil || k.value.Bits.Formula() == nil { // or else it takes over an old debt
+		k.tx.debt += v.Length
+	}
 	k.replace(v)
 	if k.tx.catalog.Erased.Any() {
 		k.admit() // what is not Derived is known already
