@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/keys"
+)
+
+// KeyState stands for a key's value and expiry. It is zero if there is no key.
+type KeyState struct {
+	Digest uint64
+	Expiry int64
+}
+
+// KeyCopy is a key as another server has it.
+type KeyCopy struct {
+	Name  []byte
+	State KeyState
+	// Copied is the state that an earlier copy left, which this one may overwrite.
+	Copied KeyState
+	// The value is the finished Draft if there is one, or else the Members if
+	// there are any, or else the Bytes. A dry run needs none.
+	Draft   *keys.Draft
+	Members []Member
+	Bytes   []byte
+}
+
+// Member is a place in a geo key.
+type Member struct {
+	Name  []byte
+	Score float64
+}
+
+// CopyOptions say how copies meet the keys that are there.
+type CopyOptions struct {
+	// Replace overwrites a key that differs, whoever wrote it.
+	Replace bool
+	DryRun  bool
+	// Slack is how many milliseconds apart two expiries may be and count as one.
+	Slack int64
+}
+
+// CopyOutcome is what became of a copy.
+type CopyOutcome uint8
+
+// The outcomes.
+const (
+	CopySame     CopyOutcome = iota + 1 // the key was like that already
+	CopyWritten                         // it was absent, or as an earlier copy left it
+	CopyReplaced                        // it held something else, which is gone
+	CopyConflict                        // it holds something else, which stays
+)
+
+// CopyKeys makes keys like their copies, all in one version. No scope applies.
+func (db *DB) CopyKeys(ctx context.Context, copies []KeyCopy, o CopyOptions) ([]CopyOutcome, error) {
+	outcomes := make([]CopyOutcome, len(copies))
+	change := func(tx *keys.Tx) {
+		for i, c := range copies {
+			if c.State.Expiry != 0 && c.State.Expiry < tx.Now() {
+				c.State = KeyState{}
+			}
+			k := tx.Key(c.Name)
+			outcomes[i] = o.judge(KeyState{k.Digest(), k.Expiry()}, c)
+			if !o.DryRun && (outcomes[i] == CopyWritten || outcomes[i] == CopyReplaced) {
+				c.writeTo(k)
+			}
+		}
+	}
+	if o.DryRun {
+		return outcomes, db.ViewKeys(change)
+	}
+	for _, c := range copies {
+		if err := c.check(); err != nil {
+			return nil, errorf(ErrInvalid, "the key %.80q: %v", c.Name, err)
+		}
+	}
+	if !slices.ContainsFunc(copies, func(c KeyCopy) bool { return c.Draft != nil }) {
+		return outcomes, db.UpdateKeys(change)
+	}
+	_, err := db.applier.submit(ctx, &job{apply: func(c *catalog.Catalog) error {
+		tx := db.keyJobs.writer.Begin(c, db.executor, db.now().UnixMilli())
+		change(tx)
+		tx.End()
+		return nil
+	}})
+	return outcomes, err
+}
+
+func (o CopyOptions) judge(here KeyState, c KeyCopy) CopyOutcome {
+	is := func(s KeyState) bool {
+		return s.Digest == here.Digest && max(s.Expiry, here.Expiry)-min(s.Expiry, here.Expiry) <= o.Slack
+	}
+	switch {
+	case is(c.State):
+		return CopySame
+	case here.Digest == 0 || is(c.Copied):
+		return CopyWritten
+	case o.Replace:
+		return CopyReplaced
+	}
+	return CopyConflict
+}
+
+func (c KeyCopy) check() error {
+	if len(c.Name) > keys.MaxKeyBytes || c.State.Expiry < 0 {
+		return errors.New("its name is too long, or its expiry is negative")
+	}
+	for _, m := range c.Members {
+		if err := keys.CheckPlace(m.Name, m.Score); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c KeyCopy) writeTo(k *keys.Key) {
+	switch {
+	case c.State.Digest == 0:
+		k.Delete()
+	case c.Draft != nil:
+		k.Install(c.Draft, c.State.Expiry)
+	case len(c.Members) == 0:
+		k.Set(c.Bytes, c.State.Expiry, keys.ContentOf(c.Bytes))
+	default:
+		k.Delete()
+		for _, m := range c.Members {
+			k.Place(m.Name, m.Score)
+		}
+		k.Expire(c.State.Expiry)
+	}
+}
