@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -34,8 +36,9 @@ type upload struct {
 	body *patientBody
 }
 
-// withFile bounds the uploads, which take room before they make any call.
-func (s *site) withFile(next func(http.ResponseWriter, *http.Request, upload) error) handler {
+// withFile makes a job of the request's parameters and the implied ones. It
+// bounds the uploads, which take room before they make any call.
+func (s *site) withFile(next func(http.ResponseWriter, *http.Request, upload) error, implied url.Values) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		select {
 		case s.uploads <- struct{}{}:
@@ -50,6 +53,7 @@ func (s *site) withFile(next func(http.ResponseWriter, *http.Request, upload) er
 		if err != nil {
 			return err
 		}
+		maps.Copy(parameters, implied)
 		file := upload{name: cmp.Or(name, "the file"), body: r.Body.(*patientBody)}
 		if file.Job, err = s.jobs.Import(parameters); err != nil {
 			return server.Invalid(err)

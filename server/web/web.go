@@ -56,8 +56,8 @@ func New(s *server.Server, jobs Jobs) (http.Handler, error) {
 	mux.Handle("/v1/", site.api(auth.Count, server.MaxRequestBytes, site.call))
 	mux.Handle("GET /v1/download", site.api(auth.Read, 0, site.download))
 	mux.Handle("POST /v1/download", site.fromForm(site.api(auth.Read, 0, site.download)))
-	mux.Handle("POST /v1/upload", site.api(auth.Write, maxUploadBytes, site.withFile(site.upload)))
-	mux.Handle("POST /v1/preview", site.api(auth.Write, maxUploadBytes, site.withFile(site.preview)))
+	mux.Handle("POST /v1/upload", site.api(auth.Write, maxUploadBytes, site.withFile(site.upload, nil)))
+	mux.Handle("POST /v1/preview", site.api(auth.Write, maxUploadBytes, site.withFile(site.preview, url.Values{"dry_run": {"true"}})))
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = w.Write(openAPI)

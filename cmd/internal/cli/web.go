@@ -64,6 +64,7 @@ func uploadJob(parameters url.Values) (load.Job, error) {
 
 // setOptions reads as_of=X or as-of=X as --as-of=X.
 func setOptions(flags *pflag.FlagSet, allowed string, parameters url.Values) error {
+	flags.VisitAll(makeStrict)
 	for _, parameter := range slices.Sorted(maps.Keys(parameters)) {
 		option := strings.ReplaceAll(parameter, "_", "-")
 		if !slices.Contains(strings.Fields(allowed), option) {
