@@ -66,6 +66,11 @@ func (a *app) demo(ctx context.Context, users uint32) error {
 		}
 	}()
 	a.notef("\nThe sample is served until you leave: throng --server %s count @vip", listener.Addr())
+	link, err := a.serveConsole(conn.Server())
+	if err != nil {
+		return err
+	}
+	a.notef("The console is at %s", link)
 	return a.newSession(conn).prompt(ctx)
 }
 
