@@ -78,7 +78,7 @@ func (b *bench) startKeyServers(ctx context.Context) (servers [2]keyServer, err 
 	}
 	ours := &servers[1]
 	ours.address = "127.0.0.1:" + port
-	if _, err = b.serve(ctx, dir, "--redis", ours.address, "--http", "off", "--log-level", "warn"); err == nil {
+	if _, err = b.serve(ctx, dir, "--redis", ours.address); err == nil {
 		ours.Conn, err = redis.DialContext(ctx, "tcp", ours.address)
 	}
 	if err == nil {

@@ -88,5 +88,5 @@ func (k *Key) Install(d *Draft, expiry int64) {
 	v := d.value
 	v.Expiry = expiry
 	k.replace(v)
-	k.meetBits()
+	k.admit()
 }

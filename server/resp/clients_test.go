@@ -10,11 +10,12 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/throngdb/throng/server/resp/frame"
+	"github.com/throngdb/throng/server/resp/redistest"
 )
 
 func output(t *testing.T, input string, command ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), program(t, command[0]), command[1:]...)
+	cmd := exec.CommandContext(t.Context(), redistest.Program(t, command[0]), command[1:]...)
 	cmd.Stdin = strings.NewReader(input)
 	text, err := cmd.CombinedOutput()
 	if err != nil {
@@ -67,8 +68,8 @@ func TestNodeClients(t *testing.T) {
 	t.Parallel()
 	for _, library := range []string{"redis", "ioredis"} {
 		t.Run(library, func(t *testing.T) {
-			if exec.Command(program(t, "node"), "--eval", "require.resolve('"+library+"')").Run() != nil {
-				lacking(t, "npm's "+library+", in NODE_PATH,")
+			if exec.Command(redistest.Program(t, "node"), "--eval", "require.resolve('"+library+"')").Run() != nil {
+				redistest.Lacking(t, "npm's "+library+", in NODE_PATH,")
 			}
 			got := output(t, "", "node", "testdata/client.js", library, "redis://"+startThrong(t).address)
 			if want := `[[0,1,7],1,2,null,["Berlin"]]` + "\n"; got != want {

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,6 +17,7 @@ import (
 	"github.com/throngdb/throng/server/auth"
 	"github.com/throngdb/throng/server/resp"
 	"github.com/throngdb/throng/server/resp/frame"
+	"github.com/throngdb/throng/server/resp/redistest"
 )
 
 func check(t testing.TB, err error) {
@@ -57,47 +56,13 @@ func startBehind(t testing.TB, door auth.Door, options engine.Options) throng {
 	return throng{db, door.Accounts, listener.Addr().String()}
 }
 
-// lacking ends a test that needs something which is not installed.
-func lacking(t testing.TB, what string) {
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not installed", what)
-	}
-	t.Skipf("%s is not installed", what)
-}
-
-func program(t testing.TB, name string) string {
-	path, err := exec.LookPath(name)
-	if err != nil {
-		lacking(t, name)
-	}
-	return path
-}
-
-// startRedis returns a client of a real Redis that nothing else can be mistaken for.
+// startRedis returns a client of the Redis whose replies these are.
 func startRedis(t testing.TB) *client {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	_, port, _ := net.SplitHostPort(free.Addr().String())
-	check(t, free.Close())
-	redis := exec.Command(program(t, "redis-server"), "--bind", "127.0.0.1", "--port", port, "--dir", t.TempDir(), "--save", "", "--databases", "1")
-	check(t, redis.Start())
-	t.Cleanup(func() { _, _ = redis.Process.Kill(), redis.Wait() })
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		socket, err := net.Dial("tcp", free.Addr().String())
-		if err != nil && time.Now().Before(deadline) {
-			continue
-		}
-		check(t, err)
-		c := newClient(t, socket)
-		info := c.do("INFO server")
-		if !strings.Contains(info, fmt.Sprintf(`process_id:%d\r`, redis.Process.Pid)) {
-			t.Fatalf("another server took port %s", port)
-		}
-		if !strings.Contains(info, "redis_version:8.8.") {
-			lacking(t, "Redis 8.8")
-		}
-		return c
+	c := throng{address: redistest.Start(t, "--databases", "1").Address}.dial(t)
+	if !strings.Contains(c.do("INFO server"), "redis_version:8.8.") {
+		redistest.Lacking(t, "Redis 8.8")
 	}
+	return c
 }
 
 // client shows each reply as text that keeps its exact types.
