@@ -78,6 +78,7 @@ func New(db *engine.DB, options Options) *Server {
 	throngv1.RegisterAdminServiceServer(s.grpc, &adminService{db: db})
 	throngv1.RegisterInsightServiceServer(s.grpc, &insightService{db: db})
 	throngv1.RegisterKeyServiceServer(s.grpc, &keyService{db: db})
+	throngv1.RegisterMigrationServiceServer(s.grpc, &migrationService{db: db})
 	throngv1.RegisterCatalogServiceServer(s.grpc, &catalogService{db: db})
 	grpc_health_v1.RegisterHealthServer(s.grpc, s.health)
 	s.health.SetServingStatus(throngv1.SegmentService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)

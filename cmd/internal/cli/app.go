@@ -83,6 +83,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.replCommand(),
 		a.serveCommand(),
 		a.adoptCommand(),
+		a.migrateCommand(),
+		a.ingestCommand(),
 		a.accessCommand(),
 		a.expireCommand(),
 		a.retainCommand(),
