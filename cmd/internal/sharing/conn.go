@@ -156,9 +156,7 @@ func (c *Conn) findOwner(ctx context.Context) (net.Conn, role, error) {
 	if c.owner != nil {
 		return dial(ctx, c.dir)
 	}
-	if c.options.Waiting != nil {
-		defer time.AfterFunc(patience, c.options.Waiting).Stop()
-	}
+	start, waiting := time.Now(), c.options.Waiting
 	for pause := time.Millisecond; ; pause = min(pause+pause/2, 20*time.Millisecond) {
 		socket, role, err := dial(ctx, c.dir)
 		if err == nil && !c.options.Server {
@@ -175,6 +173,10 @@ func (c *Conn) findOwner(ctx context.Context) (net.Conn, role, error) {
 		}
 		if !errors.Is(err, engine.ErrLocked) {
 			return nil, 0, err
+		}
+		if waiting != nil && time.Since(start) > patience {
+			waiting()
+			waiting = nil
 		}
 		select {
 		case <-time.After(pause):
