@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/throngdb/throng/engine/internal/kernel"
 )
 
@@ -69,25 +71,30 @@ func (m *matrix) between(from, to int) []operand {
 }
 
 func (m *matrix) scan(rows []operand) {
-	var left, right [kernel.PairSide]*kernel.Dense
-	var counts [kernel.PairSide * kernel.PairSide]uint64
-	from, to := m.width, 0
+	var firsts, ends [kernel.PairSide]int
 	for i, row := range rows {
-		first, end := m.band(row.index)
-		left[i], from, to = row.users, min(from, first), max(to, end)
+		firsts[i], ends[i] = m.band(row.index)
 	}
-	for rest := m.between(from, to); len(rest) > 0; {
-		columns := rest[:min(len(rest), kernel.PairSide)]
+	var left, right [kernel.PairSide]*kernel.Dense
+	var places [kernel.PairSide]int // where the counts of left's rows start
+	var counts kernel.PairCounts
+	for columns := range slices.Chunk(m.between(slices.Min(firsts[:len(rows)]), slices.Max(ends[:])), kernel.PairSide) {
+		n := 0
+		for i, row := range rows {
+			if firsts[i] <= columns[len(columns)-1].index && columns[0].index < ends[i] {
+				left[n], places[n] = row.users, row.index*m.width
+				n++
+			}
+		}
 		for j, column := range columns {
 			right[j] = column.users
 		}
-		kernel.CountPairs(left[:len(rows)], right[:len(columns)], &counts)
-		for i, row := range rows {
+		kernel.CountPairs(left[:n], right[:len(columns)], &counts)
+		for i, place := range places[:n] {
 			for j, column := range columns {
-				m.counts[row.index*m.width+column.index] += counts[i*kernel.PairSide+j]
+				m.counts[place+column.index] += counts[i*kernel.PairSide+j]
 			}
 		}
-		rest = rest[len(columns):]
 	}
 }
 

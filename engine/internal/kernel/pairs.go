@@ -6,7 +6,7 @@ const PairSide = 4
 // PairCounts has, at i*PairSide+j, how many offsets row i and column j share.
 type PairCounts = [PairSide * PairSide]uint64
 
-// CountPairs crosses from 1 to PairSide rows with from 1 to PairSide columns.
+// CountPairs crosses up to PairSide rows with up to PairSide columns.
 // The other counts are left with no meaning.
 func CountPairs(rows, columns []*Dense, counts *PairCounts) { countPairs(rows, columns, counts) }
 
