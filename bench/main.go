@@ -8,9 +8,11 @@
 //	real       pairs and wide unions over public data sets (needs -real DIR)
 //	pages      a page of IDs at the start, middle and end of a large segment
 //	shapes     random expressions over data that nothing was tuned to
+//	serving    batches, repeated counts, counts under writes, and small calls
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
 //	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise
+//	memory     imports, counts and recovery with more data than the budget (10 GB of disk)
 //	redis      the Redis protocol, beside a Redis that syncs every write
 //
 // The default size, 100 million users, takes several GB of memory; try
