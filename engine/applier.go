@@ -44,6 +44,9 @@ type job struct {
 	hidden bool
 	// shrinks marks a job that may run when the disk is short of space.
 	shrinks bool
+	// purges is what the job leaves to be cleared from the disk. It needs a
+	// checkpoint. Apply may set it.
+	purges purging
 	// debt is what the job leaves for a checkpoint to do, counted as bytes of log.
 	debt int
 	// after is a version that the job's must come after. It needs a checkpoint.
@@ -166,6 +169,9 @@ func (a *applier) try(j *job) (err error) {
 		a.number = max(a.number, j.after) + 1
 		j.version = a.number
 	}
+	if j.purges >= ofVersions {
+		fork.Era = &catalog.Era{First: a.number}
+	}
 	if j.receipt != nil {
 		j.receipt.Version = j.version
 		fork.Receipts.Add(j.receipt)
@@ -176,6 +182,7 @@ func (a *applier) try(j *job) (err error) {
 func (a *applier) commit(group []*job) (err error) {
 	first, noSpace := a.number+1, a.db.store.Room()
 	var entries [][]byte
+	var purges purging
 	for _, j := range group {
 		if j.repeats(a.head) {
 			continue
@@ -190,6 +197,7 @@ func (a *applier) commit(group []*job) (err error) {
 		if a.unlogged = a.unlogged || j.entry == nil; !j.hidden {
 			entries = append(entries, j.entry)
 			a.logBytes += len(j.entry) + entryCost + j.debt
+			purges = max(purges, j.purges)
 		}
 	}
 	if len(entries) == 0 {
@@ -197,7 +205,9 @@ func (a *applier) commit(group []*job) (err error) {
 	}
 	v := a.version()
 	if a.unlogged {
-		a.unlogged, a.logBytes = false, 0
+		if a.unlogged, a.logBytes = false, 0; purges != 0 {
+			return a.db.purger.publish(v, purges)
+		}
 		err = a.db.checkpoints.save(v)
 	} else {
 		err = a.db.store.Append(first, entries)

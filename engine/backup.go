@@ -31,7 +31,7 @@ func (v *Version) Backup(ctx context.Context, out io.Writer) error {
 			buffer, err = o.AppendStored(buffer[:0])
 			data = buffer
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err = cmp.Or(err, ctx.Err(), v.ended()); err != nil {
 			return 0, err
 		}
 		return numbers[o], file.Frame(archive.Object, data)
@@ -51,7 +51,7 @@ func (v *Version) Backup(ctx context.Context, out io.Writer) error {
 	}
 	var end wire.Writer
 	end.Uint(v.number)
-	return file.Frame(archive.End, end.Bytes)
+	return cmp.Or(file.Frame(archive.End, end.Bytes), v.ended())
 }
 
 // VerifyBackup reads a backup, and checks that it is whole and undamaged.

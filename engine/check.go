@@ -35,13 +35,15 @@ func (db *DB) Check(ctx context.Context) (Checked, error) {
 	if err := checked.note(ctx, "the checkpoint and log", err); err != nil {
 		return checked, err
 	}
-	err = checked.catalog(ctx, v.catalog)
+	if err = checked.catalog(ctx, v.catalog); errors.Is(err, ErrExpired) {
+		return db.Check(ctx) // an erasure took objects away under it
+	}
 	return checked, err
 }
 
 // note keeps a problem, or returns an error that is not about the data.
 func (c *Checked) note(ctx context.Context, where string, err error) error {
-	if errors.Is(err, ErrClosed) {
+	if errors.Is(err, ErrClosed) || errors.Is(err, ErrExpired) {
 		return err
 	}
 	if err != nil && len(c.Problems) < maxProblems {

@@ -40,6 +40,8 @@ type Imported struct {
 	Tags, Attributes, Events uint64
 	// Added and Removed count memberships, over all those tags.
 	Added, Removed uint64
+	// Erased is how many rows were skipped for being about erased users.
+	Erased uint64
 }
 
 // committing is an import on its way into a catalog.
@@ -51,10 +53,14 @@ type committing struct {
 	staged  *Import
 	catalog *catalog.Catalog
 	users   []*bitmap.Bitmap // everyone in the import
+	// late has at least those who were erased after their rows were staged.
+	late        *bitmap.Bitmap
+	droppedRows bool // of theirs
 }
 
 // Commit applies everything that was staged, or nothing.
 func (im *Import) Commit(ctx context.Context, opts CommitOptions) (_ Imported, err error) {
+	defer im.Close()
 	if im.err != nil {
 		return Imported{}, im.err
 	}
@@ -70,7 +76,7 @@ func (im *Import) Commit(ctx context.Context, opts CommitOptions) (_ Imported, e
 	if k.users, err = im.finishSets(ctx); err != nil {
 		return Imported{}, err
 	}
-	version, err := im.db.submitImport(ctx, im.epoch, opts.Once, &k.Imported, func(c *catalog.Catalog) error {
+	version, err := im.submit(ctx, opts.Once, &k.Imported, func(c *catalog.Catalog) error {
 		k.catalog = c
 		return im.apply(k)
 	})
@@ -85,6 +91,7 @@ func (im *Import) apply(k *committing) error {
 	if (im.table != nil || im.events != nil) && k.catalog.Zone.String() != im.zone.String() {
 		return errorf(ErrConflict, "the time zone was changed during the import")
 	}
+	k.dropLate()
 	err := im.applyTags(k)
 	if err == nil && im.table != nil {
 		err = im.table.apply(k)
@@ -103,6 +110,7 @@ func (im *Import) apply(k *committing) error {
 		return errorf(ErrShrink, "the replacement holds no users")
 	}
 	known := k.catalog.Known.Union(users)
+	k.Erased = im.skipped
 	k.NewUsers, k.catalog.Known = known.Count()-k.catalog.Known.Count(), known
 	return k.ctx.Err()
 }

@@ -107,6 +107,9 @@ func (s *stagedEvents) addRows(k *committing, days []*catalog.Day) (err error) {
 		}
 	}
 	for words := range s.rows.Blocks() {
+		if words = k.timely(words, eventWords); len(words) == 0 {
+			continue
+		}
 		if next := int(words[keyWord] >> positionBits); next != index {
 			finish()
 			index = next

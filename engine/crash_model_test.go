@@ -15,7 +15,7 @@ import (
 )
 
 // facts is the crash test's model: for a name and a user, 1 for being in a tag
-// or known, the number of a plan, or how many purchases. Zero is left out.
+// or known or erased, the number of a plan, or how many purchases. Zero is left out.
 type facts map[claim]int
 
 type claim struct{ name, id string }
@@ -24,6 +24,9 @@ var crashTags = []string{"a", "b", "wide"}
 
 func (f facts) set(name string, n int, ids ...string) {
 	for _, id := range ids {
+		if f[claim{"erased", id}] == 1 {
+			continue
+		}
 		if f[claim{name, id}] = n; n == 0 {
 			delete(f, claim{name, id})
 		} else {
@@ -34,6 +37,11 @@ func (f facts) set(name string, n int, ids ...string) {
 
 func (f facts) clear(name string) {
 	maps.DeleteFunc(f, func(k claim, _ int) bool { return k.name == name })
+}
+
+func (f facts) erase(id string) {
+	maps.DeleteFunc(f, func(k claim, _ int) bool { return k.id == id })
+	f[claim{"erased", id}] = 1
 }
 
 // observe asks the database for all of its facts.
@@ -58,6 +66,13 @@ func observe(ctx context.Context, db *DB) (facts, error) {
 	}
 	for n := 1; ask(fmt.Sprint("count(buy) >= ", n), "buy", n); {
 		n++
+	}
+	for n := range 40 {
+		for _, id := range []string{strconv.Itoa(n << 16), fmt.Sprint("user-", n)} {
+			if db.Current().catalog.Erased.Has(id) {
+				seen[claim{"erased", id}] = 1
+			}
+		}
 	}
 	return seen, failure
 }
@@ -87,7 +102,7 @@ type workload struct {
 
 var stepMakers = []func(*workload, facts) step{
 	(*workload).write, (*workload).write, (*workload).write, (*workload).load, (*workload).load,
-	(*workload).checkpoint, (*workload).backUp, (*workload).restore,
+	(*workload).checkpoint, (*workload).backUp, (*workload).restore, (*workload).erase, (*workload).unerase,
 }
 
 func (w *workload) next(now facts) step { return stepMakers[w.IntN(len(stepMakers))](w, now) }
@@ -181,8 +196,49 @@ func (w *workload) restore(now facts) step {
 		_, err := db.Restore(ctx, bytes.NewReader(w.backup), true)
 		return err
 	}, effect: func(f facts) {
+		before := maps.Clone(f)
 		clear(f)
 		maps.Copy(f, w.backedUp)
+		for k := range before {
+			if k.name == "erased" {
+				f.erase(k.id)
+			}
+		}
+	}}
+}
+
+// erase leaves the purge to run beside the next steps, or waits for it.
+func (w *workload) erase(facts) step {
+	ids, waits := w.ids(), w.IntN(2) == 0
+	return step{run: func(ctx context.Context, db *DB) error {
+		_, err := db.Erase(ctx, ids)
+		if err == nil && waits {
+			_ = db.Purge(ctx) // the erasure holds even if this fails
+		}
+		return err
+	}, effect: func(f facts) {
+		for _, id := range ids {
+			f.erase(id)
+		}
+	}}
+}
+
+func (w *workload) unerase(now facts) step {
+	var ids []string
+	for k := range now {
+		if k.name == "erased" {
+			ids = append(ids, k.id)
+		}
+	}
+	slices.Sort(ids)
+	ids = ids[w.IntN(len(ids)/2+1):]
+	return step{run: func(ctx context.Context, db *DB) error {
+		_, err := db.Unerase(ctx, ids)
+		return err
+	}, effect: func(f facts) {
+		for _, id := range ids {
+			delete(f, claim{"erased", id})
+		}
 	}}
 }
 

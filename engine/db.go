@@ -53,6 +53,7 @@ type DB struct {
 	executor    *exec.Executor
 	checkpoints *checkpointer
 	applier     *applier
+	purger      *purger
 	current     atomic.Pointer[Version]
 	syntax      cache[parsed]
 	results     *recount.Memory // or nil
@@ -94,6 +95,9 @@ func Open(dir string, opts Options) (*DB, error) {
 	}
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, cmp.Or(opts.Memory, halfOfMemory())/2); err == nil {
+		db.purger, err = newPurger(db)
+	}
+	if err == nil {
 		db.applier, err = startApplier(db)
 	}
 	if err != nil {
@@ -114,9 +118,12 @@ func halfOfMemory() int64 {
 	return int64(total / 2)
 }
 
-// Close finishes the writes in progress and releases the directory. Queries
-// that still need to load data then fail with ErrClosed.
+// Close finishes the writes and the purge in progress, and releases the directory.
+// Queries that still need to load data then fail with ErrClosed.
 func (db *DB) Close() error {
+	// A program that is never open for long would otherwise never get through one.
+	// If it fails, it is still due at the next start.
+	_, _ = db.purger.pass(context.Background())
 	if !db.stop() {
 		return ErrClosed
 	}

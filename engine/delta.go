@@ -15,7 +15,8 @@ type Delta struct {
 	Warnings []string
 	// Members is the whole segment, and Entered those whom the receiver may lack.
 	Members, Entered *Selection
-	// Exits lists who must go. Without tracked columns there is at most one.
+	// Exits lists who must go. Erased users come last. If there are tracked
+	// columns, their IDs are not kept, and made-up ones stand in.
 	Exits []Exit
 }
 
@@ -41,7 +42,9 @@ func newDelta(ctx context.Context, s *Segment, d *catalog.Delta) (*Delta, error)
 		delta.Exits = append(delta.Exits, Exit{&Selection{s.portion(held.Maybe.Difference(steady)), held.Columns}, held.Form})
 	}
 	delta.Entered = &Selection{s.portion(entered), d.To.Columns}
-	return delta, nil
+	erased, err := s.erasedExits(d.Farewells, members)
+	delta.Exits = append(delta.Exits, erased...)
+	return delta, err
 }
 
 // unchanged returns the members who would be sent now just as they were then.

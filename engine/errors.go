@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/store"
 )
 
@@ -33,8 +34,9 @@ var (
 	ErrDayLoaded = errors.New("the event already has data on that day")
 	// ErrLoadedBefore is an import of occurrences that were imported before.
 	ErrLoadedBefore = errors.New("the rows have been loaded already")
-	// ErrExpired is a page token whose version is gone.
-	ErrExpired = errors.New("the page token has expired")
+	// ErrExpired is a page token whose version is gone, or any read of a version
+	// that an erasure has ended.
+	ErrExpired = object.ErrExpired
 	// ErrKeyReused is an idempotency key that came with other content before.
 	ErrKeyReused = errors.New("the idempotency key was used for another write")
 	// ErrNotEmpty is a restore, without force, into a database that was written to.

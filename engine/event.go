@@ -47,6 +47,10 @@ func (r Record) apply(c *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
+	if r.ID == nobody {
+		c.Names.Put(e)
+		return nil
+	}
 	positions, err := meet(c, r.ID)
 	if err != nil {
 		return err

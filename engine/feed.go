@@ -9,6 +9,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/erasure"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/grammar"
 )
@@ -51,8 +52,8 @@ func (db *DB) Changes(ctx context.Context, q FeedQuery) (_ *Delta, err error) {
 		return nil, err
 	}
 	for {
-		// Another export of the feed got in first, so this one starts from there.
-		if delta, err := db.View(ctx).offer(ctx, q); !errors.Is(err, ErrSuperseded) {
+		// An erasure or another export of the feed got in first, so this one starts from there.
+		if delta, err := db.View(ctx).offer(ctx, q); !errors.Is(err, ErrSuperseded) && !errors.Is(err, ErrExpired) {
 			return delta, err
 		}
 	}
@@ -72,7 +73,10 @@ func (v *Version) offer(ctx context.Context, q FeedQuery) (*Delta, error) {
 		return nil, err
 	}
 	offered := &catalog.Delta{Version: v.number, To: catalog.Holding{Columns: selection.sources, Form: q.Form}}
-	next := &catalog.Feed{Expression: grammar.Format(syntax), Destination: q.Destination, Offered: offered}
+	next := &catalog.Feed{Destination: q.Destination, Offered: offered}
+	if next.Expression, _, err = erasure.Unnamed(v.catalog, q.Feed, grammar.Format(syntax)); err != nil {
+		return nil, err
+	}
 	old, err := v.catalog.Feeds.Find(q.Feed)
 	if err != nil {
 		return nil, nameError(err)
@@ -100,13 +104,16 @@ func (v *Version) offer(ctx context.Context, q FeedQuery) (*Delta, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = v.db.applier.submit(ctx, &job{apply: func(c *catalog.Catalog) error {
-		if now, _ := c.Feeds.Find(q.Feed); now != old || c.Epoch != v.catalog.Epoch {
+	j := new(job)
+	j.apply = func(c *catalog.Catalog) error {
+		if now, _ := c.Feeds.Find(q.Feed); now != old || c.Epoch != v.catalog.Epoch || c.Era != v.catalog.Era {
 			return ErrSuperseded
 		}
 		c.Feeds.Put(&catalog.Entry{Name: q.Feed, Kind: catalog.FeedKind, Feed: next})
+		j.purgeFarewells(c, old)
 		return nil
-	}})
+	}
+	_, err = v.db.applier.submit(ctx, j)
 	return delta, err
 }
 
@@ -117,7 +124,7 @@ func continueFeed(q FeedQuery, old, next *catalog.Feed) error {
 	switch {
 	case q.Reset && old.Destination != next.Destination:
 	case q.Reset:
-		next.Offered.From = old.Holdings()
+		next.Offered.From, next.Offered.Farewells = old.Holdings(), old.Unconfirmed()
 		for i := range next.Offered.From {
 			next.Offered.From[i].Sure = bitmap.Empty
 		}
@@ -126,7 +133,7 @@ func continueFeed(q FeedQuery, old, next *catalog.Feed) error {
 	case old.Destination != next.Destination || was.Form != is.Form || !sameColumns:
 		return errorf(ErrFeedChanged, "the feed %q was last exported with another platform, address column or region", q.Feed)
 	default:
-		next.Confirmed, next.Offered.From = old.Confirmed, old.Holdings()
+		next.Confirmed, next.Offered.From, next.Offered.Farewells = old.Confirmed, old.Holdings(), old.Unconfirmed()
 	}
 	return nil
 }
@@ -158,13 +165,16 @@ func (db *DB) changeFeed(ctx context.Context, name string, change func(catalog.N
 	if err := CheckName(name); err != nil {
 		return err
 	}
-	_, err := db.applier.submit(ctx, &job{shrinks: true, apply: func(c *catalog.Catalog) error {
+	j := &job{shrinks: true}
+	j.apply = func(c *catalog.Catalog) error {
 		e, err := c.Within(scopeOf(ctx)).Feeds.Resolve(name)
 		if err != nil {
 			return errorf(ErrUnknownName, "no feed: %v", err)
 		}
+		defer j.purgeFarewells(c, e)
 		return change(c.Feeds, e)
-	}})
+	}
+	_, err := db.applier.submit(ctx, j)
 	return err
 }
 

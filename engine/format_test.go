@@ -82,6 +82,23 @@ func storeEveryKind(t testing.TB, db *DB) {
 	must(t, err)
 	must(t, db.ConfirmChanges(t.Context(), "ads", delta.Version))
 	writeEveryKey(t, db, "stored")
+	storeErasures(t, db)
+}
+
+// storeErasures leaves both kinds of mark, blanked texts and a farewell.
+func storeErasures(t testing.TB, db *DB) {
+	write(t, db, tagged("leaving", "erased", "4000000000"), given("erased", "plan", "own"))
+	exportChanges(t, db, FeedQuery{Query: Query{Expression: "leaving"}, Feed: "crm"})
+	erase(t, db, "erased", "4000000000")
+}
+
+func wantErasures(t *testing.T, db *DB) {
+	t.Helper()
+	wantIDs(t, db, "leaving OR users('erased', 4000000000)", "")
+	wantChanges(t, db, FeedQuery{Query: Query{Expression: "leaving"}, Feed: "crm"}, "-4000000000 -erased")
+	if done := erase(t, db, "erased", "4000000000"); done.Before != 2 {
+		t.Errorf("only %d IDs are still erased", done.Before)
+	}
 }
 
 // everyChange has one of each kind that the log can hold.
@@ -92,6 +109,7 @@ func everyChange() []Change {
 		SetTimeZone{"Europe/Berlin"}, tagged("logged", "1", "2", "new"), Remove{"logged", []string{"2"}}, Pin{"logged", Roaring},
 		Drop{"dropped"}, given("2", "plan", "free"), buy, did("3", "buy", "2025-01-01"), Save{"buyers", "buy"},
 		Expire{"logged", fixtureClock().Add(time.Hour)}, Retain{"buy", 90}, sweepAt(fixtureClock().Unix()),
+		given("erased", "plan", "lost"), did("4000000000", "buy", "2026-01-05"),
 	}
 }
 
@@ -100,6 +118,7 @@ func wantEveryKind(t *testing.T, db *DB) {
 	wantSound(t, db)
 	wantEveryKey(t, db, "stored")
 	wantEveryKey(t, db, "replayed")
+	defer wantErasures(t, db)
 	v := db.Current()
 	for expression, want := range map[string]uint64{"texts": 300, "runs": 1000, "packed": 1300, "runs AND packed": 20, "array": 5} {
 		wantCount(t, v, expression, want)
@@ -117,7 +136,7 @@ func wantEveryKind(t *testing.T, db *DB) {
 	if want := fmt.Sprintf("Europe/Berlin[{buy 0 90} {logged %d 0} {texts %[1]d 0} {visit 0 30}]", expires); got != want {
 		t.Errorf("the settings are %s, want %s", got, want)
 	}
-	if feeds := slices.Collect(v.Feeds("")); len(feeds) != 1 || feeds[0].Users != 1 || !feeds[0].Confirmed {
+	if feeds := slices.Collect(v.Feeds("")); len(feeds) != 2 || feeds[0].Users != 1 || !feeds[0].Confirmed {
 		t.Errorf("the feeds are %+v", feeds)
 	}
 	for _, key := range []string{"imported", "logged"} {

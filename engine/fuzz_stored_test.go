@@ -66,6 +66,12 @@ func (s *sampleBackup) use(t *testing.T, c *catalog.Catalog) {
 			}
 		}
 	}
+	c.Erased.Sieve().Rows([]uint32{1}, []string{"erased"})
+	for feed := range c.Feeds.After("") {
+		// A farewell is sealed, so one that is whole was made by an erasure.
+		_, err := (&Segment{version: v}).erasedExits(feed.Feed.Farewells(), c.Known)
+		must(t, err)
+	}
 	for _, expression := range []string{"@golden", "age < 0", "count(visit) > 0", "sum(buy) > 1"} {
 		if segment, err := v.Segment(Query{Expression: expression}); err == nil {
 			_, err = segment.Count(t.Context())

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,21 +16,24 @@ import (
 // Writes that are acknowledged meanwhile survive it.
 //
 // An Import is for one goroutine at a time and keeps none of its arguments. To
-// abandon one, drop it. After any error it can only be dropped.
+// abandon one, close it. After any error it can only be closed.
 type Import struct {
-	db       *DB
-	zone     catalog.Zone
-	overflow *object.Overflow
-	backlog  backlog
-	epoch    catalog.Epoch
-	tags     map[string]*stagedTag
-	order    []*stagedTag
-	listed   stagedSet    // users who only become known
-	buffered int          // positions waiting in those sets
-	thin     *spool.Spool // a set's index and a position in each row
-	table    *stagedTable
-	events   *stagedEvents
-	err      error
+	db        *DB
+	zone      catalog.Zone
+	overflow  *object.Overflow
+	backlog   backlog
+	epoch     catalog.Epoch
+	tags      map[string]*stagedTag
+	order     []*stagedTag
+	listed    stagedSet    // users who only become known
+	buffered  int          // positions waiting in those sets
+	thin      *spool.Spool // a set's index and a position in each row
+	table     *stagedTable
+	events    *stagedEvents
+	erased    *catalog.Erasures // as it began
+	skipped   uint64            // rows of erased users
+	forgotten runtime.Cleanup
+	err       error
 }
 
 type stagedTag struct {
@@ -38,8 +43,19 @@ type stagedTag struct {
 
 // NewImport starts an import.
 func (db *DB) NewImport() *Import {
+	staging := db.purger.openStaging()
 	c := db.Current().catalog
-	return &Import{db: db, zone: c.Zone, epoch: c.Epoch, overflow: db.checkpoints.pool.NewOverflow(), tags: map[string]*stagedTag{}}
+	im := &Import{db: db, zone: c.Zone, epoch: c.Epoch, erased: c.Erased, overflow: staging, tags: map[string]*stagedTag{}}
+	im.forgotten = runtime.AddCleanup(im, db.purger.closeStaging, staging)
+	return im
+}
+
+// Close abandons the import unless it is over. One that is only dropped can hold
+// up a Purge until the garbage collector finds it.
+func (im *Import) Close() {
+	im.err = cmp.Or(im.err, errorf(ErrInvalid, "the import is over"))
+	im.forgotten.Stop()
+	im.db.purger.closeStaging(im.overflow)
 }
 
 // guard, when deferred, makes the first error final.
@@ -85,7 +101,7 @@ func (im *Import) Add(ctx context.Context, ids IDs, tags ...string) (err error) 
 	if len(sets) == 0 {
 		sets = append(sets, &im.listed)
 	}
-	return im.stage(ctx, ids, 0, func(positions []uint64) error {
+	return im.stage(ctx, ids.without(im.erasedRows(ids)), 0, func(positions []uint64) error {
 		for _, s := range sets {
 			for _, position := range positions {
 				s.add(position)
@@ -109,6 +125,8 @@ func (im *Import) AddPairs(ctx context.Context, ids IDs, tags []string, tagIndex
 	if err != nil {
 		return err
 	}
+	erased := im.erasedRows(ids)
+	ids, tagIndexes = ids.without(erased), withoutRows(tagIndexes, 1, erased)
 	if len(ids.Texts) == 0 && im.err == nil { // A set has no order, so these need not queue.
 		for i, id := range ids.Integers {
 			sets[tagIndexes[i]].waiting[0].add(id)

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/dictionary"
+	"github.com/throngdb/throng/engine/internal/object"
 )
 
 // backlog is the batches of an import that wait for the codes of their texts.
@@ -138,7 +140,13 @@ func (im *Import) internIDs(ctx context.Context) (grown *dictionary.Dictionary, 
 		return nil, err
 	}
 	q, texts := &im.backlog.ids, im.backlog.ids.texts
-	if grown, err = im.intern(q, before); err != nil {
+	err = func() (err error) {
+		defer object.Catch(&err)
+		grown, err = im.intern(q, before)
+		return err
+	}()
+	// An erasure deletes the pages that later writes have replaced.
+	if err != nil && !errors.Is(err, ErrExpired) {
 		return nil, err
 	}
 	err = inApplier(func(c *catalog.Catalog) (err error) {
@@ -148,9 +156,11 @@ func (im *Import) internIDs(ctx context.Context) (grown *dictionary.Dictionary, 
 				return err
 			}
 		}
-		c.IDs = grown
+		if c.IDs = grown; c.Erased != im.erased {
+			vacateErased(c, texts, q.codes)
+		}
 		// Abandoned imports must not pile up their unsaved IDs.
-		return im.db.checkpoints.pool.Spill(grown.Objects())
+		return im.db.checkpoints.pool.Spill(c.IDs.Objects())
 	})
 	return grown, err
 }

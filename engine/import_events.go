@@ -101,8 +101,7 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 	words := make([]uint64, eventWords*rows.IDs.Len())
 	var day *stagedDay
 	var sum *digest
-	sums := make([]*digest, rows.IDs.Len())
-	for i := range sums {
+	for i := range rows.IDs.Len() {
 		event, amount := events[itemOrZero(rows.EventIndexes, i)], itemOrZero(rows.Amounts, i)
 		if err = cmp.Or(rows.Times[i].Check(), amount.Check()); err == nil {
 			amount, err = catalog.Amount(amount)
@@ -119,22 +118,36 @@ func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 		copy(words[i*eventWords:], []uint64{
 			uint64(day.index) << positionBits, uint64(second), catalog.Signed(amount.Mantissa), uint64(amount.Scale), itemOrZero(rows.Distinct, i),
 		})
-		sums[i], day.scale = sum, max(day.scale, amount.Scale)
+		sum.add(rows.IDs.hash(i), words[i*eventWords:])
+		day.scale = max(day.scale, amount.Scale)
 	}
-	return im.stage(ctx, rows.IDs, 8*(len(words)+len(sums)), func(positions []uint64) error {
+	erased := im.erasedRows(rows.IDs)
+	words = withoutRows(words, eventWords, erased)
+	return im.stage(ctx, rows.IDs.without(erased), 8*len(words), func(positions []uint64) error {
 		for i, position := range positions {
-			row := words[i*eventWords:][:eventWords]
-			sums[i].add(position, row)
-			row[keyWord] |= position
+			words[i*eventWords+keyWord] |= position
 		}
 		copy(s.rows.Extend(len(positions)), words)
 		return nil
 	})
 }
 
-func (d *digest) add(position uint64, row []uint64) {
-	d.rows += xxhash.Sum64(object.Raw([]uint64{position, row[secondWord], row[mantissaWord], row[scaleWord], row[distinctWord]}))
-	d.bare += xxhash.Sum64(object.Raw([]uint64{position, row[secondWord], 0, 0, 0}))
+// hash stands for the i-th ID in a digest. A position would not do: a file must be
+// known again after one of its users has been erased.
+func (ids IDs) hash(i int) uint64 {
+	if i < len(ids.Integers) {
+		return uint64(ids.Integers[i])
+	}
+	id := ids.Texts[i-len(ids.Integers)]
+	if n, ok := IntegerID(id); ok {
+		return uint64(n)
+	}
+	return xxhash.Sum64String(id)
+}
+
+func (d *digest) add(user uint64, row []uint64) {
+	d.rows += xxhash.Sum64(object.Raw([]uint64{user, row[secondWord], row[mantissaWord], row[scaleWord], row[distinctWord]}))
+	d.bare += xxhash.Sum64(object.Raw([]uint64{user, row[secondWord], 0, 0, 0}))
 }
 
 func itemOrZero[T any](list []T, i int) (item T) {

@@ -22,6 +22,7 @@ const (
 func (im *Import) bufferRoom() int { return min(im.overflow.Budget()/32, maxBuffered) }
 
 func (im *Import) addBitmap(t *stagedTag, b *bitmap.Bitmap) {
+	b = im.withoutErased(b, im.db.Current().catalog.Erased.Integers())
 	im.overflow.TakeAll(b.Objects())
 	t.parts = append(t.parts, b)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/erasure"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/spool"
 	"github.com/throngdb/throng/engine/value"
@@ -67,9 +68,11 @@ func (im *Import) AddTable(ctx context.Context, ids IDs, columns, order []Column
 	}
 	width := 1 + 2*len(all)
 	words, textCounts := make([]uint64, width*ids.Len()), make([]int, len(columns))
-	for i := range all {
+	erased := im.erasedRows(ids)
+	for i, column := range all {
+		column = column.withMissing(ids.Len(), erased)
 		cells := words[min(len(words), 1+2*i):]
-		texts, err := all[i].encode(ids.Len(), im.zone, func(row int, c catalog.Cell) {
+		texts, err := column.encode(ids.Len(), im.zone, func(row int, c catalog.Cell) {
 			cells[row*width], cells[row*width+1] = c.Main, c.Extra+1
 		})
 		if err != nil {
@@ -80,6 +83,7 @@ func (im *Import) AddTable(ctx context.Context, ids IDs, columns, order []Column
 			im.backlog.enqueue(&t.texts[i], texts...)
 		}
 	}
+	ids, words = ids.without(erased), withoutRows(words, width, erased)
 	return im.stage(ctx, ids, 8*len(words), func(positions []uint64) error {
 		t.addRows(words, positions, textCounts)
 		return nil
@@ -140,7 +144,7 @@ func (t *stagedTable) apply(k *committing) error {
 	users, width := bitmap.NewBuilder(Auto), 1+2*len(t.columns)
 	var chosen []tableRow
 	for words := range t.rows.Blocks() {
-		for chosen = chosen[:0]; len(words) > 0; {
+		for chosen, words = chosen[:0], k.timely(words, width); len(words) > 0; {
 			n := width
 			for n < len(words) && words[n] == words[0] {
 				n += width
@@ -162,6 +166,9 @@ func (t *stagedTable) apply(k *committing) error {
 	touched := users.Bitmap()
 	for _, to := range targets {
 		next := &catalog.Entry{Name: to.entry.Name, Kind: to.entry.Kind, Attribute: to.revision.Attribute(touched)}
+		if k.droppedRows { // whose texts came with the others
+			next.Attribute = erasure.WithoutStrayTexts(next.Attribute)
+		}
 		if k.Replace {
 			if err := k.checkShrink(to.had, next.Users(), next.Name); err != nil {
 				return err

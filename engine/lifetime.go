@@ -132,17 +132,17 @@ type overdue struct {
 }
 
 func (s sweepAt) due(c *catalog.Catalog) (all []overdue) {
-	periods := map[string]bool{} // the folded names of the events that have one
+	hasPeriods := false
 	for life := range c.Lifetimes.All() {
 		if life.Days > 0 {
-			periods[value.Fold(life.Name)] = true
+			hasPeriods = true
 		} else if life.Expires <= int64(s)*1000 {
 			if e := c.Names.Exact(life.Name); e != nil && e.Kind == Tag {
 				all = append(all, overdue{Entry: e})
 			}
 		}
 	}
-	if len(periods) == 0 {
+	if !hasPeriods {
 		return all
 	}
 	today, _ := c.Zone.Place(s.time())
@@ -150,14 +150,8 @@ func (s sweepAt) due(c *catalog.Catalog) (all []overdue) {
 		if e.Kind != Event || len(e.Event.Days) == 0 {
 			continue
 		}
-		life := c.Lifetimes.Of(e.Name)
-		if life == nil && periods[value.Fold(e.Event.PartOf)] {
-			if whole, _ := c.Names.Find(e.Event.PartOf); whole != nil {
-				life = c.Lifetimes.Of(whole.Name)
-			}
-		}
-		if life != nil && life.Days > 0 && e.Event.Days[0].Number < today-life.Days {
-			all = append(all, overdue{e, today - life.Days})
+		if days := c.RetainedDays(e); days > 0 && e.Event.Days[0].Number < today-days {
+			all = append(all, overdue{e, today - days})
 		}
 	}
 	return all

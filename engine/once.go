@@ -52,21 +52,24 @@ func (j *job) repeats(c *catalog.Catalog) bool {
 	return true
 }
 
-// submitImport commits an import that was staged in some epoch. Apply fills in
-// done, which for a repeat is set to what the first reported.
-func (db *DB) submitImport(ctx context.Context, epoch catalog.Epoch, once Once, done *Imported, apply func(*catalog.Catalog) error) (version uint64, err error) {
-	j := new(job)
+// submit commits an import. Apply fills in done, which for a repeat is set to what
+// the first reported.
+func (im *Import) submit(ctx context.Context, once Once, done *Imported, apply func(*catalog.Catalog) error) (version uint64, err error) {
+	db, j := im.db, new(job)
 	// The prefix keeps an import from passing for a write.
 	once.Content = append([]byte{0}, once.Content...)
 	if j.receipt, err = once.receipt(db.now()); err != nil {
 		return 0, err
 	}
 	j.apply = func(c *catalog.Catalog) error {
-		if c.Epoch != epoch {
+		if c.Epoch != im.epoch {
 			return errorf(ErrConflict, "the database was restored during the import")
 		}
-		if err := apply(c); err != nil || j.receipt == nil {
+		if err := apply(c); err != nil {
 			return err
+		}
+		if db.purger.handOver(im.overflow, j); j.receipt == nil {
+			return nil
 		}
 		reply, err := json.Marshal(done)
 		j.receipt.Reply = string(reply)

@@ -87,6 +87,8 @@ func (db *DB) resume(q Query, token string) (*Version, bookmark, error) {
 		return nil, at, errorf(ErrInvalid, "the page token belongs to another expression")
 	case q.AsOf != "" && at.Day != start.Day:
 		return nil, at, errorf(ErrInvalid, "the page token belongs to another as-of day")
+	case at.Version < v.catalog.Era.First:
+		return nil, at, errorf(ErrExpired, "the page token has expired: users have been erased since version %d, so start again from the first page", at.Version)
 	case at.Version != v.number:
 		if v = db.pins.find(at.Version); v == nil {
 			return nil, at, errorf(ErrExpired,

@@ -29,7 +29,7 @@ func (s *Segment) WriteRedis(ctx context.Context, w io.Writer) (err error) {
 		_, err = w.Write(data)
 		written += len(data)
 	}
-	stopped := s.version.db.executor.Blocks(ctx, &s.plan, 0, func(key uint32, b *bitmap.Block) bool {
+	stopped := s.blocks(ctx, 0, func(key uint32, b *bitmap.Block) bool {
 		for start := int(key) * kernel.BlockBytes; written < start && err == nil; {
 			write(zeros[:min(len(zeros), start-written)])
 		}
@@ -51,7 +51,7 @@ func (s *Segment) WriteRoaring(ctx context.Context, w io.Writer) (err error) {
 	// The format starts with a table of all containers, so it cannot be streamed.
 	all, dense := roaring.New(), new(kernel.Dense)
 	words := make([]uint64, kernel.BlockBytes/8)
-	err = s.version.db.executor.Blocks(ctx, &s.plan, 0, func(key uint32, b *bitmap.Block) bool {
+	err = s.blocks(ctx, 0, func(key uint32, b *bitmap.Block) bool {
 		b.CopyTo(dense)
 		for i := range words {
 			words[i] = bits.Reverse64(binary.BigEndian.Uint64(dense[i*8:]))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/archive"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/erasure"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/wire"
 )
@@ -17,6 +18,8 @@ import (
 // The backup is staged beside the data, as an import is, and checked in full.
 // One checkpoint then puts it in place, so a crash leaves the old data or the
 // new. Page tokens and unfinished imports from before it fail.
+//
+// Whoever is erased in the database or in the backup is erased afterwards.
 func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version uint64, err error) {
 	mayReplace := func(version uint64) error {
 		if version > 0 && !force {
@@ -27,21 +30,38 @@ func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version 
 	if err := mayReplace(db.Current().number); err != nil {
 		return 0, err
 	}
-	staged := &stagedBackup{pool: db.checkpoints.pool, catalog: catalog.New()}
+	staged := &stagedBackup{overflow: db.purger.openStaging(), catalog: catalog.New()}
+	defer db.purger.closeStaging(staged.overflow)
+	if db.Current().catalog.Erased.Any() {
+		if err := db.purger.taint(staged.overflow); err != nil {
+			return 0, err
+		}
+	}
 	if err := staged.read(ctx, file); err != nil {
 		return 0, err
 	}
 	db.definitions.RLock()
 	defer db.definitions.RUnlock()
-	version, err = db.applier.submit(ctx, &job{after: staged.version, apply: func(c *catalog.Catalog) error {
+	j := &job{after: staged.version}
+	j.apply = func(c *catalog.Catalog) error {
 		if err := mayReplace(db.applier.number); err != nil {
 			return err
 		}
-		// Whatever must outlast a restore is to be carried over from c here.
+		erased, era := c.Erased, c.Era
 		*c = *staged.catalog
-		c.Epoch = catalog.NewEpoch()
+		if c.Epoch, c.Era = catalog.NewEpoch(), era; !erased.Any() && !c.Erased.Any() {
+			return nil
+		}
+		// The backup's own erased users may be in the data that it replaces.
+		j.purges = afterErasure
+		if _, err := db.remove(ctx, c, erasure.Among(c, erased)); err != nil {
+			return err
+		}
+		c.Erased = c.Erased.Joined(erased)
+		db.purger.handOver(staged.overflow, j)
 		return nil
-	}})
+	}
+	version, err = db.applier.submit(ctx, j)
 	if err == nil {
 		db.pins.clear()
 		_ = db.Sweep(ctx) // the upkeep would, within a second
@@ -51,10 +71,10 @@ func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version 
 
 // stagedBackup is a backup whose objects are in the store, but loose.
 type stagedBackup struct {
-	pool    *object.Pool
-	objects []*object.Object
-	catalog *catalog.Catalog
-	version uint64
+	overflow *object.Overflow
+	objects  []*object.Object
+	catalog  *catalog.Catalog
+	version  uint64
 }
 
 func (s *stagedBackup) read(ctx context.Context, file io.Reader) error {
@@ -64,8 +84,7 @@ func (s *stagedBackup) read(ctx context.Context, file io.Reader) error {
 		}
 		if kind == archive.Object && len(data) > 0 {
 			s.objects = append(s.objects, object.New(data))
-			_, err := s.pool.Save(s.objects[len(s.objects)-1])
-			return err
+			return s.overflow.Save(s.objects[len(s.objects)-1])
 		}
 		if !s.decode(kind, data) {
 			return fmt.Errorf("%w: a record cannot be decoded", ErrBadBackup)

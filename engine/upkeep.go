@@ -17,6 +17,7 @@ func (db *DB) startUpkeep() {
 		running.Wait()
 	}
 	_ = db.Sweep(ctx) // before anyone can read what expired while it was closed
+	running.Go(func() { db.purger.run(ctx) })
 	running.Go(func() {
 		ticks := time.NewTicker(time.Second)
 		defer ticks.Stop()

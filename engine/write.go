@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"encoding/binary"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/radix"
@@ -36,35 +37,74 @@ func (db *DB) Write(ctx context.Context, changes ...Change) (version uint64, err
 // WriteOnce is Write with an idempotency key. A repeat changes nothing, and
 // returns the version that the first made.
 func (db *DB) WriteOnce(ctx context.Context, once Once, changes ...Change) (version uint64, err error) {
+	written, err := db.Apply(ctx, once, changes...)
+	return written.Version, err
+}
+
+// Written says what a write did.
+type Written struct {
+	Version uint64
+	// Erased is how many times it named an erased ID. Those parts were skipped.
+	Erased uint64
+}
+
+// Apply is WriteOnce with a fuller answer.
+func (db *DB) Apply(ctx context.Context, once Once, changes ...Change) (done Written, err error) {
 	if len(changes) == 0 {
-		return db.Current().number, nil
+		return Written{Version: db.Current().number}, nil
 	}
-	var entry wire.Writer
-	entry.Len(len(changes))
-	j := &job{shrinks: true, apply: func(c *catalog.Catalog) error { return applyWithin(scopeOf(ctx), c, changes) }}
+	j := &job{shrinks: true}
 	for _, change := range changes {
 		if err := change.check(); err != nil {
-			return 0, err
+			return done, err
 		}
-		change.encode(&entry)
 		_, shrinks := change.(shrinking)
 		j.shrinks = j.shrinks && shrinks
 	}
-	if len(entry.Bytes) > maxWriteBytes {
-		return 0, errorf(ErrInvalid, "a write may hold %d MiB; use an import for more", maxWriteBytes>>20)
+	if j.entry = encodeChanges(changes); len(j.entry) > maxWriteBytes {
+		return done, errorf(ErrInvalid, "a write may hold %d MiB; use an import for more", maxWriteBytes>>20)
 	}
 	if once.Content == nil {
-		once.Content = entry.Bytes
+		once.Content = j.entry
 	}
 	if j.receipt, err = once.receipt(db.now()); err != nil {
-		return 0, err
+		return done, err
 	}
+	j.apply = func(c *catalog.Catalog) error {
+		kept, skipped, err := withoutErased(c, changes)
+		if err != nil {
+			return err
+		}
+		if done.Erased = uint64(skipped); skipped > 0 { // the log must not name them either
+			j.entry = encodeChanges(kept)
+		}
+		j.logReceipt(done.Erased)
+		return applyWithin(scopeOf(ctx), c, kept)
+	}
+	if done.Version, err = db.submitVetted(ctx, j, changes); err == nil && j.receipt != nil {
+		done.Erased, _ = binary.Uvarint([]byte(j.receipt.Reply))
+	}
+	return done, err
+}
+
+func encodeChanges(changes []Change) []byte {
+	var entry wire.Writer
+	entry.Len(len(changes))
+	for _, change := range changes {
+		change.encode(&entry)
+	}
+	return entry.Bytes
+}
+
+// logReceipt ends a write's log entry with its receipt, if it has one.
+func (j *job) logReceipt(skipped uint64) {
 	if j.receipt != nil {
+		j.receipt.Reply = string(binary.AppendUvarint(nil, skipped))
+		entry := wire.Writer{Bytes: j.entry}
 		entry.Text(j.receipt.Key)
 		j.receipt.Encode(&entry)
+		j.entry = entry.Bytes
 	}
-	j.entry = entry.Bytes
-	return db.submitVetted(ctx, j, changes)
 }
 
 func applyAll(c *catalog.Catalog, changes []Change) error {
@@ -105,7 +145,7 @@ func decodeJob(entry []byte) (*job, error) {
 		return nil, err
 	}
 	for _, change := range changes {
-		if err := change.check(); err != nil {
+		if err := checkLogged(change); err != nil {
 			return nil, errorf(ErrDamaged, "%v: %v", ErrDamaged, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 func (s *service) Import(stream throngv1.SegmentService_ImportServer) error {
 	ctx, staged := stream.Context(), s.db.NewImport()
+	defer staged.Close()
 	var digest importDigest
 	for {
 		request, err := stream.Recv()
@@ -85,12 +86,13 @@ func commit(stream throngv1.SegmentService_ImportServer, staged *engine.Import, 
 		return err
 	}
 	return stream.SendAndClose(&throngv1.ImportResponse{
-		Version:    done.Version,
-		NewUsers:   done.NewUsers,
-		Tags:       done.Tags,
-		Added:      done.Added,
-		Removed:    done.Removed,
-		Attributes: done.Attributes,
-		Events:     done.Events,
+		Version:       done.Version,
+		NewUsers:      done.NewUsers,
+		Tags:          done.Tags,
+		Added:         done.Added,
+		Removed:       done.Removed,
+		Attributes:    done.Attributes,
+		Events:        done.Events,
+		SkippedErased: done.Erased,
 	})
 }

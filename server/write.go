@@ -26,11 +26,11 @@ func (s *service) Write(ctx context.Context, request *throngv1.WriteRequest) (*t
 			return nil, err
 		}
 	}
-	version, err := s.db.WriteOnce(ctx, once, changes...)
+	done, err := s.db.Apply(ctx, once, changes...)
 	if err != nil {
 		return nil, err
 	}
-	return &throngv1.WriteResponse{Version: version}, nil
+	return &throngv1.WriteResponse{Version: done.Version, SkippedErased: done.Erased}, nil
 }
 
 func engineChange(change *throngv1.Change, now time.Time) (engine.Change, error) {

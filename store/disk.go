@@ -33,6 +33,9 @@ func (d Disk) fs() vfs.FS { return cmp.Or(d.FS, vfs.Default) }
 func dataPath(dir string) string { return filepath.Join(dir, "store") }
 func lockPath(dir string) string { return filepath.Join(dir, "lock") }
 
+// HistoryPath is where the REPL keeps what was typed at a database.
+func HistoryPath(dir string) string { return filepath.Join(dir, "history") }
+
 // Room returns ErrNoSpace if the disk has less than its reserve free. Whatever
 // would make the data grow must ask first; the store itself refuses nothing,
 // since deleting takes writes too.

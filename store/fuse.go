@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
@@ -24,6 +25,9 @@ type fuse struct {
 	vfs.FS
 	spare   *vfs.MemFS // the files made since it blew, by base name
 	failure atomic.Pointer[error]
+
+	recycling   sync.Mutex
+	noRecycling int // how many purges want new logs empty; guarded by recycling
 }
 
 func newFuse(disk vfs.FS) *fuse { return &fuse{FS: disk, spare: vfs.NewMem()} }
@@ -62,8 +66,27 @@ func (f *fuse) Create(name string, category vfs.DiskWriteCategory) (vfs.File, er
 	return f.create(name, category, func() (vfs.File, error) { return f.FS.Create(name, category) })
 }
 
+// ReuseForWrite is how Pebble recycles a log, whose old contents stay in the file
+// until they are written over. A purge may have removed it.
 func (f *fuse) ReuseForWrite(old, name string, category vfs.DiskWriteCategory) (vfs.File, error) {
+	f.recycling.Lock()
+	defer f.recycling.Unlock()
+	if _, err := f.Stat(old); err != nil || f.noRecycling > 0 {
+		_ = f.Remove(old)
+		return f.Create(name, category)
+	}
 	return f.create(name, category, func() (vfs.File, error) { return f.FS.ReuseForWrite(old, name, category) })
+}
+
+// stopRecycling has new logs start empty.
+func (f *fuse) stopRecycling() (resume func()) {
+	add := func(n int) {
+		f.recycling.Lock()
+		defer f.recycling.Unlock()
+		f.noRecycling += n
+	}
+	add(1)
+	return func() { add(-1) }
 }
 
 func (f *fuse) create(name string, category vfs.DiskWriteCategory, open func() (vfs.File, error)) (vfs.File, error) {

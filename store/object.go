@@ -1,9 +1,11 @@
 package store
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -32,33 +34,47 @@ func (s *Store) DeleteObjects(ids []uint64) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	err := s.commit(pebble.NoSync, func(b *pebble.Batch) (err error) {
+	if err := s.deleteObjects(ids); err != nil || s.Room() == nil {
+		return err
+	}
+	for stretch := range stretches(slices.Sorted(slices.Values(ids))) {
+		if err := s.guard.use(func() error { return readError(s.compact(s.guard.closing, stretch)) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) deleteObjects(ids []uint64) error {
+	return s.commit(pebble.NoSync, func(b *pebble.Batch) (err error) {
 		for _, id := range ids {
 			err = errors.Join(err, b.Delete(numbered(looseKey, id), nil), b.Delete(numbered(objectsKey, id), nil))
 		}
 		return err
 	})
-	if err != nil || s.Room() == nil {
-		return err
-	}
-	return s.guard.use(func() error { return s.compact(slices.Sorted(slices.Values(ids))) })
 }
 
-// compact rewrites the files that hold the objects. It takes a stretch of
-// nearby IDs at a time, since it needs room for a copy of what lies between.
-func (s *Store) compact(ids []uint64) error {
-	const nearby = 64
-	for len(ids) > 0 {
-		n := 1
-		for n < len(ids) && ids[n]-ids[n-1] <= nearby {
-			n++
+// stretches cuts sorted IDs into runs of nearby ones. A compaction copies all that
+// lies between its objects, and needs room for that.
+func stretches(ids []uint64) iter.Seq[[]uint64] {
+	const nearby, longest = 32, 1024
+	return func(yield func([]uint64) bool) {
+		for rest := ids; len(rest) > 0; {
+			n := 1
+			for n < len(rest) && rest[n]-rest[n-1] <= nearby && rest[n]-rest[0] < longest {
+				n++
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
 		}
-		if err := s.db.Compact(s.guard.closing, numbered(objectsKey, ids[0]), numbered(objectsKey, ids[n-1]+1), false); err != nil {
-			return readError(err)
-		}
-		ids = ids[n:]
 	}
-	return nil
+}
+
+// compact rewrites the files that hold a stretch of objects.
+func (s *Store) compact(ctx context.Context, stretch []uint64) error {
+	return s.db.Compact(ctx, numbered(objectsKey, stretch[0]), numbered(objectsKey, stretch[len(stretch)-1]+1), false)
 }
 
 func (s *Store) removeLooseObjects() error {

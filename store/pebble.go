@@ -30,6 +30,10 @@ func (s *Store) pebbleOptions() *pebble.Options {
 			BackgroundError: s.backgroundFailure(),
 		},
 	}
+	// A purge rewrites each file that has an erased object, so they are kept small.
+	for level := range opts.TargetFileSizes {
+		opts.TargetFileSizes[level] = 4 << 20
+	}
 	// Objects never share a file with the small keys, whose every change would
 	// otherwise rewrite them.
 	opts.Experimental.SpanPolicyFunc = pebble.MakeStaticSpanPolicyFunc(pebble.DefaultComparer.Compare,

@@ -37,6 +37,7 @@ const (
 	recordKey  = 'm' // + name: a record of the last checkpoint
 	looseKey   = 'n' // + object ID: marks an object that no checkpoint needs
 	objectsKey = 'o' // + object ID: the object
+	purgeKey   = 'd' // marks that a purge is due
 )
 
 func numbered(kind byte, n uint64) []byte { return binary.BigEndian.AppendUint64([]byte{kind}, n) }

@@ -31,7 +31,10 @@ func (a *app) noteImport(s *load.Summary, mode load.Mode) {
 		a.notef("Dry run: %s for %s. Nothing was changed.", quantity(s.Rows, "row"), quantity(names, noun))
 		return
 	}
-	a.notef("Imported %s into %s: %s%s.", quantity(s.Rows, "row"), quantity(names, noun), changes, quantity(s.NewUsers, "new user"))
+	if s.SkippedErased > 0 {
+		a.notef("Skipped %s of erased users.", quantity(s.SkippedErased, "row"))
+	}
+	a.notef("Imported %s into %s: %s%s.", quantity(s.Rows-min(s.Rows, s.SkippedErased), "row"), quantity(names, noun), changes, quantity(s.NewUsers, "new user"))
 }
 
 // noteColumns lists the columns by type, and then what is special about any.

@@ -20,13 +20,16 @@ import (
 // Check(*Checker) error.
 type Checker struct {
 	*Catalog
-	knownErr error // what is wrong with Known, which is then not compared with
+	erased   *bitmap.Bitmap // the positions of erased users, if there are any and they are sound
+	knownErr error          // what is wrong with Known, which is then not compared with
 }
 
 // NewChecker returns a checker for c's records.
 func NewChecker(c *Catalog) *Checker {
 	k := &Checker{Catalog: c}
-	k.knownErr = k.checkKnown()
+	if k.knownErr = k.checkKnown(); k.Record(c.Erased) == nil && c.Erased.Any() {
+		k.erased = c.Erased.Positions()
+	}
 	return k
 }
 
@@ -60,6 +63,8 @@ func (k *Checker) Describe(r Change) string {
 	switch r.Name {
 	case knownRecord:
 		return "the known users"
+	case erasedRecord:
+		return "the erased IDs"
 	case idsRecord:
 		return "the dictionary of IDs"
 	}
@@ -92,7 +97,13 @@ func (k *Checker) Users(b *bitmap.Bitmap) error {
 	if k.knownErr != nil {
 		return b.Check()
 	}
-	return checkWithin(b, k.Known, "are not known")
+	if err := checkWithin(b, k.Known, "are not known"); err != nil {
+		return err
+	}
+	if k.erased != nil && b.Mentions(k.erased) {
+		return errors.New("it keeps a trace of an erased user")
+	}
+	return nil
 }
 
 func checkWithin(part, whole *bitmap.Bitmap, otherwise string) error {
@@ -125,7 +136,7 @@ func checkDictionary(d *dictionary.Dictionary) (err error) {
 			texts = append(texts, d.Text(uint32(code)))
 		}
 		for i, code := range d.Lookup(texts) {
-			if int(code) != first+i {
+			if int(code) != first+i && texts[i] != "" { // which was blanked
 				return fmt.Errorf("a dictionary does not find its text number %d", first+i)
 			}
 		}
@@ -244,6 +255,11 @@ func (k *Checker) event(e *Event) error {
 }
 
 func (k *Checker) feed(f *Feed) error {
+	for _, farewell := range f.Farewells() {
+		if _, err := farewell.Open(); err != nil {
+			return err
+		}
+	}
 	for _, d := range [...]*Delta{f.Confirmed, f.Offered} {
 		if d == nil {
 			continue

@@ -37,6 +37,9 @@ func (e *Erasures) HasInteger(id uint32) bool { return e.Any() && e.Sieve().HasI
 // must not become part of a catalog, which would store them in the clear.
 func (e *Erasures) Integers() *bitmap.Bitmap { return e.Sieve().integers }
 
+// Positions is Integers with the vacated positions.
+func (e *Erasures) Positions() *bitmap.Bitmap { return e.Integers().Union(e.Vacated) }
+
 // With returns e with more IDs, which are distinct.
 func (e *Erasures) With(ids []string) *Erasures {
 	ledgers := slices.Clone(e.ledgers)
@@ -114,7 +117,7 @@ func (e *Erasures) Check(k *Checker) error {
 			return err
 		}
 	}
-	if k.knownErr == nil && (k.Known.Mentions(e.Vacated) || k.Known.Mentions(e.Integers())) {
+	if k.knownErr == nil && k.Known.Mentions(e.Positions()) {
 		return errors.New("an erased user is among the known ones")
 	}
 	return nil

@@ -24,6 +24,8 @@ type Feed struct {
 	// Confirmed is the last delta that arrived, and Offered a later one that may
 	// have. At least one is set.
 	Confirmed, Offered *Delta
+	// Owed is the exits of erased users that no delta has yet.
+	Owed []Farewell
 }
 
 // Delta takes a receiver from any mixture of some holdings to one.
@@ -32,6 +34,8 @@ type Delta struct {
 	Version uint64
 	From    []Holding
 	To      Holding
+	// Farewells is its exits of users who are in no holding, for being erased.
+	Farewells []Farewell
 }
 
 // Holding is what a receiver holds: at least the Sure users and at most the
@@ -44,6 +48,22 @@ type Holding struct {
 
 // Latest returns the delta that was sent last.
 func (f *Feed) Latest() *Delta { return cmp.Or(f.Offered, f.Confirmed) }
+
+// Unconfirmed returns the farewells that the receiver may not have had.
+func (f *Feed) Unconfirmed() []Farewell {
+	if f.Offered == nil {
+		return f.Owed
+	}
+	return slices.Concat(f.Offered.Farewells, f.Owed)
+}
+
+// Farewells returns all that the feed keeps.
+func (f *Feed) Farewells() []Farewell {
+	if f.Confirmed == nil {
+		return f.Unconfirmed()
+	}
+	return slices.Concat(f.Confirmed.Farewells, f.Unconfirmed())
+}
 
 // Holdings returns what the receiver may hold now, in a new slice.
 func (f *Feed) Holdings() []Holding {
@@ -74,8 +94,10 @@ func (f *Feed) encode(w *wire.Writer) {
 			for _, h := range d.From {
 				h.encode(w)
 			}
+			encodeFarewells(w, d.Farewells)
 		}
 	}
+	encodeFarewells(w, f.Owed)
 }
 
 func (h Holding) encode(w *wire.Writer) {
@@ -89,7 +111,7 @@ func (h Holding) encode(w *wire.Writer) {
 }
 
 func decodeFeed(r *wire.Reader) *Feed {
-	f := &Feed{r.Text(), r.Text(), decodeDelta(r), decodeDelta(r)}
+	f := &Feed{r.Text(), r.Text(), decodeDelta(r), decodeDelta(r), decodeFarewells(r)}
 	if f.Latest() == nil {
 		r.Fail()
 	}
@@ -104,6 +126,7 @@ func decodeDelta(r *wire.Reader) *Delta {
 	for range r.Len() {
 		d.From = append(d.From, decodeHolding(r))
 	}
+	d.Farewells = decodeFarewells(r)
 	return d
 }
 

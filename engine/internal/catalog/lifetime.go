@@ -37,6 +37,21 @@ func (ls Lifetimes) Of(name string) *Lifetime {
 	return l
 }
 
+// RetainedDays returns how many days before today an event keeps, or 0 for all.
+// A part without a period of its own follows its whole.
+func (c *Catalog) RetainedDays(event *Entry) int {
+	life := c.Lifetimes.Of(event.Name)
+	if life == nil && event.Event.PartOf != "" {
+		if whole, _ := c.Names.Find(event.Event.PartOf); whole != nil {
+			life = c.Lifetimes.Of(whole.Name)
+		}
+	}
+	if life == nil {
+		return 0
+	}
+	return life.Days
+}
+
 // Put adds or replaces a lifetime.
 func (ls Lifetimes) Put(l *Lifetime) { ls.tree.Set(l.Name, l) }
 

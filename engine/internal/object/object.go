@@ -76,7 +76,9 @@ func (o *Object) touch() *byte {
 
 func (o *Object) read(allocate func(size int) []byte) ([]byte, error) {
 	data, err := o.pool.store.Object(o.id, allocate)
-	if err == nil && len(data) != o.size {
+	if err != nil && o.pool.isCondemned(o.id) {
+		err = ErrErased
+	} else if err == nil && len(data) != o.size {
 		err = fmt.Errorf("%w: object %d has %d bytes, not %d", store.ErrDamaged, o.id, len(data), o.size)
 	}
 	return data, err

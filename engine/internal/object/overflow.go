@@ -11,8 +11,9 @@ import (
 //
 // It is safe for concurrent use. A nil Overflow saves nothing.
 type Overflow struct {
-	pool *Pool
-	room atomic.Int64
+	pool     *Pool
+	room     atomic.Int64
+	hasSaved atomic.Bool
 }
 
 // NewOverflow returns the overflow for one job.
@@ -29,12 +30,22 @@ func (v *Overflow) Budget() int { return int(v.pool.budget) }
 // Take returns o. Like Bytes, it reports a failure by panicking.
 func (v *Overflow) Take(o *Object) *Object {
 	if v != nil && !o.saved.Load() && v.room.Add(-int64(o.size)) < 0 {
-		if _, err := v.pool.Save(o); err != nil {
+		if err := v.Save(o); err != nil {
 			panic(failure{err})
 		}
 	}
 	return o
 }
+
+// Save saves o whatever room is left.
+func (v *Overflow) Save(o *Object) error {
+	v.hasSaved.Store(true)
+	_, err := v.pool.save(o, v)
+	return err
+}
+
+// HasSaved reports whether any of the job's objects has gone to the store.
+func (v *Overflow) HasSaved() bool { return v.hasSaved.Load() }
 
 // TakeAll takes each of the objects.
 func (v *Overflow) TakeAll(objects iter.Seq[*Object]) {

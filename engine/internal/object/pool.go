@@ -17,7 +17,10 @@ type Pool struct {
 	saving sync.Mutex
 	lastID uint64 // guarded by saving; IDs are never reused
 
+	deleting sync.Mutex
+
 	mu       sync.Mutex
+	loose    map[uint64]looseObject
 	loaded   []resident // oldest first
 	bytes    int64      // the sum of their sizes
 	orphaned []uint64   // loose objects that nothing in memory refers to
@@ -30,7 +33,7 @@ type resident struct {
 
 // NewPool returns a pool whose next object gets the ID after lastID.
 func NewPool(s *store.Store, budget int64, lastID uint64) *Pool {
-	return &Pool{store: s, budget: budget, lastID: lastID}
+	return &Pool{store: s, budget: budget, lastID: lastID, loose: map[uint64]looseObject{}}
 }
 
 // Stored returns the handle of an object that the last checkpoint refers to.
@@ -48,18 +51,22 @@ func (p *Pool) LastID() uint64 {
 }
 
 // Save is Keep for data that is on its way in, which the disk must have room for.
-func (p *Pool) Save(o *Object) (uint64, error) {
+func (p *Pool) Save(o *Object) (uint64, error) { return p.save(o, nil) }
+
+func (p *Pool) save(o *Object, saver *Overflow) (uint64, error) {
 	if !o.saved.Load() {
 		if err := p.store.Room(); err != nil {
 			return 0, err
 		}
 	}
-	return p.Keep(o)
+	return p.keep(o, saver)
 }
 
 // Keep writes o to the store unless it is there, and returns its ID. From then
 // on it may leave memory.
-func (p *Pool) Keep(o *Object) (uint64, error) {
+func (p *Pool) Keep(o *Object) (uint64, error) { return p.keep(o, nil) }
+
+func (p *Pool) keep(o *Object, saver *Overflow) (uint64, error) {
 	if o.saved.Load() {
 		return o.id, nil
 	}
@@ -75,6 +82,7 @@ func (p *Pool) Keep(o *Object) (uint64, error) {
 	o.pool, o.id = p, p.lastID
 	o.saved.Store(true)
 	p.mu.Lock()
+	p.loose[o.id] = looseObject{saver: saver}
 	p.watch(o)
 	p.mu.Unlock()
 	p.admit(o)
@@ -132,11 +140,12 @@ func (p *Pool) Account(added, dropped []*Object) (needed, released []uint64) {
 	for _, o := range added {
 		if o.needs++; o.needs == 1 {
 			needed = append(needed, o.id)
+			delete(p.loose, o.id)
 		}
 	}
 	for _, o := range dropped {
 		if o.needs--; o.needs == 0 {
-			released = append(released, o.id)
+			released, p.loose[o.id] = append(released, o.id), looseObject{}
 			p.watch(o)
 		}
 	}
@@ -158,13 +167,4 @@ func (p *Pool) watch(o *Object) {
 			p.orphaned = append(p.orphaned, id)
 		}
 	}, o.id)
-}
-
-// DeleteOrphans removes from the store what no version can read any more.
-func (p *Pool) DeleteOrphans() error {
-	p.mu.Lock()
-	ids := p.orphaned
-	p.orphaned = nil
-	p.mu.Unlock()
-	return p.store.DeleteObjects(ids)
 }

@@ -324,6 +324,282 @@ func (x *CheckResponse) GetProblems() []string {
 	return nil
 }
 
+type EraseRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 5,000,000 over all messages.
+	Ids []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
+	// Reply only once no file of the database holds these users, or any who were
+	// erased before. Read from the first message.
+	Wait          bool `protobuf:"varint,2,opt,name=wait,proto3" json:"wait,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EraseRequest) Reset() {
+	*x = EraseRequest{}
+	mi := &file_throng_v1_admin_service_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EraseRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EraseRequest) ProtoMessage() {}
+
+func (x *EraseRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_admin_service_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EraseRequest.ProtoReflect.Descriptor instead.
+func (*EraseRequest) Descriptor() ([]byte, []int) {
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *EraseRequest) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *EraseRequest) GetWait() bool {
+	if x != nil {
+		return x.Wait
+	}
+	return false
+}
+
+// EraseResponse counts a repeated ID once, and cuts each list off at 1,000.
+type EraseResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Version uint64                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// How many known users were removed.
+	Erased uint64 `protobuf:"varint,2,opt,name=erased,proto3" json:"erased,omitempty"`
+	// How many of the IDs had been erased already.
+	ErasedBefore uint64 `protobuf:"varint,3,opt,name=erased_before,json=erasedBefore,proto3" json:"erased_before,omitempty"`
+	// The other IDs, which are kept out from now on all the same.
+	Unknown    uint64   `protobuf:"varint,4,opt,name=unknown,proto3" json:"unknown,omitempty"`
+	UnknownIds []string `protobuf:"bytes,5,rep,name=unknown_ids,json=unknownIds,proto3" json:"unknown_ids,omitempty"`
+	// The saved segments that named the users, and no longer do.
+	RewrittenSegments []string `protobuf:"bytes,6,rep,name=rewritten_segments,json=rewrittenSegments,proto3" json:"rewritten_segments,omitempty"`
+	// Those that still hold a value that only they had, but that is no ID or address.
+	QuotingSegments []string `protobuf:"bytes,7,rep,name=quoting_segments,json=quotingSegments,proto3" json:"quoting_segments,omitempty"`
+	// The feeds that have an erased user's exit yet to send.
+	OwingFeeds    []string `protobuf:"bytes,8,rep,name=owing_feeds,json=owingFeeds,proto3" json:"owing_feeds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EraseResponse) Reset() {
+	*x = EraseResponse{}
+	mi := &file_throng_v1_admin_service_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EraseResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EraseResponse) ProtoMessage() {}
+
+func (x *EraseResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_admin_service_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EraseResponse.ProtoReflect.Descriptor instead.
+func (*EraseResponse) Descriptor() ([]byte, []int) {
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *EraseResponse) GetVersion() uint64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *EraseResponse) GetErased() uint64 {
+	if x != nil {
+		return x.Erased
+	}
+	return 0
+}
+
+func (x *EraseResponse) GetErasedBefore() uint64 {
+	if x != nil {
+		return x.ErasedBefore
+	}
+	return 0
+}
+
+func (x *EraseResponse) GetUnknown() uint64 {
+	if x != nil {
+		return x.Unknown
+	}
+	return 0
+}
+
+func (x *EraseResponse) GetUnknownIds() []string {
+	if x != nil {
+		return x.UnknownIds
+	}
+	return nil
+}
+
+func (x *EraseResponse) GetRewrittenSegments() []string {
+	if x != nil {
+		return x.RewrittenSegments
+	}
+	return nil
+}
+
+func (x *EraseResponse) GetQuotingSegments() []string {
+	if x != nil {
+		return x.QuotingSegments
+	}
+	return nil
+}
+
+func (x *EraseResponse) GetOwingFeeds() []string {
+	if x != nil {
+		return x.OwingFeeds
+	}
+	return nil
+}
+
+type UneraseRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Up to 5,000,000 over all messages.
+	Ids           []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UneraseRequest) Reset() {
+	*x = UneraseRequest{}
+	mi := &file_throng_v1_admin_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UneraseRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UneraseRequest) ProtoMessage() {}
+
+func (x *UneraseRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_admin_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UneraseRequest.ProtoReflect.Descriptor instead.
+func (*UneraseRequest) Descriptor() ([]byte, []int) {
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *UneraseRequest) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+type UneraseResponse struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Version  uint64                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	Unerased uint64                 `protobuf:"varint,2,opt,name=unerased,proto3" json:"unerased,omitempty"`
+	// The other IDs, and the first 1,000 of them.
+	NotErased     uint64   `protobuf:"varint,3,opt,name=not_erased,json=notErased,proto3" json:"not_erased,omitempty"`
+	NotErasedIds  []string `protobuf:"bytes,4,rep,name=not_erased_ids,json=notErasedIds,proto3" json:"not_erased_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UneraseResponse) Reset() {
+	*x = UneraseResponse{}
+	mi := &file_throng_v1_admin_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UneraseResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UneraseResponse) ProtoMessage() {}
+
+func (x *UneraseResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_throng_v1_admin_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UneraseResponse.ProtoReflect.Descriptor instead.
+func (*UneraseResponse) Descriptor() ([]byte, []int) {
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *UneraseResponse) GetVersion() uint64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *UneraseResponse) GetUnerased() uint64 {
+	if x != nil {
+		return x.Unerased
+	}
+	return 0
+}
+
+func (x *UneraseResponse) GetNotErased() uint64 {
+	if x != nil {
+		return x.NotErased
+	}
+	return 0
+}
+
+func (x *UneraseResponse) GetNotErasedIds() []string {
+	if x != nil {
+		return x.NotErasedIds
+	}
+	return nil
+}
+
 type SetExpiryRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Tag   string                 `protobuf:"bytes,1,opt,name=tag,proto3" json:"tag,omitempty"`
@@ -336,7 +612,7 @@ type SetExpiryRequest struct {
 
 func (x *SetExpiryRequest) Reset() {
 	*x = SetExpiryRequest{}
-	mi := &file_throng_v1_admin_service_proto_msgTypes[6]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -348,7 +624,7 @@ func (x *SetExpiryRequest) String() string {
 func (*SetExpiryRequest) ProtoMessage() {}
 
 func (x *SetExpiryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_admin_service_proto_msgTypes[6]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -361,7 +637,7 @@ func (x *SetExpiryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetExpiryRequest.ProtoReflect.Descriptor instead.
 func (*SetExpiryRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{6}
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SetExpiryRequest) GetTag() string {
@@ -387,7 +663,7 @@ type SetExpiryResponse struct {
 
 func (x *SetExpiryResponse) Reset() {
 	*x = SetExpiryResponse{}
-	mi := &file_throng_v1_admin_service_proto_msgTypes[7]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -399,7 +675,7 @@ func (x *SetExpiryResponse) String() string {
 func (*SetExpiryResponse) ProtoMessage() {}
 
 func (x *SetExpiryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_admin_service_proto_msgTypes[7]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -412,7 +688,7 @@ func (x *SetExpiryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetExpiryResponse.ProtoReflect.Descriptor instead.
 func (*SetExpiryResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{7}
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SetExpiryResponse) GetVersion() uint64 {
@@ -433,7 +709,7 @@ type SetRetentionRequest struct {
 
 func (x *SetRetentionRequest) Reset() {
 	*x = SetRetentionRequest{}
-	mi := &file_throng_v1_admin_service_proto_msgTypes[8]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -445,7 +721,7 @@ func (x *SetRetentionRequest) String() string {
 func (*SetRetentionRequest) ProtoMessage() {}
 
 func (x *SetRetentionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_admin_service_proto_msgTypes[8]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -458,7 +734,7 @@ func (x *SetRetentionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetRetentionRequest.ProtoReflect.Descriptor instead.
 func (*SetRetentionRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{8}
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SetRetentionRequest) GetEvent() string {
@@ -484,7 +760,7 @@ type SetRetentionResponse struct {
 
 func (x *SetRetentionResponse) Reset() {
 	*x = SetRetentionResponse{}
-	mi := &file_throng_v1_admin_service_proto_msgTypes[9]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -496,7 +772,7 @@ func (x *SetRetentionResponse) String() string {
 func (*SetRetentionResponse) ProtoMessage() {}
 
 func (x *SetRetentionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_admin_service_proto_msgTypes[9]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -509,7 +785,7 @@ func (x *SetRetentionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetRetentionResponse.ProtoReflect.Descriptor instead.
 func (*SetRetentionResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{9}
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *SetRetentionResponse) GetVersion() uint64 {
@@ -529,7 +805,7 @@ type ListLifetimesRequest struct {
 
 func (x *ListLifetimesRequest) Reset() {
 	*x = ListLifetimesRequest{}
-	mi := &file_throng_v1_admin_service_proto_msgTypes[10]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -541,7 +817,7 @@ func (x *ListLifetimesRequest) String() string {
 func (*ListLifetimesRequest) ProtoMessage() {}
 
 func (x *ListLifetimesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_admin_service_proto_msgTypes[10]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -554,7 +830,7 @@ func (x *ListLifetimesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLifetimesRequest.ProtoReflect.Descriptor instead.
 func (*ListLifetimesRequest) Descriptor() ([]byte, []int) {
-	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{10}
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListLifetimesRequest) GetAfter() string {
@@ -573,7 +849,7 @@ type ListLifetimesResponse struct {
 
 func (x *ListLifetimesResponse) Reset() {
 	*x = ListLifetimesResponse{}
-	mi := &file_throng_v1_admin_service_proto_msgTypes[11]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -585,7 +861,7 @@ func (x *ListLifetimesResponse) String() string {
 func (*ListLifetimesResponse) ProtoMessage() {}
 
 func (x *ListLifetimesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_admin_service_proto_msgTypes[11]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -598,7 +874,7 @@ func (x *ListLifetimesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLifetimesResponse.ProtoReflect.Descriptor instead.
 func (*ListLifetimesResponse) Descriptor() ([]byte, []int) {
-	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{11}
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListLifetimesResponse) GetLifetimes() []*Lifetime {
@@ -621,7 +897,7 @@ type Lifetime struct {
 
 func (x *Lifetime) Reset() {
 	*x = Lifetime{}
-	mi := &file_throng_v1_admin_service_proto_msgTypes[12]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -633,7 +909,7 @@ func (x *Lifetime) String() string {
 func (*Lifetime) ProtoMessage() {}
 
 func (x *Lifetime) ProtoReflect() protoreflect.Message {
-	mi := &file_throng_v1_admin_service_proto_msgTypes[12]
+	mi := &file_throng_v1_admin_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -646,7 +922,7 @@ func (x *Lifetime) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lifetime.ProtoReflect.Descriptor instead.
 func (*Lifetime) Descriptor() ([]byte, []int) {
-	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{12}
+	return file_throng_v1_admin_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Lifetime) GetName() string {
@@ -690,7 +966,29 @@ const file_throng_v1_admin_service_proto_rawDesc = "" +
 	"\arecords\x18\x02 \x01(\x04R\arecords\x12\x18\n" +
 	"\aobjects\x18\x03 \x01(\x04R\aobjects\x12\x14\n" +
 	"\x05bytes\x18\x04 \x01(\x04R\x05bytes\x12\x1a\n" +
-	"\bproblems\x18\x05 \x03(\tR\bproblems\"8\n" +
+	"\bproblems\x18\x05 \x03(\tR\bproblems\"4\n" +
+	"\fEraseRequest\x12\x10\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\x12\x12\n" +
+	"\x04wait\x18\x02 \x01(\bR\x04wait\"\x9c\x02\n" +
+	"\rEraseResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x04R\aversion\x12\x16\n" +
+	"\x06erased\x18\x02 \x01(\x04R\x06erased\x12#\n" +
+	"\rerased_before\x18\x03 \x01(\x04R\ferasedBefore\x12\x18\n" +
+	"\aunknown\x18\x04 \x01(\x04R\aunknown\x12\x1f\n" +
+	"\vunknown_ids\x18\x05 \x03(\tR\n" +
+	"unknownIds\x12-\n" +
+	"\x12rewritten_segments\x18\x06 \x03(\tR\x11rewrittenSegments\x12)\n" +
+	"\x10quoting_segments\x18\a \x03(\tR\x0fquotingSegments\x12\x1f\n" +
+	"\vowing_feeds\x18\b \x03(\tR\n" +
+	"owingFeeds\"\"\n" +
+	"\x0eUneraseRequest\x12\x10\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\"\x8c\x01\n" +
+	"\x0fUneraseResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x04R\aversion\x12\x1a\n" +
+	"\bunerased\x18\x02 \x01(\x04R\bunerased\x12\x1d\n" +
+	"\n" +
+	"not_erased\x18\x03 \x01(\x04R\tnotErased\x12$\n" +
+	"\x0enot_erased_ids\x18\x04 \x03(\tR\fnotErasedIds\"8\n" +
 	"\x10SetExpiryRequest\x12\x10\n" +
 	"\x03tag\x18\x01 \x01(\tR\x03tag\x12\x12\n" +
 	"\x04when\x18\x02 \x01(\tR\x04when\"-\n" +
@@ -708,11 +1006,13 @@ const file_throng_v1_admin_service_proto_rawDesc = "" +
 	"\bLifetime\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aexpires\x18\x02 \x01(\tR\aexpires\x12\x12\n" +
-	"\x04days\x18\x03 \x01(\rR\x04days2\xe0\x03\n" +
+	"\x04days\x18\x03 \x01(\rR\x04days2\xee\x04\n" +
 	"\fAdminService\x12E\n" +
 	"\x06Backup\x12\x18.throng.v1.BackupRequest\x1a\x19.throng.v1.BackupResponse\"\x04\xe0\xe0\x18\x040\x01\x12H\n" +
 	"\aRestore\x12\x19.throng.v1.RestoreRequest\x1a\x1a.throng.v1.RestoreResponse\"\x04\xe0\xe0\x18\x04(\x01\x12@\n" +
-	"\x05Check\x12\x17.throng.v1.CheckRequest\x1a\x18.throng.v1.CheckResponse\"\x04\xe0\xe0\x18\x04\x12L\n" +
+	"\x05Check\x12\x17.throng.v1.CheckRequest\x1a\x18.throng.v1.CheckResponse\"\x04\xe0\xe0\x18\x04\x12B\n" +
+	"\x05Erase\x12\x17.throng.v1.EraseRequest\x1a\x18.throng.v1.EraseResponse\"\x04\xe0\xe0\x18\x04(\x01\x12H\n" +
+	"\aUnerase\x12\x19.throng.v1.UneraseRequest\x1a\x1a.throng.v1.UneraseResponse\"\x04\xe0\xe0\x18\x04(\x01\x12L\n" +
 	"\tSetExpiry\x12\x1b.throng.v1.SetExpiryRequest\x1a\x1c.throng.v1.SetExpiryResponse\"\x04\xe0\xe0\x18\x04\x12U\n" +
 	"\fSetRetention\x12\x1e.throng.v1.SetRetentionRequest\x1a\x1f.throng.v1.SetRetentionResponse\"\x04\xe0\xe0\x18\x04\x12X\n" +
 	"\rListLifetimes\x12\x1f.throng.v1.ListLifetimesRequest\x1a .throng.v1.ListLifetimesResponse\"\x04\xe0\xe0\x18\x04B5Z3github.com/throngdb/throng/proto/throng/v1;throngv1b\x06proto3"
@@ -729,7 +1029,7 @@ func file_throng_v1_admin_service_proto_rawDescGZIP() []byte {
 	return file_throng_v1_admin_service_proto_rawDescData
 }
 
-var file_throng_v1_admin_service_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_throng_v1_admin_service_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_throng_v1_admin_service_proto_goTypes = []any{
 	(*BackupRequest)(nil),         // 0: throng.v1.BackupRequest
 	(*BackupResponse)(nil),        // 1: throng.v1.BackupResponse
@@ -737,30 +1037,38 @@ var file_throng_v1_admin_service_proto_goTypes = []any{
 	(*RestoreResponse)(nil),       // 3: throng.v1.RestoreResponse
 	(*CheckRequest)(nil),          // 4: throng.v1.CheckRequest
 	(*CheckResponse)(nil),         // 5: throng.v1.CheckResponse
-	(*SetExpiryRequest)(nil),      // 6: throng.v1.SetExpiryRequest
-	(*SetExpiryResponse)(nil),     // 7: throng.v1.SetExpiryResponse
-	(*SetRetentionRequest)(nil),   // 8: throng.v1.SetRetentionRequest
-	(*SetRetentionResponse)(nil),  // 9: throng.v1.SetRetentionResponse
-	(*ListLifetimesRequest)(nil),  // 10: throng.v1.ListLifetimesRequest
-	(*ListLifetimesResponse)(nil), // 11: throng.v1.ListLifetimesResponse
-	(*Lifetime)(nil),              // 12: throng.v1.Lifetime
+	(*EraseRequest)(nil),          // 6: throng.v1.EraseRequest
+	(*EraseResponse)(nil),         // 7: throng.v1.EraseResponse
+	(*UneraseRequest)(nil),        // 8: throng.v1.UneraseRequest
+	(*UneraseResponse)(nil),       // 9: throng.v1.UneraseResponse
+	(*SetExpiryRequest)(nil),      // 10: throng.v1.SetExpiryRequest
+	(*SetExpiryResponse)(nil),     // 11: throng.v1.SetExpiryResponse
+	(*SetRetentionRequest)(nil),   // 12: throng.v1.SetRetentionRequest
+	(*SetRetentionResponse)(nil),  // 13: throng.v1.SetRetentionResponse
+	(*ListLifetimesRequest)(nil),  // 14: throng.v1.ListLifetimesRequest
+	(*ListLifetimesResponse)(nil), // 15: throng.v1.ListLifetimesResponse
+	(*Lifetime)(nil),              // 16: throng.v1.Lifetime
 }
 var file_throng_v1_admin_service_proto_depIdxs = []int32{
-	12, // 0: throng.v1.ListLifetimesResponse.lifetimes:type_name -> throng.v1.Lifetime
+	16, // 0: throng.v1.ListLifetimesResponse.lifetimes:type_name -> throng.v1.Lifetime
 	0,  // 1: throng.v1.AdminService.Backup:input_type -> throng.v1.BackupRequest
 	2,  // 2: throng.v1.AdminService.Restore:input_type -> throng.v1.RestoreRequest
 	4,  // 3: throng.v1.AdminService.Check:input_type -> throng.v1.CheckRequest
-	6,  // 4: throng.v1.AdminService.SetExpiry:input_type -> throng.v1.SetExpiryRequest
-	8,  // 5: throng.v1.AdminService.SetRetention:input_type -> throng.v1.SetRetentionRequest
-	10, // 6: throng.v1.AdminService.ListLifetimes:input_type -> throng.v1.ListLifetimesRequest
-	1,  // 7: throng.v1.AdminService.Backup:output_type -> throng.v1.BackupResponse
-	3,  // 8: throng.v1.AdminService.Restore:output_type -> throng.v1.RestoreResponse
-	5,  // 9: throng.v1.AdminService.Check:output_type -> throng.v1.CheckResponse
-	7,  // 10: throng.v1.AdminService.SetExpiry:output_type -> throng.v1.SetExpiryResponse
-	9,  // 11: throng.v1.AdminService.SetRetention:output_type -> throng.v1.SetRetentionResponse
-	11, // 12: throng.v1.AdminService.ListLifetimes:output_type -> throng.v1.ListLifetimesResponse
-	7,  // [7:13] is the sub-list for method output_type
-	1,  // [1:7] is the sub-list for method input_type
+	6,  // 4: throng.v1.AdminService.Erase:input_type -> throng.v1.EraseRequest
+	8,  // 5: throng.v1.AdminService.Unerase:input_type -> throng.v1.UneraseRequest
+	10, // 6: throng.v1.AdminService.SetExpiry:input_type -> throng.v1.SetExpiryRequest
+	12, // 7: throng.v1.AdminService.SetRetention:input_type -> throng.v1.SetRetentionRequest
+	14, // 8: throng.v1.AdminService.ListLifetimes:input_type -> throng.v1.ListLifetimesRequest
+	1,  // 9: throng.v1.AdminService.Backup:output_type -> throng.v1.BackupResponse
+	3,  // 10: throng.v1.AdminService.Restore:output_type -> throng.v1.RestoreResponse
+	5,  // 11: throng.v1.AdminService.Check:output_type -> throng.v1.CheckResponse
+	7,  // 12: throng.v1.AdminService.Erase:output_type -> throng.v1.EraseResponse
+	9,  // 13: throng.v1.AdminService.Unerase:output_type -> throng.v1.UneraseResponse
+	11, // 14: throng.v1.AdminService.SetExpiry:output_type -> throng.v1.SetExpiryResponse
+	13, // 15: throng.v1.AdminService.SetRetention:output_type -> throng.v1.SetRetentionResponse
+	15, // 16: throng.v1.AdminService.ListLifetimes:output_type -> throng.v1.ListLifetimesResponse
+	9,  // [9:17] is the sub-list for method output_type
+	1,  // [1:9] is the sub-list for method input_type
 	1,  // [1:1] is the sub-list for extension type_name
 	1,  // [1:1] is the sub-list for extension extendee
 	0,  // [0:1] is the sub-list for field type_name
@@ -778,7 +1086,7 @@ func file_throng_v1_admin_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_throng_v1_admin_service_proto_rawDesc), len(file_throng_v1_admin_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -22,6 +22,8 @@ const (
 	AdminService_Backup_FullMethodName        = "/throng.v1.AdminService/Backup"
 	AdminService_Restore_FullMethodName       = "/throng.v1.AdminService/Restore"
 	AdminService_Check_FullMethodName         = "/throng.v1.AdminService/Check"
+	AdminService_Erase_FullMethodName         = "/throng.v1.AdminService/Erase"
+	AdminService_Unerase_FullMethodName       = "/throng.v1.AdminService/Unerase"
 	AdminService_SetExpiry_FullMethodName     = "/throng.v1.AdminService/SetExpiry"
 	AdminService_SetRetention_FullMethodName  = "/throng.v1.AdminService/SetRetention"
 	AdminService_ListLifetimes_FullMethodName = "/throng.v1.AdminService/ListLifetimes"
@@ -40,6 +42,12 @@ type AdminServiceClient interface {
 	Restore(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[RestoreRequest, RestoreResponse], error)
 	// Check reads all stored data and reports what is damaged or inconsistent.
 	Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (*CheckResponse, error)
+	// Erase removes users from everything in one step, once the stream has ended,
+	// and has later writes and imports skip them. Calls that are still reading an
+	// earlier version fail with EXPIRED. It is safe to repeat.
+	Erase(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[EraseRequest, EraseResponse], error)
+	// Unerase lets IDs be written to again. None of their data comes back.
+	Unerase(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UneraseRequest, UneraseResponse], error)
 	// SetExpiry has a tag dropped at some time, after which its name is unknown.
 	SetExpiry(ctx context.Context, in *SetExpiryRequest, opts ...grpc.CallOption) (*SetExpiryResponse, error)
 	// SetRetention has an event keep only its recent days.
@@ -98,6 +106,32 @@ func (c *adminServiceClient) Check(ctx context.Context, in *CheckRequest, opts .
 	return out, nil
 }
 
+func (c *adminServiceClient) Erase(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[EraseRequest, EraseResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[2], AdminService_Erase_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[EraseRequest, EraseResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_EraseClient = grpc.ClientStreamingClient[EraseRequest, EraseResponse]
+
+func (c *adminServiceClient) Unerase(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UneraseRequest, UneraseResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[3], AdminService_Unerase_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[UneraseRequest, UneraseResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_UneraseClient = grpc.ClientStreamingClient[UneraseRequest, UneraseResponse]
+
 func (c *adminServiceClient) SetExpiry(ctx context.Context, in *SetExpiryRequest, opts ...grpc.CallOption) (*SetExpiryResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SetExpiryResponse)
@@ -141,6 +175,12 @@ type AdminServiceServer interface {
 	Restore(grpc.ClientStreamingServer[RestoreRequest, RestoreResponse]) error
 	// Check reads all stored data and reports what is damaged or inconsistent.
 	Check(context.Context, *CheckRequest) (*CheckResponse, error)
+	// Erase removes users from everything in one step, once the stream has ended,
+	// and has later writes and imports skip them. Calls that are still reading an
+	// earlier version fail with EXPIRED. It is safe to repeat.
+	Erase(grpc.ClientStreamingServer[EraseRequest, EraseResponse]) error
+	// Unerase lets IDs be written to again. None of their data comes back.
+	Unerase(grpc.ClientStreamingServer[UneraseRequest, UneraseResponse]) error
 	// SetExpiry has a tag dropped at some time, after which its name is unknown.
 	SetExpiry(context.Context, *SetExpiryRequest) (*SetExpiryResponse, error)
 	// SetRetention has an event keep only its recent days.
@@ -165,6 +205,12 @@ func (UnimplementedAdminServiceServer) Restore(grpc.ClientStreamingServer[Restor
 }
 func (UnimplementedAdminServiceServer) Check(context.Context, *CheckRequest) (*CheckResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Check not implemented")
+}
+func (UnimplementedAdminServiceServer) Erase(grpc.ClientStreamingServer[EraseRequest, EraseResponse]) error {
+	return status.Error(codes.Unimplemented, "method Erase not implemented")
+}
+func (UnimplementedAdminServiceServer) Unerase(grpc.ClientStreamingServer[UneraseRequest, UneraseResponse]) error {
+	return status.Error(codes.Unimplemented, "method Unerase not implemented")
 }
 func (UnimplementedAdminServiceServer) SetExpiry(context.Context, *SetExpiryRequest) (*SetExpiryResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetExpiry not implemented")
@@ -231,6 +277,20 @@ func _AdminService_Check_Handler(srv interface{}, ctx context.Context, dec func(
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _AdminService_Erase_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(AdminServiceServer).Erase(&grpc.GenericServerStream[EraseRequest, EraseResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_EraseServer = grpc.ClientStreamingServer[EraseRequest, EraseResponse]
+
+func _AdminService_Unerase_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(AdminServiceServer).Unerase(&grpc.GenericServerStream[UneraseRequest, UneraseResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_UneraseServer = grpc.ClientStreamingServer[UneraseRequest, UneraseResponse]
 
 func _AdminService_SetExpiry_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(SetExpiryRequest)
@@ -319,6 +379,16 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "Restore",
 			Handler:       _AdminService_Restore_Handler,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Erase",
+			Handler:       _AdminService_Erase_Handler,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Unerase",
+			Handler:       _AdminService_Unerase_Handler,
 			ClientStreams: true,
 		},
 	},

@@ -3436,8 +3436,10 @@ func (x *SetTimeZone) GetName() string {
 }
 
 type WriteResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Version       uint64                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Version uint64                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// How many times the write named an erased ID. Those parts were skipped.
+	SkippedErased uint64 `protobuf:"varint,2,opt,name=skipped_erased,json=skippedErased,proto3" json:"skipped_erased,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3475,6 +3477,13 @@ func (*WriteResponse) Descriptor() ([]byte, []int) {
 func (x *WriteResponse) GetVersion() uint64 {
 	if x != nil {
 		return x.Version
+	}
+	return 0
+}
+
+func (x *WriteResponse) GetSkippedErased() uint64 {
+	if x != nil {
+		return x.SkippedErased
 	}
 	return 0
 }
@@ -4353,8 +4362,10 @@ type ImportResponse struct {
 	Added   uint64 `protobuf:"varint,4,opt,name=added,proto3" json:"added,omitempty"`
 	Removed uint64 `protobuf:"varint,5,opt,name=removed,proto3" json:"removed,omitempty"`
 	// How many attributes and events it touched.
-	Attributes    uint64 `protobuf:"varint,6,opt,name=attributes,proto3" json:"attributes,omitempty"`
-	Events        uint64 `protobuf:"varint,7,opt,name=events,proto3" json:"events,omitempty"`
+	Attributes uint64 `protobuf:"varint,6,opt,name=attributes,proto3" json:"attributes,omitempty"`
+	Events     uint64 `protobuf:"varint,7,opt,name=events,proto3" json:"events,omitempty"`
+	// How many rows were skipped for being about erased users.
+	SkippedErased uint64 `protobuf:"varint,8,opt,name=skipped_erased,json=skippedErased,proto3" json:"skipped_erased,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -4434,6 +4445,13 @@ func (x *ImportResponse) GetAttributes() uint64 {
 func (x *ImportResponse) GetEvents() uint64 {
 	if x != nil {
 		return x.Events
+	}
+	return 0
+}
+
+func (x *ImportResponse) GetSkippedErased() uint64 {
+	if x != nil {
+		return x.SkippedErased
 	}
 	return 0
 }
@@ -4663,9 +4681,10 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"expression\x18\x02 \x01(\tR\n" +
 	"expression\"!\n" +
 	"\vSetTimeZone\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\")\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\"P\n" +
 	"\rWriteResponse\x12\x18\n" +
-	"\aversion\x18\x01 \x01(\x04R\aversion\"\xc3\x02\n" +
+	"\aversion\x18\x01 \x01(\x04R\aversion\x12%\n" +
+	"\x0eskipped_erased\x18\x02 \x01(\x04R\rskippedErased\"\xc3\x02\n" +
 	"\rImportRequest\x12/\n" +
 	"\btag_rows\x18\x01 \x01(\v2\x12.throng.v1.TagRowsH\x00R\atagRows\x125\n" +
 	"\n" +
@@ -4727,7 +4746,7 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\areplace\x18\x01 \x01(\bR\areplace\x12!\n" +
 	"\fallow_shrink\x18\x02 \x01(\bR\vallowShrink\x12\x16\n" +
 	"\x06append\x18\x03 \x01(\bR\x06append\x12#\n" +
-	"\x04keep\x18\x04 \x01(\x0e2\x0f.throng.v1.KeepR\x04keep\"\xc3\x01\n" +
+	"\x04keep\x18\x04 \x01(\x0e2\x0f.throng.v1.KeepR\x04keep\"\xea\x01\n" +
 	"\x0eImportResponse\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x04R\aversion\x12\x1b\n" +
 	"\tnew_users\x18\x02 \x01(\x04R\bnewUsers\x12\x12\n" +
@@ -4737,7 +4756,8 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\n" +
 	"attributes\x18\x06 \x01(\x04R\n" +
 	"attributes\x12\x16\n" +
-	"\x06events\x18\a \x01(\x04R\x06events*\x8f\x01\n" +
+	"\x06events\x18\a \x01(\x04R\x06events\x12%\n" +
+	"\x0eskipped_erased\x18\b \x01(\x04R\rskippedErased*\x8f\x01\n" +
 	"\bEncoding\x12\x18\n" +
 	"\x14ENCODING_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10ENCODING_STRINGS\x10\x01\x12\x12\n" +

@@ -32,6 +32,8 @@ type Summary struct {
 	Added    uint64 `json:"added"`
 	Removed  uint64 `json:"removed"`
 	Version  uint64 `json:"version"`
+	// SkippedErased is how many of the Rows were skipped for being about erased users.
+	SkippedErased uint64 `json:"skipped_erased,omitempty"`
 }
 
 // ColumnSummary says how one column was read.
@@ -91,6 +93,7 @@ func (s *Summary) finish(mode Mode, names map[string]struct{}, reply *throngv1.I
 		s.Tags = uint64(len(names))
 	}
 	s.NewUsers, s.Added, s.Removed, s.Version = reply.GetNewUsers(), reply.GetAdded(), reply.GetRemoved(), reply.GetVersion()
+	s.SkippedErased = reply.GetSkippedErased()
 }
 
 // similarNames returns the names that differ from another only in case, in the
