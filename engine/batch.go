@@ -12,6 +12,7 @@ import (
 
 // jointOn starts a graph for many sets, with an as-of day.
 func (v *Version) jointOn(ctx context.Context, day int) *plan.Joint {
+	v.mustLast()
 	return plan.NewJoint(v.catalog, plan.Options{AsOf: day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx})
 }
 

@@ -91,3 +91,14 @@ func TestExpiryTimesAreLocalAndInTheFuture(t *testing.T) {
 		wantError(t, err, ErrInvalid, text)
 	}
 }
+
+func TestAWindowPastTheRetentionPeriodWarns(t *testing.T) {
+	db := openWith(t, did("1", "buy", "2999-01-01"), Retain{"buy", 30})
+	for expression, warns := range map[string]bool{
+		"buy": false, "buy IN LAST 31 DAYS": false, "buy IN LAST 32 DAYS": true, "count(buy IN LAST 90 DAYS) > 1": true, "buy BEFORE 2001-01-01": true,
+	} {
+		if got := segmentOf(t, db.Current(), expression).Warnings(); (len(got) > 0) != warns {
+			t.Errorf("%s warns of %q", expression, got)
+		}
+	}
+}

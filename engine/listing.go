@@ -52,7 +52,7 @@ func (b *batch) add(c *catalog.Catalog, key uint32, offsets []uint16) []uint16 {
 func (s *Segment) offsets(ctx context.Context, from uint64, yield func(key uint32, offsets []uint16) bool) error {
 	var buffer []uint16
 	scratch := new(kernel.Dense)
-	return s.version.db.executor.Blocks(ctx, &s.plan, bitmap.Key(from), func(key uint32, b *bitmap.Block) bool {
+	return s.blocks(ctx, bitmap.Key(from), func(key uint32, b *bitmap.Block) bool {
 		buffer = b.AppendOffsets(buffer[:0], scratch)
 		skip := 0
 		if key == bitmap.Key(from) {

@@ -36,7 +36,7 @@ func (s *Segment) EachCompact(ctx context.Context, yieldIDs func(IDs) error, yie
 	}
 	var offsets []uint16
 	dense := new(kernel.Dense)
-	stopped := s.version.db.executor.Blocks(ctx, &s.plan, 0, func(key uint32, b *bitmap.Block) bool {
+	stopped := s.blocks(ctx, 0, func(key uint32, b *bitmap.Block) bool {
 		if first := bitmap.Position(key, 0); first < catalog.FirstText && 4*b.Count() > kernel.BlockBytes {
 			if n := len(bits.Data); n == 0 || n == maxBitsBytes || uint64(bits.First)+8*uint64(n) != first {
 				flush()

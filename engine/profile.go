@@ -57,6 +57,7 @@ func (v *Version) user(id string) (user, error) {
 	} else if err := CheckID(id); err != nil {
 		return user{}, err
 	}
+	v.mustLast()
 	u := user{v, id, v.catalog.Positions([]string{id})[0]}
 	if !v.catalog.Known.Has(u.position) {
 		return user{}, errorf(ErrUnknownName, "no user has the ID %q", id)

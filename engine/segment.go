@@ -50,6 +50,9 @@ func (v *Version) Segment(q Query) (*Segment, error) {
 // SegmentContext is Segment with planning that can be cancelled. A LIKE on
 // millions of distinct texts takes longer to plan than to count.
 func (v *Version) SegmentContext(ctx context.Context, q Query) (*Segment, error) {
+	if err := v.ended(); err != nil {
+		return nil, err
+	}
 	s := v.plans.get(q.Expression, func(s *Segment) bool { return s.query == q })
 	if s != nil && (!s.plan.Dated || q.AsOf != "" || s.day == v.catalog.Zone.Today()) {
 		return s, nil
@@ -79,6 +82,7 @@ func (s *Segment) Warnings() []string { return s.plan.Warnings }
 // Count returns how many users the segment holds.
 func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
 	defer object.Catch(&err)
+	s.version.mustLast()
 	db := s.version.db
 	if s.plan.Bytes < plan.SmallBytes || db.results == nil {
 		return db.executor.Count(ctx, &s.plan, nil)
@@ -96,6 +100,7 @@ func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
 // Contains reports whether the segment holds each user, without scanning it.
 func (s *Segment) Contains(ctx context.Context, ids []string) (_ []bool, err error) {
 	defer object.Catch(&err)
+	s.version.mustLast()
 	if err := checkIDs(ids); err != nil {
 		return nil, err
 	}
@@ -136,6 +141,7 @@ type KernelUse struct {
 // Explain counts the segment and reports how.
 func (s *Segment) Explain(ctx context.Context) (e Explanation, err error) {
 	defer object.Catch(&err)
+	s.version.mustLast()
 	var stats exec.Stats
 	start := time.Now()
 	if e.Count, err = s.version.db.executor.Count(ctx, &s.plan, &stats); err != nil {

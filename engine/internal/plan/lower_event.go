@@ -14,7 +14,8 @@ import (
 type event struct {
 	*lowering
 	*catalog.Event
-	name string
+	name  string
+	keeps int // days before today, or 0 for all
 }
 
 func (l *lowering) event(name *grammar.Name) event {
@@ -22,7 +23,7 @@ func (l *lowering) event(name *grammar.Name) event {
 	if e.Kind != catalog.EventKind {
 		l.fail(name, "%s is %v, but this needs an event", grammar.QuoteName(e.Name), e.Kind)
 	}
-	return event{l, e.Event, grammar.QuoteName(e.Name)}
+	return event{l, e.Event, grammar.QuoteName(e.Name), l.catalog.RetainedDays(e)}
 }
 
 // days returns the days with data in a window, up to the as-of day.
@@ -30,7 +31,15 @@ func (e event) days(first, last int) []*catalog.Day {
 	if n := len(e.Days); n > 0 && first > e.Days[n-1].Number {
 		e.warn("the window on %s starts after its newest day, %v; its feed may have stalled", e.name, value.DayStart(e.Days[n-1].Number))
 	}
+	e.warnOfRetention(first, last)
 	return e.Between(first, min(last, e.today()))
+}
+
+// warnOfRetention warns of a window with an edge among the days that are dropped.
+func (e event) warnOfRetention(first, last int) {
+	if oldest := e.catalog.Zone.Today() - e.keeps; e.keeps > 0 && (first != firstDay && first < oldest || last < oldest) {
+		e.warn("%s keeps only %d days, so the window sees nothing before %v", e.name, e.keeps, value.DayStart(oldest))
+	}
 }
 
 func (e event) label(d *catalog.Day) string { return e.name + " " + value.DayStart(d.Number).String() }
