@@ -58,6 +58,42 @@ func (v victim) send(ctx context.Context, n int64) error {
 	return err
 }
 
+// eraseOften adds and erases one user after the other until the server is gone,
+// and returns those whose erasure was acknowledged.
+func (v victim) eraseOften(round int) (erased []string) {
+	for {
+		id := fmt.Sprintf("leaver-%d-%d", round, len(erased))
+		_, err := v.Write(v.t.Context(), &throngv1.WriteRequest{Changes: []*throngv1.Change{
+			{Change: &throngv1.Change_Add{Add: &throngv1.Add{Tag: "leavers", Ids: []string{id}, Create: true}}},
+		}})
+		if err == nil {
+			_, err = v.erase(&throngv1.EraseRequest{Ids: []string{id}})
+		}
+		if err != nil {
+			return erased
+		}
+		erased = append(erased, id)
+	}
+}
+
+func (v victim) erase(request *throngv1.EraseRequest) (*throngv1.EraseResponse, error) {
+	stream, err := throngv1.NewAdminServiceClient(v.conn).Erase(v.t.Context())
+	if err != nil {
+		return nil, err
+	}
+	_ = stream.Send(request) // a failure comes back with the reply
+	return stream.CloseAndRecv()
+}
+
+// wantErased repeats the erasure that the kill may have cut short.
+func (v victim) wantErased(round int, erased []string) {
+	v.t.Helper()
+	reply, err := v.erase(&throngv1.EraseRequest{Ids: append(erased, fmt.Sprintf("leaver-%d-%d", round, len(erased))), Wait: true})
+	if err != nil || reply.GetErasedBefore() < uint64(len(erased)) {
+		v.t.Fatalf("of %d erasures %d have lasted (%v)", len(erased), reply.GetErasedBefore(), err)
+	}
+}
+
 // killAmidWrites sends from next on, and returns what was left unanswered.
 func (v victim) killAmidWrites(next *atomic.Int64, after int64) []int64 {
 	unanswered := make([]int64, 8)
@@ -99,9 +135,13 @@ func TestRetriesAfterKillsApplyEverythingOnce(t *testing.T) {
 	for ; next.Load() < 8; next.Add(1) { // makes every name
 		check(t, v.send(t.Context(), next.Load()))
 	}
-	for range *kills {
+	for round := range *kills {
+		erased := make(chan []string)
+		go func(v victim) { erased <- v.eraseOften(round) }(v)
 		unanswered := v.killAmidWrites(&next, 1+rng.Int64N(100))
 		v = w.victim()
+		v.wantErased(round, <-erased)
+		w.shell(`if grep -rqa leaver- "$THRONG_DB"; then exit 1; fi`)
 		v.wantCount("NOT (a AND b AND (buy XOR imported))", 0)
 		doubtful := make([]string, len(unanswered))
 		for i, n := range unanswered {
