@@ -16,6 +16,8 @@ import (
 
 const (
 	defaultGroups = 20
+	// Who sets the bins or the first period wants all that follow.
+	defaultSeries = 1000
 	maxGroups     = 10_000
 	// A value that fewer users have could identify them, as an address does. A
 	// caller who may only count is not shown it.
@@ -26,7 +28,8 @@ const (
 type BreakdownOptions struct {
 	// By is an attribute, an event, a tag or a pattern for tags.
 	By string
-	// Limit bounds the groups. Zero means 20.
+	// Limit bounds the groups. Zero means 20, or 1,000 for a number with a Width
+	// and for an event with Since.
 	Limit int
 	// Period is for an event or a date. Zero means days for an event, and for a
 	// date the shortest period with which all groups fit.
@@ -48,7 +51,8 @@ type Breakdown struct {
 	// For an attribute, Missing is how many have no value, and Other how many
 	// have one that is in none of the groups.
 	Missing, Other uint64
-	// Distinct is how many texts, tags or cells the segment's users have.
+	// Distinct is how many texts, tags or cells the segment's users have, or how
+	// many periods an event's data spans, from Since on.
 	Distinct uint64
 	Period   Period
 	Width    string
@@ -68,6 +72,8 @@ type Group struct {
 	All uint64
 	// Corner is the south-west one of a grid's cell.
 	Corner value.Point
+	// Through is the day on which an event's data ends, if that is within this period.
+	Through string
 }
 
 // splitting is a breakdown under way.
@@ -84,7 +90,7 @@ type splitting struct {
 // of a number, the periods of an event or a date, or the cells of a grid.
 func (s *Segment) Breakdown(ctx context.Context, o BreakdownOptions) (_ Breakdown, err error) {
 	defer object.Catch(&err)
-	if o.Limit = cmp.Or(o.Limit, defaultGroups); o.Limit < 0 || o.Limit > maxGroups {
+	if o.Limit < 0 || o.Limit > maxGroups {
 		return Breakdown{}, errorf(ErrInvalid, "a breakdown has from 1 to %d groups", maxGroups)
 	}
 	b := &splitting{Segment: s, BreakdownOptions: o, ctx: ctx}
@@ -100,9 +106,15 @@ func (b *splitting) split() error {
 	isPattern := err != nil && strings.ContainsAny(b.By, "*?")
 	if isPattern {
 		e = &catalog.Entry{Name: b.By, Kind: Tag}
+	} else if err != nil && strings.ContainsAny(b.By, ",(@") {
+		return errorf(ErrUnknownName, "%v; a breakdown is by one attribute, event, tag or pattern for tags", nameError(err))
 	} else if err != nil {
 		return nameError(err)
 	}
+	if e.Kind == NumberAttribute && b.Width != "" || e.Kind == Event && b.Since != "" {
+		b.Limit = cmp.Or(b.Limit, defaultSeries)
+	}
+	b.Limit = cmp.Or(b.Limit, defaultGroups)
 	b.result.By, b.result.Kind = e.Name, e.Kind
 	switch {
 	case (b.Period != 0 || b.Since != "") && e.Kind != Event && e.Kind != DateAttribute:
@@ -133,6 +145,10 @@ func (b *splitting) byAttribute(e *catalog.Entry) (err error) {
 		TextAttribute: b.byText, NumberAttribute: b.byNumber, DateAttribute: b.byDate, LocationAttribute: b.byLocation,
 	}
 	valued, err := by[e.Kind](e.Attribute)
+	if b.version.catalog.Scope().CountsOnly() && e.Kind != TextAttribute {
+		// A narrow bin or period gives a value away, and so do the empty ones around it.
+		b.result.Groups = slices.DeleteFunc(b.result.Groups, func(g Group) bool { return g.Count < crowd })
+	}
 	b.result.Missing, b.result.Other = b.result.Count-valued, valued
 	for _, g := range b.result.Groups {
 		b.result.Other -= g.Count
@@ -181,25 +197,5 @@ func (b *splitting) byTags(tags []*catalog.Entry) error {
 		b.result.Groups = append(b.result.Groups, Group{Label: name, Condition: grammar.QuoteName(name), Count: l.count, All: all[l.key]})
 	}
 	b.result.Distinct = top.offered
-	return err
-}
-
-func (b *splitting) byEvent(e *catalog.Event) error {
-	period := cmp.Or(b.Period, Daily)
-	first, last := reach(e, b.day)
-	starts, err := period.starts(b.Since, b.Limit, first, last)
-	if err != nil {
-		return err
-	}
-	terms := make([]plan.Term, len(starts))
-	for i, start := range starts {
-		terms[i] = b.graph.AnyDay(period.days(e, start, b.day))
-	}
-	inside, all, err := b.sift(terms)
-	for i, start := range starts {
-		b.result.Groups = append(b.result.Groups,
-			Group{Label: period.label(start), Condition: period.condition(b.result.By, start), Count: inside[i], All: all[i]})
-	}
-	b.result.Period = period
 	return err
 }

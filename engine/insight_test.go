@@ -102,9 +102,9 @@ func TestComplete(t *testing.T) {
 
 func TestInsightKeepsToAScope(t *testing.T) {
 	changes := []Change{tagged("shop:vip", "1"), tagged("health:risk", "1"), given("1", "shop:mail", "ann@example.com"),
-		Save{"shop:both", "shop:vip AND health:risk"}}
+		given("1", "shop:pay", "91234.56"), given("1", "shop:born", "1990-01-02"), Save{"shop:both", "shop:vip AND health:risk"}}
 	for id := range crowd {
-		changes = append(changes, given(fmt.Sprint(100+id), "shop:mail", "none"))
+		changes = append(changes, given(fmt.Sprint(100+id), "shop:mail", "none"), given(fmt.Sprint(100+id), "shop:pay", "91235"))
 	}
 	db := openWith(t, changes...)
 	within := func(countsOnly bool) *Version {
@@ -125,6 +125,12 @@ func TestInsightKeepsToAScope(t *testing.T) {
 	wantError(t, err, ErrDenied, "pattern")
 	if b := breakdownOf(t, counter, "all()", BreakdownOptions{By: "shop:mail"}); len(b.Groups) != 1 || b.Groups[0].Label != "none" || b.Other != 1 {
 		t.Errorf("the breakdown is %+v", b)
+	}
+	if b := breakdownOf(t, counter, "all()", BreakdownOptions{By: "shop:pay", Width: "0.01"}); len(b.Groups) != 1 || b.Other != 1 {
+		t.Errorf("narrow bins show one user's number: %+v", b)
+	}
+	if b := breakdownOf(t, counter, "all()", BreakdownOptions{By: "shop:born"}); len(b.Groups) != 0 || b.Other != 1 {
+		t.Errorf("days show one user's date: %+v", b)
 	}
 	if got := completions(t, counter, "shop:mail = ") + completions(t, counter, "he"); got != "shop:mail = |'none'|" {
 		t.Errorf("completed %q", got)

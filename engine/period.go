@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"sort"
 	"time"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
@@ -71,13 +72,29 @@ func (p Period) starts(since string, n, first, last int) ([]int, error) {
 	if err != nil || first > last {
 		return nil, err
 	} else if since == "" {
-		from = max(first, p.start(last, 1-n))
+		from = p.start(last, 1-n)
 	}
+	from = max(from, first)
 	var starts []int
 	for i := 0; i < n && p.start(from, i) <= last; i++ {
 		starts = append(starts, p.start(from, i))
 	}
 	return starts, nil
+}
+
+// count returns how many periods reach into the days from first to last.
+func (p Period) count(first, last int) int {
+	return sort.Search(max(0, last-first+1), func(i int) bool { return p.start(first, i) > last })
+}
+
+// through spells the last day with data, if that leaves the period that starts
+// on a day unfinished. Today is unfinished too.
+func (s *Segment) through(p Period, start, last int) string {
+	end := p.start(start, 1) - 1
+	if last < end || end == s.day && s.query.AsOf == "" {
+		return spellDay(last)
+	}
+	return ""
 }
 
 // days returns an event's days in the period that starts on one, up to the as-of day.

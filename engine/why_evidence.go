@@ -25,6 +25,10 @@ func (r *reasoning) evidence(expr grammar.Expr) string {
 		return r.tagEvidence(e.Pattern, false)
 	case *grammar.LastOrder:
 		return r.lastEvidence(e.Event) + "; " + r.lastEvidence(e.Other)
+	case *grammar.Within:
+		if event := r.entry(e.Name); event.Kind == Event {
+			return r.windowEvidence(event, e.Window)
+		}
 	case *grammar.Near:
 		return r.nameEvidence(e.Attr) + r.distance(e)
 	}
@@ -53,18 +57,50 @@ func (r *reasoning) nameEvidence(name *grammar.Name) string {
 	case e.Kind == Tag:
 		return "lacks the tag"
 	case e.Kind == Event:
-		if h := r.history(e, earliestDay, r.day); h.Days > 1 {
-			return fmt.Sprintf("%s on %d days, from %s to %s", label, h.Days, h.FirstDay, h.LastDay)
-		} else if h.Days == 1 {
-			return label + " only on " + h.LastDay
-		}
-		return "no " + label
+		return r.history(e, earliestDay, r.day).inWords()
 	case !has:
 		return label + " has no value"
 	case e.Kind == TextAttribute:
 		return label + " is " + grammar.QuoteText(e.Attribute.Format(r.cell(e.Attribute)))
 	}
 	return label + " is " + e.Attribute.Format(r.cell(e.Attribute))
+}
+
+func (h History) inWords() string {
+	switch name := grammar.QuoteName(h.Name); h.Days {
+	case 0:
+		return "no " + name
+	case 1:
+		return name + " on " + h.LastDay
+	default:
+		return fmt.Sprintf("%s on %d days, from %s to %s", name, h.Days, h.FirstDay, h.LastDay)
+	}
+}
+
+// windowEvidence gives the days inside a window or, if there are none, the
+// nearest ones outside it.
+func (r *reasoning) windowEvidence(e *catalog.Entry, w grammar.Window) string {
+	first, last := r.window(w)
+	if inside := r.history(e, first, last); inside.Days > 0 {
+		return inside.inWords()
+	}
+	var nearest []string
+	if before := r.history(e, earliestDay, min(first-1, r.day)); before.Days > 0 {
+		nearest = append(nearest, before.LastDay)
+	}
+	if after := r.history(e, last+1, r.day); after.Days > 0 {
+		nearest = append(nearest, after.FirstDay)
+	}
+	if nearest == nil {
+		return "no " + grammar.QuoteName(e.Name)
+	}
+	return "none then; nearest on " + strings.Join(nearest, " and ")
+}
+
+// window returns a window's first day, and its last up to the as-of day.
+func (r *reasoning) window(w grammar.Window) (first, last int) {
+	first, last = r.jointOn(r.ctx, r.day).Window(w)
+	return max(first, earliestDay), min(last, r.day)
 }
 
 func (r *reasoning) lastEvidence(name *grammar.Name) string {
@@ -80,9 +116,9 @@ func (r *reasoning) lastEvidence(name *grammar.Name) string {
 func (r *reasoning) aggregateEvidence(a *grammar.Aggregate) string {
 	first, last := earliestDay, r.day
 	if a.Window != nil {
-		first, last = r.jointOn(r.ctx, r.day).Window(*a.Window)
+		first, last = r.window(*a.Window)
 	}
-	h := r.history(r.entry(a.Event), first, min(last, r.day))
+	h := r.history(r.entry(a.Event), first, last)
 	figure := map[grammar.Func]any{
 		grammar.Count: h.Times, grammar.Days: h.Days, grammar.Sum: h.Amount, grammar.Streak: h.streak, grammar.CurrentStreak: h.currentStreak,
 	}
@@ -118,8 +154,11 @@ func (r *reasoning) tagEvidence(pattern string, has bool) string {
 	if len(names) > named {
 		names[named] = "..."
 	}
-	if len(names) > 0 {
-		evidence += map[bool]string{true: ": ", false: ", but not "}[has] + strings.Join(names, ", ")
+	switch {
+	case len(names) == 0:
+		return evidence
+	case has:
+		return evidence + ": " + strings.Join(names, ", ")
 	}
-	return evidence
+	return evidence + ", but not " + strings.Join(names, ", ")
 }

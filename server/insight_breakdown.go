@@ -32,7 +32,7 @@ func (s *insightService) Breakdown(ctx context.Context, request *throngv1.Breakd
 	for _, g := range b.Groups {
 		group := &throngv1.BreakdownGroup{
 			Label: g.Label, Condition: g.Condition, Count: g.Count, All: g.All, Latitude: g.Corner.Lat, Longitude: g.Corner.Lon,
-			Share: ratio(g.Count, b.Count), Lift: ratio(g.Count, g.All) * ratio(version.KnownUsers(), b.Count),
+			Share: ratio(g.Count, b.Count), Lift: ratio(g.Count, g.All) * ratio(version.KnownUsers(), b.Count), Through: g.Through,
 		}
 		if size += proto.Size(group); size <= replyBudget {
 			reply.Groups = append(reply.Groups, group)

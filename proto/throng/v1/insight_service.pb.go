@@ -785,7 +785,8 @@ type BreakdownRequest struct {
 	AsOf       string                 `protobuf:"bytes,2,opt,name=as_of,json=asOf,proto3" json:"as_of,omitempty"`
 	// An attribute, an event, a tag, or a pattern for tags such as interest:*.
 	By string `protobuf:"bytes,3,opt,name=by,proto3" json:"by,omitempty"`
-	// The most groups, up to 10,000. 0 means 20.
+	// The most groups, up to 10,000. 0 means 20, or 1,000 for a number with a
+	// width and for an event with since.
 	Limit uint32 `protobuf:"varint,4,opt,name=limit,proto3" json:"limit,omitempty"`
 	// Unspecified means days for an event, and for a date the shortest that fits.
 	Period Period `protobuf:"varint,5,opt,name=period,proto3,enum=throng.v1.Period" json:"period,omitempty"`
@@ -889,7 +890,8 @@ type BreakdownResponse struct {
 	// For an attribute: who has no value, and whose is in none of the groups.
 	Missing uint64 `protobuf:"varint,6,opt,name=missing,proto3" json:"missing,omitempty"`
 	Other   uint64 `protobuf:"varint,7,opt,name=other,proto3" json:"other,omitempty"`
-	// How many texts, tags or cells the segment's users have in all.
+	// How many texts, tags or cells the segment's users have in all. For an
+	// event, how many periods its data spans, from since on if that is set.
 	Distinct uint64 `protobuf:"varint,8,opt,name=distinct,proto3" json:"distinct,omitempty"`
 	// Those that were used.
 	Period Period `protobuf:"varint,9,opt,name=period,proto3,enum=throng.v1.Period" json:"period,omitempty"`
@@ -1037,8 +1039,10 @@ type BreakdownGroup struct {
 	All  uint64  `protobuf:"varint,5,opt,name=all,proto3" json:"all,omitempty"`
 	Lift float64 `protobuf:"fixed64,6,opt,name=lift,proto3" json:"lift,omitempty"`
 	// For a grid's cell: its south-west corner.
-	Latitude      float64 `protobuf:"fixed64,7,opt,name=latitude,proto3" json:"latitude,omitempty"`
-	Longitude     float64 `protobuf:"fixed64,8,opt,name=longitude,proto3" json:"longitude,omitempty"`
+	Latitude  float64 `protobuf:"fixed64,7,opt,name=latitude,proto3" json:"latitude,omitempty"`
+	Longitude float64 `protobuf:"fixed64,8,opt,name=longitude,proto3" json:"longitude,omitempty"`
+	// For an event: if the data ends within this period, the day it ends on.
+	Through       string `protobuf:"bytes,9,opt,name=through,proto3" json:"through,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1127,6 +1131,13 @@ func (x *BreakdownGroup) GetLongitude() float64 {
 		return x.Longitude
 	}
 	return 0
+}
+
+func (x *BreakdownGroup) GetThrough() string {
+	if x != nil {
+		return x.Through
+	}
+	return ""
 }
 
 // NumberSummary holds decimals. The mean has 15 digits, and the rest are exact.
@@ -1440,7 +1451,8 @@ type RetentionRequest struct {
 	AsOf       string `protobuf:"bytes,4,opt,name=as_of,json=asOf,proto3" json:"as_of,omitempty"`
 	// Unspecified means weeks.
 	Period Period `protobuf:"varint,5,opt,name=period,proto3,enum=throng.v1.Period" json:"period,omitempty"`
-	// A day of the first cohort, as YYYY-MM-DD. Empty means the latest cohorts.
+	// A day of the first cohort, as YYYY-MM-DD. Empty means the latest cohorts
+	// or, if nobody is in them, the last that anyone is in.
 	Since string `protobuf:"bytes,6,opt,name=since,proto3" json:"since,omitempty"`
 	// The most rows and columns, up to 400. 0 means 10 rows, and as many columns.
 	Cohorts uint32 `protobuf:"varint,7,opt,name=cohorts,proto3" json:"cohorts,omitempty"`
@@ -1612,7 +1624,9 @@ type Cohort struct {
 	Size      uint64 `protobuf:"varint,3,opt,name=size,proto3" json:"size,omitempty"`
 	// How many had the returning event in the cohort's own period, in the next,
 	// and so on while either event has data.
-	Returned      []uint64 `protobuf:"varint,4,rep,packed,name=returned,proto3" json:"returned,omitempty"`
+	Returned []uint64 `protobuf:"varint,4,rep,packed,name=returned,proto3" json:"returned,omitempty"`
+	// If the data ends within the last of those periods, the day it ends on.
+	Through       string `protobuf:"bytes,5,opt,name=through,proto3" json:"through,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1673,6 +1687,13 @@ func (x *Cohort) GetReturned() []uint64 {
 		return x.Returned
 	}
 	return nil
+}
+
+func (x *Cohort) GetThrough() string {
+	if x != nil {
+		return x.Through
+	}
+	return ""
 }
 
 type CompleteRequest struct {
@@ -2314,7 +2335,7 @@ const file_throng_v1_insight_service_proto_rawDesc = "" +
 	" \x01(\tR\x05width\x122\n" +
 	"\asummary\x18\v \x01(\v2\x18.throng.v1.NumberSummaryR\asummary\x12\x18\n" +
 	"\aversion\x18\f \x01(\x04R\aversion\x12\x1a\n" +
-	"\bwarnings\x18\r \x03(\tR\bwarnings\"\xd0\x01\n" +
+	"\bwarnings\x18\r \x03(\tR\bwarnings\"\xea\x01\n" +
 	"\x0eBreakdownGroup\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x1c\n" +
 	"\tcondition\x18\x02 \x01(\tR\tcondition\x12\x14\n" +
@@ -2323,7 +2344,8 @@ const file_throng_v1_insight_service_proto_rawDesc = "" +
 	"\x03all\x18\x05 \x01(\x04R\x03all\x12\x12\n" +
 	"\x04lift\x18\x06 \x01(\x01R\x04lift\x12\x1a\n" +
 	"\blatitude\x18\a \x01(\x01R\blatitude\x12\x1c\n" +
-	"\tlongitude\x18\b \x01(\x01R\tlongitude\"n\n" +
+	"\tlongitude\x18\b \x01(\x01R\tlongitude\x12\x18\n" +
+	"\athrough\x18\t \x01(\tR\athrough\"n\n" +
 	"\rNumberSummary\x12\x10\n" +
 	"\x03sum\x18\x01 \x01(\tR\x03sum\x12\x12\n" +
 	"\x04mean\x18\x02 \x01(\tR\x04mean\x127\n" +
@@ -2360,12 +2382,13 @@ const file_throng_v1_insight_service_proto_rawDesc = "" +
 	"\x11RetentionResponse\x12+\n" +
 	"\acohorts\x18\x01 \x03(\v2\x11.throng.v1.CohortR\acohorts\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x04R\aversion\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"l\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\x86\x01\n" +
 	"\x06Cohort\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x1c\n" +
 	"\tcondition\x18\x02 \x01(\tR\tcondition\x12\x12\n" +
 	"\x04size\x18\x03 \x01(\x04R\x04size\x12\x1a\n" +
-	"\breturned\x18\x04 \x03(\x04R\breturned\"c\n" +
+	"\breturned\x18\x04 \x03(\x04R\breturned\x12\x18\n" +
+	"\athrough\x18\x05 \x01(\tR\athrough\"c\n" +
 	"\x0fCompleteRequest\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x1b\n" +
 	"\x06cursor\x18\x02 \x01(\rH\x00R\x06cursor\x88\x01\x01\x12\x14\n" +
