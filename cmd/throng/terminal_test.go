@@ -136,6 +136,8 @@ func TestREPLCompletesAndRemembers(t *testing.T) {
 			{"ci\t= 'o\tOR vi\t\r", `3  \(75\.0% of all`},
 			{"both := (vip\rOR\r会员卡)\r", `4  \(100% of all`},
 			{"bo\tAND NOT vip\r", `2  \(50\.0% of all`},
+			{"\x1b[200~one := vip\r  AND 会员卡 # both\r\r.count one\rone\r  OR vip\x1b[201~\r", `(?s)1  \(25\.0% of all.*2  \(50\.0% of all`},
+			{"both AND NOT vip\r", `2  \(50\.0% of all`},
 			{".brea\t--b\tci\t\r", `Oslo +1  50\.0%  2\.00  █+\r\n北京 {7}1  50\.0%`},
 			{".overlap both, vip\r", `#2 vip +2 +0 +2 +-`},
 			{".why 4 both\r", `4 matches`},
@@ -168,8 +170,11 @@ func TestOnlyTheREPLItselfSendsEscapeCodes(t *testing.T) {
 		term.enter(command + "\r")
 		term.expect("a\ufffd\\]0;x\ufffdb")
 	}
+	w.shell(`throng set 3 "note=$(printf '\302\23331m')"`)
+	term.enter(".user 3 --json\r")
+	term.expect(`"\\u009b31m"`)
 	term.enter("note = \t\r")
-	term.expect(`50\.0% of all`)
+	term.expect(`33\.3% of all`)
 	term.leave()
 
 	term = w.terminal("breakdown", "--by", "note")

@@ -4,6 +4,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -58,12 +59,6 @@ func level(part float64, levels int) int {
 	return max(0, min(levels-1, int(math.Ceil(part*float64(levels-1)))))
 }
 
-// Patch returns two cells, which are about square, as dark as a part is large.
-func Patch(part float64) string {
-	patches := []string{"  ", "··", "░░", "▒▒", "▓▓", "██"}
-	return patches[level(part, len(patches))]
-}
-
 // Bar fills a part of so many cells, to an eighth of one. Only nothing is blank.
 func Bar(part float64, cells int) string {
 	eighths := level(part, 8*cells+1)
@@ -85,9 +80,32 @@ func Fit(text string, cells int) string {
 	if uniseg.StringWidth(text) <= cells {
 		return text
 	}
+	return head(text, cells-1) + "…"
+}
+
+// head returns as much of a text as fits in so many cells.
+func head(text string, cells int) string {
 	end := 0
-	for g := uniseg.NewGraphemes(text); g.Next() && g.Width() < cells; cells -= g.Width() {
+	for g := uniseg.NewGraphemes(text); g.Next() && g.Width() <= cells; cells -= g.Width() {
 		_, end = g.Positions()
 	}
-	return text[:end] + "…"
+	return text[:end]
+}
+
+// wrap breaks a text into lines of so many cells, at spaces where it can. All
+// keep the first one's indent, if that leaves room.
+func wrap(text string, cells int) (lines []string) {
+	if uniseg.StringWidth(text) <= cells {
+		return []string{text}
+	}
+	rest := strings.TrimLeft(text, " ")
+	indent := text[:min(len(text)-len(rest), cells/2)]
+	for rest != "" {
+		line := cmp.Or(head(rest, cells-len(indent)), rest)
+		if space := strings.LastIndexByte(line, ' '); space > 0 && line != rest && rest[len(line)] != ' ' {
+			line = line[:space]
+		}
+		lines, rest = append(lines, indent+line), strings.TrimLeft(rest[len(line):], " ")
+	}
+	return lines
 }

@@ -29,12 +29,14 @@ func Cells(texts ...string) []Cell {
 	return cells
 }
 
-// Table has columns of text, which may be cut to fit, and then columns of
+// Table has columns of text, which are narrowed to fit, and then columns of
 // figures, which never are. Those that do not fit go on below.
 type Table struct {
 	Header []string
 	// Texts is how many of the first columns hold text.
 	Texts int
+	// Wrap makes a long text go on in the next line. Otherwise it is cut.
+	Wrap bool
 	// Rows may be shorter than the header.
 	Rows [][]Cell
 	// Bars has a length for each of the first rows, in any unit. They are drawn
@@ -62,22 +64,48 @@ func (s Screen) Draw(t Table) string {
 	bar := s.fit(t, widths)
 	longest := slices.Max(append([]float64{0}, t.Bars...))
 	var out strings.Builder
-	for p, columns := range s.panels(t.Texts, widths) {
+	keys := t.Texts
+	if keys == len(widths) {
+		keys = min(keys, 1)
+	}
+	for p, columns := range s.panels(keys, widths) {
 		if p > 0 {
 			out.WriteString("\n")
 		}
 		for r, row := range rows {
-			if p > 0 && len(row) <= columns[t.Texts] {
+			if p > 0 && len(row) <= columns[keys] {
 				continue
 			}
-			line := s.line(row, columns, widths, t.Texts)
-			if r > 0 && r <= len(t.Bars) && longest > 0 {
-				line += s.Paint(Cyan, Bar(t.Bars[r-1]/longest, bar))
+			for i, cells := range t.lines(row, columns, widths) {
+				line := s.line(cells, columns, widths, t.Texts)
+				if i == 0 && r > 0 && r <= len(t.Bars) && longest > 0 {
+					line += s.Paint(Cyan, Bar(t.Bars[r-1]/longest, bar))
+				}
+				out.WriteString(strings.TrimRight(line, " ") + "\n")
 			}
-			out.WriteString(strings.TrimRight(line, " ") + "\n")
 		}
 	}
 	return out.String()
+}
+
+// lines returns a row's cells for each line that it takes up in some columns.
+func (t *Table) lines(row []Cell, columns, widths []int) [][]Cell {
+	if !t.Wrap {
+		return [][]Cell{row}
+	}
+	var lines [][]Cell
+	for _, i := range columns {
+		if i >= len(row) {
+			break
+		}
+		for n, text := range wrap(row[i].Text, widths[i]) {
+			if n == len(lines) {
+				lines = append(lines, make([]Cell, len(row)))
+			}
+			lines[n][i] = Cell{text, row[i].Style}
+		}
+	}
+	return lines
 }
 
 // fit narrows the widest texts, and returns how many cells are left for a bar.
@@ -101,16 +129,17 @@ func (s Screen) fit(t Table, widths []int) (bar int) {
 	return min(left-gap, longestBar)
 }
 
-// panels groups the columns by what fits on a line. Each group repeats the texts.
-func (s Screen) panels(texts int, widths []int) (panels [][]int) {
+// panels groups the columns by what fits on a line. Each group repeats the
+// first few, the keys.
+func (s Screen) panels(keys int, widths []int) (panels [][]int) {
 	var columns []int
-	used, textsUse := -gap, -gap
+	used, keysUse := -gap, -gap
 	for i, width := range widths {
-		if s.Width > 0 && used+gap+width > s.Width && len(columns) > texts {
-			panels, columns, used = append(panels, columns), slices.Clone(columns[:texts]), textsUse
+		if s.Width > 0 && used+gap+width > s.Width && len(columns) > keys {
+			panels, columns, used = append(panels, columns), slices.Clone(columns[:keys]), keysUse
 		}
-		if columns, used = append(columns, i), used+gap+width; i < texts {
-			textsUse = used
+		if columns, used = append(columns, i), used+gap+width; i < keys {
+			keysUse = used
 		}
 	}
 	return append(panels, columns)

@@ -37,3 +37,32 @@ func TestATableFitsAndKeepsEveryFigure(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrappedTableFitsAndLosesNothing(t *testing.T) {
+	table := Table{Header: []string{"A", "B", "C", "D"}, Texts: 4, Wrap: true}
+	table.Add("key", "    "+strings.Repeat("会", 40), strings.Repeat("xx ", 30), strings.Repeat("z", 50))
+	for width := 20; width < 250; width++ {
+		drawn := Screen{Width: width}.Draw(table)
+		for line := range strings.Lines(drawn) {
+			if uniseg.StringWidth(line) > width {
+				t.Fatalf("%q is wider than %d", line, width)
+			}
+		}
+		if strings.Count(drawn, "会") != 40 || strings.Count(drawn, "xx") != 30 || strings.Count(drawn, "z") != 50 {
+			t.Fatalf("text is missing at width %d:\n%s", width, drawn)
+		}
+	}
+}
+
+func TestAHeatMapShrinksToFit(t *testing.T) {
+	users := map[Square]uint64{{-1, -20}: 4, {0, 19}: 2, {0, 20}: 2}
+	for width, want := range map[int]string{
+		0:  "",
+		82: strings.Repeat(" ", 78) + "▓▓▓▓\n██\n",
+		6:  "██  ██\n",
+	} {
+		if got := (Screen{Width: width}).HeatMap(users); got != want {
+			t.Errorf("at width %d, got\n%swant\n%s", width, got, want)
+		}
+	}
+}

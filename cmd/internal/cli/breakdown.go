@@ -3,20 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/throngdb/throng/cmd/internal/chart"
+	"github.com/throngdb/throng/grammar"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
-)
-
-const (
-	// A heat map is drawn from up to mapCells, and only the largest are listed below it.
-	mapCells, listedCells = 10_000, 10
-	mapRows               = 60
 )
 
 func (a *app) breakdownCommand() *cobra.Command {
@@ -33,25 +27,19 @@ func (a *app) breakdownCommand() *cobra.Command {
 	}, func(ctx context.Context, client throngv1.InsightServiceClient, args []string) (*throngv1.BreakdownResponse, error) {
 		request.Expression, request.AsOf = append(args, "all()")[0], a.asOf
 		reply, err := client.Breakdown(ctx, request)
-		if reply.GetKind() == throngv1.Kind_KIND_LOCATION && reply.GetOther() > 0 && request.Limit == 0 && !a.json && isTerminal(a.stdout) {
-			request.Limit, request.Width = mapCells, reply.GetWidth()
-			return client.Breakdown(ctx, request)
+		if reply.GetKind() == throngv1.Kind_KIND_LOCATION && reply.GetOther() > 0 && !a.json && isTerminal(a.stdout) {
+			return client.Breakdown(ctx, wholeGrid(request, reply.GetWidth()))
 		}
 		return reply, err
 	}, func(screen chart.Screen, reply *throngv1.BreakdownResponse, _ []string) string {
-		heat := ""
-		if reply.GetKind() == throngv1.Kind_KIND_LOCATION {
-			heat = heatMap(screen, reply)
+		if reply.GetKind() == throngv1.Kind_KIND_LOCATION && screen.Width > 0 {
+			return drawGrid(screen, reply, int(request.GetLimit()))
 		}
-		for request.Limit == mapCells && screen.Width > 0 && reply.GetKind() == throngv1.Kind_KIND_LOCATION && len(reply.Groups) > listedCells {
-			last := len(reply.Groups) - 1
-			reply.Other, reply.Groups = reply.Other+reply.Groups[last].GetCount(), reply.Groups[:last]
-		}
-		return heat + screen.Draw(breakdownTable(reply)) + numberSummary(screen, reply.GetSummary())
+		return screen.Draw(breakdownTable(reply)) + unfinishedGroup(reply.GetGroups()) + numberSummary(screen, reply.GetSummary())
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&request.By, "by", "", "the `name` of an attribute or an event, or a pattern for tags")
-	flags.Uint32Var(&request.Limit, "limit", 0, "the most `groups` (default 20)")
+	flags.Uint32Var(&request.Limit, "limit", 0, "the most `groups` (default 20; 1,000 for a number's --width or an event's --since)")
 	flags.Var(periodFlag{&request.Period}, "period", "day, week, month or year, for an event or a date")
 	flags.StringVar(&request.Since, "since", "", "a `day` of the first period (default the latest periods)")
 	flags.StringVar(&request.Width, "width", "", "the `size` of a number's bins, or of a grid's cells in degrees")
@@ -73,7 +61,7 @@ func breakdownTable(reply *throngv1.BreakdownResponse) chart.Table {
 		table.Add([]string{label, grouped(users), percent(users, reply.GetCount()), lift}[:len(table.Header)]...)
 	}
 	for _, g := range reply.GetGroups() {
-		add(g.GetLabel(), g.GetCount(), fmt.Sprintf("%.2f", g.GetLift()))
+		add(groupLabel(g), g.GetCount(), lift(g, reply.GetCount()))
 		table.Bars = append(table.Bars, float64(g.GetCount()))
 	}
 	others := "(other)"
@@ -90,6 +78,33 @@ func breakdownTable(reply *throngv1.BreakdownResponse) chart.Table {
 	}
 	table.Add("(all)", grouped(reply.GetCount()))
 	return table
+}
+
+// groupLabel keeps a stored text from passing for a row such as (no value).
+func groupLabel(g *throngv1.BreakdownGroup) string {
+	switch label := g.GetLabel(); {
+	case g.GetThrough() != "":
+		return label + unfinishedMark
+	case strings.HasPrefix(label, "("):
+		return grammar.QuoteText(label)
+	default:
+		return label
+	}
+}
+
+// lift has no meaning for a group or a segment that nobody is in.
+func lift(g *throngv1.BreakdownGroup, segment uint64) string {
+	if g.GetAll() == 0 || segment == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f", g.GetLift())
+}
+
+func unfinishedGroup(groups []*throngv1.BreakdownGroup) string {
+	if len(groups) == 0 {
+		return ""
+	}
+	return unfinishedNote(groups[len(groups)-1].GetThrough())
 }
 
 func numberSummary(screen chart.Screen, s *throngv1.NumberSummary) string {
@@ -111,31 +126,4 @@ func numberSummary(screen chart.Screen, s *throngv1.NumberSummary) string {
 	}
 	table.Add(row...)
 	return "\n" + screen.Draw(table)
-}
-
-// heatMap draws a grid with north up, on a terminal that it fits.
-func heatMap(screen chart.Screen, reply *throngv1.BreakdownResponse) string {
-	if len(reply.GetGroups()) < 2 {
-		return ""
-	}
-	width, _ := strconv.ParseFloat(reply.GetWidth(), 64)
-	south, north, west, east := math.MaxInt, math.MinInt, math.MaxInt, math.MinInt
-	users := map[[2]int]uint64{}
-	for _, g := range reply.GetGroups() {
-		y, x := int(math.Round(g.GetLatitude()/width)), int(math.Round(g.GetLongitude()/width))
-		south, north, west, east = min(south, y), max(north, y), min(west, x), max(east, x)
-		users[[2]int{y, x}] = g.GetCount()
-	}
-	if 2*(east-west+1) > screen.Width || north-south >= mapRows {
-		return ""
-	}
-	var out strings.Builder
-	for y := north; y >= south; y-- {
-		var line string
-		for x := west; x <= east; x++ { // the root keeps towns visible beside a city
-			line += chart.Patch(math.Sqrt(fraction(users[[2]int{y, x}], reply.GetGroups()[0].GetCount())))
-		}
-		out.WriteString(screen.Paint(chart.Cyan, strings.TrimRight(line, " ")) + "\n")
-	}
-	return out.String() + "\n"
 }

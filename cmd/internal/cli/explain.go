@@ -55,7 +55,7 @@ func (a *app) explain(ctx context.Context, expression string) error {
 }
 
 func waterfallTable(reply *throngv1.WaterfallResponse) chart.Table {
-	table := chart.Table{Header: []string{"CLAUSE", "ALONE", "TOTAL", "CHANGE"}, Texts: 1}
+	table := chart.Table{Header: []string{"CLAUSE", "ALONE", "TOTAL", "CHANGE"}, Texts: 1, Wrap: true}
 	var before uint64
 	for i, step := range reply.GetSteps() {
 		var change string

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/throngdb/throng/cmd/internal/chart"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
@@ -44,37 +43,15 @@ func asking[R insightReply](a *app, cmd *cobra.Command,
 	return cmd
 }
 
-// jsonFields turns a message into what --json prints. Protobuf's own JSON would
-// put counts in quotes.
-func jsonFields(m proto.Message) map[string]any {
-	message, object := m.ProtoReflect(), map[string]any{}
-	fields := message.Descriptor().Fields()
-	for i := range fields.Len() {
-		switch field := fields.Get(i); {
-		case !message.Has(field) && (field.HasPresence() || field.Enum() != nil || field.Name() == "warnings"):
-		case field.IsList():
-			list := message.Get(field).List()
-			items := make([]any, list.Len())
-			for i := range items {
-				items[i] = jsonValue(field, list.Get(i))
-			}
-			object[string(field.Name())] = items
-		default:
-			object[string(field.Name())] = jsonValue(field, message.Get(field))
-		}
-	}
-	return object
-}
+// unfinishedMark follows the figures of a period within which the data ends.
+const unfinishedMark = "*"
 
-func jsonValue(field protoreflect.FieldDescriptor, v protoreflect.Value) any {
-	if field.Message() != nil {
-		return jsonFields(v.Message().Interface())
+// unfinishedNote explains the mark, if there is a day on which the data ends.
+func unfinishedNote(through string) string {
+	if through == "" {
+		return ""
 	}
-	if enum := field.Enum(); enum != nil && enum.Values().ByNumber(v.Enum()) != nil {
-		_, word, _ := strings.Cut(string(enum.Values().ByNumber(v.Enum()).Name()), "_")
-		return strings.ToLower(word)
-	}
-	return v.Interface()
+	return "\n" + unfinishedMark + " Part of a period: the data ends on " + printable(through) + ".\n"
 }
 
 // periodFlag is --period.

@@ -72,7 +72,7 @@ func (a *app) list(ctx context.Context, client throngv1.SegmentServiceClient) er
 }
 
 func namesTable(names []listedName) chart.Table {
-	table := chart.Table{Header: []string{"NAME", "KIND", "USERS", "LAYOUT", "HELD AS", "MEMORY", "DAYS"}, Texts: 7}
+	table := chart.Table{Header: []string{"NAME", "KIND", "USERS", "LAYOUT", "HELD AS", "MEMORY", "DAYS"}, Texts: 7, Wrap: true}
 	for _, n := range names {
 		days := "-"
 		if n.FirstDay != "" {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -13,13 +12,6 @@ import (
 
 	"github.com/throngdb/throng/cmd/internal/chart"
 )
-
-// printJSON writes v to standard output as one line.
-func (a *app) printJSON(v any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
-}
 
 // notef writes a line for people, such as a summary, to standard error.
 func (a *app) notef(format string, args ...any) {

@@ -64,12 +64,19 @@ func (a *app) clearRowsBelow(terminal int) {
 	}
 }
 
-// answerUntilInterrupt reports whether the session goes on.
-func (s *session) answerUntilInterrupt(ctx context.Context, line string) bool {
+// answerUntilInterrupt answers what was entered, up to the first failure. It
+// reports whether the session goes on.
+func (s *session) answerUntilInterrupt(ctx context.Context, text string) bool {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s.onInterrupt.Store(&cancel)
-	switch err := s.answer(ctx, line); {
+	var err error
+	for _, input := range splitInputs(text) {
+		if err = s.answer(ctx, input); err != nil {
+			break
+		}
+	}
+	switch {
 	case err == nil:
 	case errors.Is(err, errLeave):
 		return false
@@ -97,23 +104,17 @@ func (s *session) newEditor(ctx context.Context) (*readline.Shell, error) {
 	return editor, errors.Join(
 		editor.Config.Bind("emacs", "\t", "throng-complete", false),
 		editor.Config.Bind("vi-insert", "\t", "throng-complete", false),
+		// Otherwise the first line of a pasted expression would run on its own.
+		editor.Config.Set("enable-bracketed-paste", true),
 		// Asking the terminal for the cursor's place loses any keys that arrive with the answer.
 		editor.Config.Set("cursor-position-probe", false))
 }
 
 // isComplete reports whether Enter sends the input, rather than starting another
 // line of it. After an empty line it always does.
-func isComplete(input string) bool {
-	if name, rest, ok := cutCommand(input); ok {
-		if c, _ := findDotCommand(name); c.words != 0 {
-			return true
-		}
-		input = rest
-	}
-	if _, expression, ok := cutDefinition(input); ok {
-		input = expression
-	}
-	return strings.HasSuffix(input, "\n") || !grammar.Unfinished(input)
+func isComplete(text string) bool {
+	inputs := splitInputs(text)
+	return strings.HasSuffix(text, "\n") || !isUnfinished(inputs[len(inputs)-1])
 }
 
 var tokenStyles = map[grammar.Class]chart.Style{

@@ -82,9 +82,13 @@ func (s *session) offerAfter(ctx context.Context, input string) offer {
 	var words []string
 	c, _ := findDotCommand(name)
 	switch {
-	case rest == "" || name == "help":
+	case rest == "":
 		for _, c := range dotCommands {
-			words = append(words, map[bool]string{true: "."}[rest == ""]+c.name)
+			words = append(words, "."+c.name)
+		}
+	case name == "help":
+		for _, c := range dotCommands {
+			words = append(words, c.name)
 		}
 	case strings.HasPrefix(word, "--"):
 		cmd, _, _ := new(app).rootCommand().Find([]string{name})
@@ -106,12 +110,8 @@ func (s *session) offerAfter(ctx context.Context, input string) offer {
 
 // offerExpression completes the expression that starts at an offset of the input.
 func (s *session) offerExpression(ctx context.Context, input string, start int) offer {
-	depth, from := 0, start
-	for _, t := range grammar.Tokens(input[from:]) { // only the last of a list matters
-		if depth += map[string]int{"(": 1, ")": -1}[t.Text]; t.Text == "," && depth == 0 {
-			start = from + t.End()
-		}
-	}
+	list := splitList(input[start:])
+	start = len(input) - len(list[len(list)-1]) // only the last of them matters
 	o := offerFor(ctx, s.insight, input[start:])
 	if spot := grammar.SpotAfter(input[start:]); spot.Wants == grammar.WantsCondition {
 		var scratch []string

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -25,7 +26,16 @@ func (a *app) retentionCommand() *cobra.Command {
 		request.Event, request.AsOf = args[0], a.asOf
 		return client.Retention(ctx, request)
 	}, func(screen chart.Screen, reply *throngv1.RetentionResponse, _ []string) string {
-		return screen.Draw(retentionTable(reply.GetCohorts(), counts))
+		if len(reply.GetCohorts()) == 0 {
+			return "No cohorts: nobody had the event in that time.\n"
+		}
+		through := ""
+		for _, c := range reply.GetCohorts() {
+			if c.GetSize() > 0 {
+				through = cmp.Or(through, c.GetThrough())
+			}
+		}
+		return screen.Draw(retentionTable(reply.GetCohorts(), counts)) + unfinishedNote(through)
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&request.Returning, "returning", "", "the `event` that counts as coming back (default the same)")
@@ -63,6 +73,9 @@ func retentionTable(cohorts []*throngv1.Cohort, counts bool) chart.Table {
 				cell.Text = grouped(returned)
 			}
 			row = append(row, cell)
+		}
+		if c.GetThrough() != "" && c.GetSize() > 0 {
+			row[len(row)-1].Text += unfinishedMark
 		}
 		table.Rows = append(table.Rows, row)
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/throngdb/throng/cmd/internal/chart"
 	"github.com/throngdb/throng/grammar"
@@ -41,7 +41,7 @@ func (s *session) answer(ctx context.Context, line string) error {
 		return err
 	}
 	if name, rest, ok := cutCommand(line); ok {
-		return s.command(ctx, name, rest)
+		return s.advise(s.command(ctx, name, rest), line)
 	}
 	if isBlank(line) {
 		return nil
@@ -54,9 +54,10 @@ func (s *session) answer(ctx context.Context, line string) error {
 	expression = s.expand(expression)
 	result, took, err := s.timedCount(ctx, s.segments, expression)
 	if err != nil {
-		return err
+		return s.advise(err, line)
 	}
-	if s.last = expression; defines {
+	s.last = expression
+	if defines {
 		expr, err := grammar.Parse(expression)
 		if err != nil {
 			return err
@@ -80,62 +81,17 @@ func (s *session) answer(ctx context.Context, line string) error {
 	return err
 }
 
-// cutDefinition splits "name := expression". Any other line is all expression.
-func cutDefinition(line string) (name, expression string, ok bool) {
-	before, after, found := strings.Cut(line, ":=")
-	if found {
-		if named, _ := grammar.Parse(before); named != nil && !strings.Contains(before, "#") {
-			if n, ok := named.(*grammar.Name); ok {
-				return n.Text, strings.TrimSpace(after), true
-			}
-		}
+// advise adds to an error what someone at the prompt can do about it.
+func (s *session) advise(err error, line string) error {
+	word, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(line)), " ")
+	_, isCommand := findDotCommand(word)
+	switch {
+	case status.Code(err) == codes.Unavailable && s.server != "":
+		return fmt.Errorf("%w\nCheck that 'throng serve' is running at %s", err, s.server)
+	case isCommand || word == "exit":
+		return fmt.Errorf("%w\nA command starts with a dot: .%s", err, word)
 	}
-	return "", line, false
-}
-
-// expand puts scratch definitions in place of their names, wherever a name
-// stands on its own. A text that does not parse is left for the server to refuse.
-func (s *session) expand(text string) string {
-	if len(s.scratch) == 0 {
-		return text
-	}
-	expr, err := grammar.Parse(text)
-	if err != nil {
-		return text
-	}
-	bare := map[int]bool{}
-	var visit func(e grammar.Expr)
-	visit = func(e grammar.Expr) {
-		operator, terms := grammar.Chain(e)
-		switch e := e.(type) {
-		case *grammar.Name:
-			bare[e.Offset()] = true
-		case *grammar.Not:
-			visit(e.X)
-		case *grammar.Threshold:
-			operator, terms = "any", e.Terms
-		}
-		for i := 0; operator != "" && i < len(terms); i++ {
-			visit(terms[i])
-		}
-	}
-	visit(expr)
-	var out strings.Builder
-	done := 0
-	for _, t := range grammar.Tokens(text) {
-		// Past the limit, the text is about to be refused.
-		if definition, ok := s.scratch[t.Unquoted()]; ok && bare[t.Start] && out.Len() <= grammar.MaxBytes {
-			out.WriteString(text[done:t.Start] + "(" + definition + ")")
-			done = t.End()
-		}
-	}
-	return out.String() + text[done:]
-}
-
-func (s *session) printScratch() {
-	for _, name := range slices.Sorted(maps.Keys(s.scratch)) {
-		fmt.Fprintln(s.stdout, printable(grammar.QuoteName(name)+" := "+s.scratch[name]))
-	}
+	return err
 }
 
 // oneLine spells an expression without its line breaks and comments.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -40,18 +41,14 @@ func (s *session) arguments(c dotCommand, rest string) (args, options []string, 
 		}
 		args, rest = []string{word}, after
 	}
-	start, end, depth := 0, len(rest), 0
-	for _, t := range grammar.Tokens(rest) {
-		if isOption(t) {
-			end = t.Start
-			break
-		}
-		if depth += map[string]int{"(": 1, ")": -1}[t.Text]; t.Text == "," && depth == 0 {
-			args, start = append(args, s.expand(strings.TrimSpace(rest[start:t.Start]))), t.End()
-		}
+	end, tokens := len(rest), grammar.Tokens(rest)
+	if at := slices.IndexFunc(tokens, isOption); at >= 0 {
+		end = tokens[at].Start
 	}
-	if last := strings.TrimSpace(rest[start:end]); last != "" || start > 0 {
-		args = append(args, s.expand(last))
+	if strings.TrimSpace(rest[:end]) != "" {
+		for _, expression := range splitList(rest[:end]) {
+			args = append(args, s.expand(strings.TrimSpace(expression)))
+		}
 	} else if len(args) == c.words && !strings.Contains(rest, "--help") {
 		args = append(args, s.last)
 		s.notef("For %s:", chart.Fit(oneLine(s.last), 200))
@@ -60,10 +57,62 @@ func (s *session) arguments(c dotCommand, rest string) (args, options []string, 
 	return args, options, err
 }
 
+// splitList cuts a text at the commas between expressions.
+func splitList(text string) (expressions []string) {
+	start, depth := 0, 0
+	for _, t := range grammar.Tokens(text) {
+		switch {
+		case t.Text == "(":
+			depth++
+		case t.Text == ")":
+			depth--
+		case t.Text == "," && depth == 0:
+			expressions, start = append(expressions, text[start:t.Start]), t.End()
+		}
+	}
+	return append(expressions, text[start:])
+}
+
+// splitInputs cuts up a text of several lines, such as a pasted one. A line
+// belongs to the input before it if that is unfinished, or if it cannot start one.
+func splitInputs(text string) (inputs []string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		last := len(inputs) - 1
+		// A long list is told by its commas, so that it is not read again for each line.
+		if last >= 0 && (continues(line) || strings.HasSuffix(inputs[last], ",") || isUnfinished(inputs[last])) {
+			inputs[last] += "\n" + line
+		} else {
+			inputs = append(inputs, line)
+		}
+	}
+	return inputs
+}
+
+// isUnfinished reports whether an input stops in the middle of an expression.
+func isUnfinished(input string) bool {
+	if name, rest, ok := cutCommand(input); ok {
+		switch c, _ := findDotCommand(name); c.words {
+		case allWords:
+			return false
+		case 1:
+			_, rest, _ = cutWord(rest)
+		}
+		input = rest
+	}
+	_, expression, _ := cutDefinition(input)
+	return grammar.Unfinished(expression)
+}
+
+func continues(line string) bool {
+	tokens := grammar.Tokens(line)
+	return len(tokens) == 0 || isOption(tokens[0]) || tokens[0].Class == grammar.Logic && !strings.EqualFold(tokens[0].Text, "NOT")
+}
+
 // isOption tells --by and -o from a negative number.
 func isOption(t grammar.Token) bool { return t.Class == grammar.Word && t.Text[0] == '-' }
 
-// cutWord takes the first word as a shell would, but knows only quotes.
+// cutWord takes the first word as a shell would, but knows only quotes. One
+// that is never closed inside a word, as in o'brien, is part of it.
 func cutWord(text string) (word, rest string, _ error) {
 	var letters strings.Builder
 	var quote rune
@@ -72,7 +121,7 @@ func cutWord(text string) (word, rest string, _ error) {
 		switch {
 		case quote == 0 && unicode.IsSpace(r):
 			return letters.String(), text[at:], nil
-		case quote == 0 && (r == '\'' || r == '"' || r == '`'):
+		case quote == 0 && strings.ContainsRune("'\"`", r) && (at == 0 || text[at-1] == '=' || closesInWord(text[at:])):
 			quote = r
 		case r == quote:
 			quote = 0
@@ -85,6 +134,9 @@ func cutWord(text string) (word, rest string, _ error) {
 	}
 	return letters.String(), "", nil
 }
+
+// closesInWord reports whether the quote that starts a text comes again before a space.
+func closesInWord(text string) bool { return strings.Contains(strings.Fields(text)[0][1:], text[:1]) }
 
 func splitWords(text string) (words []string, err error) {
 	for err == nil && strings.TrimSpace(text) != "" {

@@ -85,6 +85,12 @@ func (s *session) command(ctx context.Context, name, rest string) (err error) {
 		s.more, err = s.showIDs(ctx, s.segments, &throngv1.ListIdsRequest{Expression: args[0], AsOf: s.asOf, PageSize: idsPerPage})
 		return err
 	}
+	if name == "ids" {
+		s.more = nil // or .more would go on with an earlier listing
+	}
+	if c.words != allWords {
+		options = append(options, "--") // an ID may start with a dash
+	}
 	if err = s.runCommand(ctx, slices.Concat([]string{name}, options, args)); err == nil && name == "list" && !s.json {
 		s.printScratch()
 	}
@@ -106,11 +112,12 @@ func (s *session) runCommand(ctx context.Context, args []string) error {
 	}
 	root.SetUsageTemplate("Options:\n{{.LocalFlags.FlagUsagesWrapped 79}}")
 	root.SetArgs(args)
-	return errors.Join(root.ExecuteContext(ctx), inner.cleanUp(ctx))
+	cmd, err := root.ExecuteContextC(ctx)
+	return errors.Join(withAdvice(cmd, err), inner.cleanUp(ctx))
 }
 
 func (s *session) help() error {
-	table := chart.Table{Header: []string{"TYPE", "TO"}, Texts: 2}
+	table := chart.Table{Header: []string{"TYPE", "TO"}, Texts: 2, Wrap: true}
 	table.Add("EXPR", "count, as in: a AND (b OR c) AND NOT d")
 	table.Add("name := EXPR", "name an expression until you leave")
 	var others []string
@@ -133,8 +140,9 @@ func (s *session) setAsOf(ctx context.Context, day string) error {
 	if _, err := s.segments.Count(ctx, &throngv1.CountRequest{Expression: "all()", AsOf: day}); err != nil {
 		return err
 	}
-	if s.asOf = day; s.interactive() {
-		s.notef("Time windows end %s.", map[bool]string{true: "today", false: "on " + day}[day == ""])
+	s.asOf = day
+	if s.interactive() {
+		s.notef("Time windows end %s.", cmp.Or(day, "today"))
 	}
 	return nil
 }

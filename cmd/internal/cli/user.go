@@ -22,7 +22,7 @@ func (a *app) userCommand() *cobra.Command {
 }
 
 func drawUser(screen chart.Screen, reply *throngv1.GetUserResponse, _ []string) string {
-	table := chart.Table{Header: []string{"NAME", "KIND", "VALUE"}, Texts: 3}
+	table := chart.Table{Header: []string{"NAME", "KIND", "VALUE"}, Texts: 3, Wrap: true}
 	for _, tag := range reply.GetTags() {
 		table.Add(grammar.QuoteName(tag), "tag")
 	}

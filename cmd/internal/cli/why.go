@@ -22,7 +22,7 @@ func (a *app) whyCommand() *cobra.Command {
 }
 
 func drawReasons(screen chart.Screen, reply *throngv1.WhyResponse, args []string) string {
-	table := chart.Table{Header: []string{"HOLDS", "CONDITION", "BECAUSE"}, Texts: 3}
+	table := chart.Table{Header: []string{"HOLDS", "CONDITION", "BECAUSE"}, Texts: 3, Wrap: true}
 	for _, r := range reply.GetReasons() {
 		holds := chart.Cell{Text: "no", Style: chart.Red}
 		if r.GetHolds() {
