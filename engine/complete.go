@@ -45,11 +45,11 @@ func (v *Version) Complete(ctx context.Context, text string, limit int) (c Compl
 	case spot.Wants == grammar.WantsValue && subject != nil && subject.Kind == TextAttribute:
 		c.Candidates, err = v.completeValue(ctx, subject.Attribute, spot.Prefix, limit+1)
 	case spot.Wants == grammar.WantsSaved:
-		c.Candidates = completeName(v.catalog.Saved, spot.Prefix, limit+1, grammar.QuoteName, SavedSegment)
+		c.Candidates = v.completeName(v.catalog.Saved, spot.Prefix, limit+1, grammar.QuoteName, SavedSegment)
 	case spot.Wants == grammar.WantsPattern:
-		c.Candidates = completeName(v.catalog.Names, spot.Prefix, limit+1, grammar.QuoteText, Tag)
+		c.Candidates = v.completeName(v.catalog.Names, spot.Prefix, limit+1, grammar.QuoteText, Tag)
 	case wantedKinds[spot.Wants] != nil:
-		c.Candidates = completeName(v.catalog.Names, spot.Prefix, limit+1, grammar.QuoteName, wantedKinds[spot.Wants]...)
+		c.Candidates = v.completeName(v.catalog.Names, spot.Prefix, limit+1, grammar.QuoteName, wantedKinds[spot.Wants]...)
 	}
 	var keywords []Candidate
 	for _, word := range spot.Keywords(subjectShapes[kindOf(subject)]) {
@@ -84,12 +84,12 @@ var subjectShapes = map[Kind]grammar.Shape{
 	Event:             grammar.Dated,
 }
 
-func completeName(names catalog.Names, prefix string, limit int, spell func(string) string, kinds ...Kind) (candidates []Candidate) {
+func (v *Version) completeName(names catalog.Names, prefix string, limit int, spell func(string) string, kinds ...Kind) (candidates []Candidate) {
 	for e := range names.Starting(prefix) {
 		if len(candidates) == limit {
 			break
 		} else if slices.Contains(kinds, e.Kind) {
-			candidates = append(candidates, Candidate{Text: spell(e.Name), Kind: e.Kind, Users: e.Users().Count()})
+			candidates = append(candidates, Candidate{Text: spell(e.Name), Kind: e.Kind, Users: v.catalog.CountUsers(e)})
 		}
 	}
 	return candidates
