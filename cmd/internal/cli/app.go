@@ -88,6 +88,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.accessCommand(),
 		a.expireCommand(),
 		a.retainCommand(),
+		a.eraseCommand(),
+		a.uneraseCommand(),
 		a.backupCommand(),
 		a.restoreCommand(),
 		a.checkCommand(),

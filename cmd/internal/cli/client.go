@@ -55,8 +55,13 @@ func (a *app) write(ctx context.Context, create ifMissing, changes ...*throngv1.
 		return err
 	}
 	reply, err := client.Write(ctx, &throngv1.WriteRequest{Changes: changes})
+	result := map[string]uint64{"version": reply.GetVersion()}
+	if n := reply.GetSkippedErased(); n > 0 {
+		result["skipped_erased"] = n
+		a.notef("Skipped %s of erased users.", quantity(n, "mention"))
+	}
 	if err != nil || !a.json {
 		return err
 	}
-	return a.printJSON(map[string]uint64{"version": reply.GetVersion()})
+	return a.printJSON(result)
 }
