@@ -105,7 +105,7 @@ func (tx *Tx) load(name []byte) *Key {
 func (tx *Tx) settle() {
 	c := tx.catalog
 	tx.settleKnown()
-	var items []keyspace.Item
+	items := make([]keyspace.Item, 0, len(tx.changed))
 	for _, k := range tx.changed {
 		k.gather()
 		isTag := k.isTag && k.value.Kind == String

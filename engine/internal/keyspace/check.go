@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/throngdb/throng/engine/internal/object"
 )
@@ -14,7 +15,7 @@ func (t *Table) Verify() error {
 		if p.base == nil || !wellFormed(p.base) || p.recent != nil && !wellFormed(p.recent) {
 			return errPage
 		}
-		cells, due := p.cells(nil), int64(0)
+		cells, due := slices.Collect(p.cells().from(0)), int64(0)
 		for j, c := range cells {
 			if due = sooner(due, c.Expiry); t.pageOf(c.Rank, c.Key) != i || j > 0 && cells[j-1].compare(c.Rank, c.Key) >= 0 {
 				return errPage
@@ -32,7 +33,8 @@ func (t *Table) Verify() error {
 func wellFormed(o *object.Object) (ok bool) {
 	o.Bytes() // a failure to load is not for here to catch
 	defer func() { ok = recover() == nil }()
-	loadRun(o).under(nil)
+	r := loadRun(o)
+	r.due() // reads every cell
 	return true
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/object"
@@ -27,9 +28,6 @@ func (c *Cell) compare(rank uint64, key []byte) int {
 	return bytes.Compare(c.Key, key)
 }
 
-// size is about what the cell takes in a run.
-func (c *Cell) size() int { return 14 + len(c.Key) + len(c.Data) }
-
 // run is sorted cells, read in place from one object:
 //
 //	uint64     how many
@@ -49,35 +47,76 @@ const (
 	flagBits = iota
 )
 
-// newRun stores cells. It returns nil if there are none.
-func newRun(cells []Cell) *object.Object {
-	if len(cells) == 0 {
-		return nil
+// add appends a cell.
+func (r *run) add(c *Cell) {
+	head := uint64(len(c.Key)) << flagBits
+	if c.Gone {
+		head |= goneFlag
 	}
-	ranks, ends := make([]uint64, 1+len(cells)), make([]uint32, len(cells))
-	ranks[0] = uint64(len(cells))
-	rest := make([]byte, 0, sizeOf(cells))
-	for i, c := range cells {
-		head := uint64(len(c.Key)) << flagBits
-		if c.Gone {
-			head |= goneFlag
-		}
-		if c.Derived {
-			head |= derivedFlag
-		}
-		rest = binary.AppendUvarint(binary.AppendUvarint(rest, head), uint64(c.Expiry))
-		rest = append(append(rest, c.Key...), c.Data...)
-		ranks[1+i], ends[i] = c.Rank, uint32(len(rest))
+	if c.Derived {
+		head |= derivedFlag
 	}
-	return object.New(object.Raw(ranks), object.Raw(ends), rest)
+	r.rest = binary.AppendUvarint(binary.AppendUvarint(r.rest, head), uint64(c.Expiry))
+	r.rest = append(append(r.rest, c.Key...), c.Data...)
+	r.ranks, r.ends = append(r.ranks, c.Rank), append(r.ends, uint32(len(r.rest)))
 }
 
-func sizeOf(cells []Cell) (size int) {
-	for i := range cells {
-		size += cells[i].size()
+// addFrom appends another run's cells from first up to end, without decoding them.
+func (r *run) addFrom(other *run, first, end int) {
+	from, at := other.offset(first), len(r.ends)
+	r.ranks, r.ends = append(r.ranks, other.ranks[first:end]...), append(r.ends, other.ends[first:end]...)
+	for i := at; i < len(r.ends); i++ {
+		r.ends[i] += uint32(len(r.rest)) - from
 	}
-	return size
+	r.rest = append(r.rest, other.rest[from:other.offset(end)]...)
 }
+
+func (r *run) reset() { r.ranks, r.ends, r.rest = r.ranks[:0], r.ends[:0], r.rest[:0] }
+
+// deletions says what a merge does with the newer cells that are Gone.
+type deletions bool
+
+const (
+	keepDeletions  deletions = true
+	applyDeletions deletions = false
+)
+
+// merge makes r the older cells with the newer ones put in or over them.
+func (r *run) merge(older, newer *run, d deletions) {
+	r.reset()
+	done := 0
+	for i := range newer.ranks {
+		c := newer.cell(i)
+		at, found := older.search(done, c.Rank, c.Key)
+		r.addFrom(older, done, at)
+		if done = at; found {
+			done++
+		}
+		if !c.Gone || d == keepDeletions {
+			r.add(&c)
+		}
+	}
+	r.addFrom(older, done, len(older.ranks))
+}
+
+// stored returns a copy of a run that is not empty.
+func (r *run) stored() *object.Object {
+	count := [1]uint64{uint64(len(r.ranks))}
+	return object.New(object.Raw(count[:]), object.Raw(r.ranks), object.Raw(r.ends), r.rest)
+}
+
+// offset returns where in the rest the i-th cell starts.
+func (r *run) offset(i int) uint32 {
+	if i == 0 {
+		return 0
+	}
+	return r.ends[i-1]
+}
+
+// sizeBefore returns what the first n cells take when stored.
+func (r *run) sizeBefore(n int) int { return 12*n + int(r.offset(n)) }
+
+func (r *run) size() int { return r.sizeBefore(len(r.ranks)) }
 
 func loadRun(o *object.Object) run {
 	if o == nil {
@@ -90,36 +129,36 @@ func loadRun(o *object.Object) run {
 }
 
 func (r *run) cell(i int) Cell {
-	data := r.rest[:r.ends[i]:r.ends[i]]
-	if i > 0 {
-		data = data[r.ends[i-1]:]
-	}
+	data := r.rest[r.offset(i):r.ends[i]:r.ends[i]]
 	head, n := binary.Uvarint(data)
 	expiry, m := binary.Uvarint(data[n:])
 	data = data[n+m:]
 	return Cell{r.ranks[i], data[:head>>flagBits], data[head>>flagBits:], int64(expiry), head&derivedFlag != 0, head&goneFlag != 0}
 }
 
-func (r *run) find(rank uint64, key []byte) (Cell, bool) {
-	for i, _ := slices.BinarySearch(r.ranks, rank); i < len(r.ranks) && r.ranks[i] == rank; i++ {
-		if c := r.cell(i); bytes.Equal(c.Key, key) {
-			return c, true
+// search returns the index, from first on, at which a place is or would be.
+func (r *run) search(first int, rank uint64, key []byte) (int, bool) {
+	i, _ := slices.BinarySearch(r.ranks[first:], rank)
+	for i += first; i < len(r.ranks) && r.ranks[i] == rank; i++ {
+		if order := bytes.Compare(r.cell(i).Key, key); order >= 0 {
+			return i, order == 0
 		}
+	}
+	return i, false
+}
+
+func (r *run) find(rank uint64, key []byte) (Cell, bool) {
+	if i, ok := r.search(0, rank, key); ok {
+		return r.cell(i), true
 	}
 	return Cell{}, false
 }
 
-// under returns the run's cells with newer ones put in or over them.
-func (r run) under(newer []Cell) []Cell {
-	merged := make([]Cell, 0, len(r.ranks)+len(newer))
-	for i := range r.ranks {
-		c := r.cell(i)
-		for len(newer) > 0 && newer[0].compare(c.Rank, c.Key) < 0 {
-			merged, newer = append(merged, newer[0]), newer[1:]
-		}
-		if len(newer) == 0 || newer[0].compare(c.Rank, c.Key) != 0 {
-			merged = append(merged, c)
+// from yields the cells from the i-th on.
+func (r run) from(i int) iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		for i := i; i < len(r.ranks) && yield(r.cell(i)); {
+			i++
 		}
 	}
-	return append(merged, newer...)
 }

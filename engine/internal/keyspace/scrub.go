@@ -1,14 +1,6 @@
 package keyspace
 
-import (
-	"bytes"
-	"slices"
-
-	"github.com/throngdb/throng/engine/internal/wire"
-)
-
-// DecodeTable reads what Table.Encode wrote.
-func DecodeTable(r *wire.Reader) *Table { return decodeTable(r) }
+import "slices"
 
 // Scrubbed returns m without a trace of some members, or m itself if it has none.
 // Removing a member is not enough for that: its name stays in the page until the
@@ -22,10 +14,13 @@ func (m *Members) Scrubbed(isGone func(name []byte) bool) *Members {
 
 func (t *Table) scrubbed(isGone func(key []byte) bool) *Table {
 	var pages []*page
+	var e editor
 	changed := false
 	for _, p := range t.pages {
 		var traces []Cell
-		for _, c := range loadRun(p.base).under(loadRun(p.recent).under(nil)) {
+		base, recent := loadRun(p.base), loadRun(p.recent)
+		e.all.merge(&base, &recent, keepDeletions)
+		for c := range e.all.from(0) {
 			if isGone(c.Key) {
 				traces = append(traces, Cell{Rank: c.Rank, Key: c.Key, Gone: true})
 			}
@@ -34,10 +29,11 @@ func (t *Table) scrubbed(isGone func(key []byte) bool) *Table {
 			pages = append(pages, p)
 			continue
 		}
-		folded := p.folded(traces)
+		e.overlay(p, traces)
+		folded := e.appendFolded(nil, p)
 		if changed = true; len(folded) > 0 {
-			first := folded[0].cells(nil)[0]
-			folded[0].start = Cell{Rank: first.Rank, Key: bytes.Clone(first.Key)}
+			cells := folded[0].cells()
+			folded[0].start = cells.placeOf(0)
 		}
 		pages = append(pages, folded...)
 	}

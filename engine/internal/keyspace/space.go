@@ -7,6 +7,7 @@
 package keyspace
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"slices"
@@ -96,7 +97,7 @@ func (s *Space) With(items []Item) *Space {
 }
 
 func (sh *shard) with(items []Item) *shard {
-	var cells []Cell
+	cells := make([]Cell, 0, len(items))
 	all, shared := sh.large, true
 	for _, item := range items {
 		i, wasLarge := findLarge(all, item.Rank, item.Key)
@@ -160,9 +161,9 @@ func (s *Space) Expired(now int64) (keys [][]byte) {
 			if !IsDue(p.due, now) {
 				continue
 			}
-			for _, c := range p.cells(nil) {
+			for c := range p.cells().from(0) {
 				if IsDue(c.Expiry, now) {
-					keys = append(keys, c.Key)
+					keys = append(keys, bytes.Clone(c.Key))
 				}
 			}
 		}

@@ -1,12 +1,10 @@
 package keyspace
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 	"sort"
 
-	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/wire"
 )
 
@@ -20,35 +18,13 @@ type Table struct {
 	count int
 }
 
-type page struct {
-	start        Cell // the place at which it begins, unless it is the first
-	base, recent *object.Object
-	count        int
-	due          int64 // the soonest expiry
-}
+func newTable(pages []*page) *Table { return &Table{pages, countOf(pages)} }
 
-const (
-	pageBytes = 12 << 10 // a page is cut at twice this
-	foldRatio = 8        // recent changes are folded in at this part of the base
-)
-
-// sooner returns the earlier of two expiries, of which 0 means never.
-func sooner(a, b int64) int64 {
-	if a == 0 || b != 0 && b < a {
-		return b
-	}
-	return a
-}
-
-// IsDue reports whether an expiry has passed.
-func IsDue(expiry, now int64) bool { return expiry != 0 && expiry < now }
-
-func newTable(pages []*page) *Table {
-	t := &Table{pages: pages}
+func countOf(pages []*page) (count int) {
 	for _, p := range pages {
-		t.count += p.count
+		count += p.count
 	}
-	return t
+	return count
 }
 
 // Len returns how many cells the table has.
@@ -67,20 +43,6 @@ func (t *Table) Find(rank uint64, key []byte) (Cell, bool) {
 	return t.pages[t.pageOf(rank, key)].find(rank, key)
 }
 
-func (p *page) find(rank uint64, key []byte) (Cell, bool) {
-	recent := loadRun(p.recent)
-	if c, ok := recent.find(rank, key); ok {
-		return c, !c.Gone
-	}
-	base := loadRun(p.base)
-	return base.find(rank, key)
-}
-
-// cells returns the page's cells as they would be after some changes.
-func (p *page) cells(changes []Cell) []Cell {
-	return slices.DeleteFunc(loadRun(p.base).under(loadRun(p.recent).under(changes)), func(c Cell) bool { return c.Gone })
-}
-
 // From yields the cells from a rank on.
 func (t *Table) From(rank uint64) iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
@@ -88,8 +50,10 @@ func (t *Table) From(rank uint64) iter.Seq[Cell] {
 			return
 		}
 		for _, p := range t.pages[t.pageOf(rank, nil):] {
-			for _, c := range p.cells(nil) {
-				if c.Rank >= rank && !yield(c) {
+			cells := p.cells()
+			first, _ := cells.search(0, rank, nil)
+			for c := range cells.from(first) {
+				if !yield(c) {
 					return
 				}
 			}
@@ -105,7 +69,7 @@ func (t *Table) After(skip int) iter.Seq[Cell] {
 				skip -= p.count
 				continue
 			}
-			for _, c := range p.cells(nil)[skip:] {
+			for c := range p.cells().from(skip) {
 				if !yield(c) {
 					return
 				}
@@ -121,59 +85,25 @@ func (t *Table) With(changes []Cell) *Table {
 		return t
 	}
 	slices.SortFunc(changes, func(a, b Cell) int { return a.compare(b.Rank, b.Key) })
+	e := editors.Get().(*editor)
+	defer e.release()
 	if len(t.pages) == 0 {
-		return newTable(new(page).folded(changes))
+		return newTable(e.appendChanged(nil, new(page), changes))
 	}
-	pages, kept := make([]*page, 0, len(t.pages)+1), 0
+	pages, count, kept := make([]*page, 0, len(t.pages)+1), t.count, 0
 	for len(changes) > 0 {
 		i, n := t.pageOf(changes[0].Rank, changes[0].Key), len(changes)
 		if i+1 < len(t.pages) {
 			next := &t.pages[i+1].start
 			n = sort.Search(n, func(n int) bool { return changes[n].compare(next.Rank, next.Key) >= 0 })
 		}
-		pages = append(append(pages, t.pages[kept:i]...), t.pages[i].with(changes[:n])...)
+		pages = append(pages, t.pages[kept:i]...)
+		first := len(pages)
+		pages = e.appendChanged(pages, t.pages[i], changes[:n])
+		count += countOf(pages[first:]) - t.pages[i].count
 		kept, changes = i+1, changes[n:]
 	}
-	return newTable(append(pages, t.pages[kept:]...))
-}
-
-func (p *page) with(changes []Cell) []*page {
-	next, size := *p, sizeOf(changes)
-	if p.recent != nil {
-		size += p.recent.Size()
-	}
-	if size*foldRatio > p.base.Size() {
-		return p.folded(changes)
-	}
-	for _, c := range changes {
-		if old, ok := p.find(c.Rank, c.Key); ok {
-			if next.count--; next.count == 0 || old.Expiry == p.due && old.Expiry != c.Expiry && p.due != 0 {
-				return p.folded(changes) // which finds the next expiry
-			}
-		}
-		if !c.Gone {
-			next.count, next.due = next.count+1, sooner(next.due, c.Expiry)
-		}
-	}
-	next.recent = newRun(loadRun(p.recent).under(changes))
-	return []*page{&next}
-}
-
-// folded returns the pages, possibly none, that hold p with the changes.
-func (p *page) folded(changes []Cell) (pages []*page) {
-	cells, start := p.cells(changes), p.start
-	for left := sizeOf(cells); len(cells) > 0; {
-		next := &page{start: start}
-		for size, share := 0, left/max(1, left/pageBytes); next.count < len(cells) && size < share; next.count++ {
-			c := &cells[next.count]
-			size, left, next.due = size+c.size(), left-c.size(), sooner(next.due, c.Expiry)
-		}
-		next.base, cells = newRun(cells[:next.count]), cells[next.count:]
-		if pages = append(pages, next); len(cells) > 0 {
-			start = Cell{Rank: cells[0].Rank, Key: bytes.Clone(cells[0].Key)}
-		}
-	}
-	return pages
+	return &Table{append(pages, t.pages[kept:]...), count}
 }
 
 // Encode writes the list of pages.
@@ -191,7 +121,8 @@ func (t *Table) Encode(w *wire.Writer) {
 	}
 }
 
-func decodeTable(r *wire.Reader) *Table {
+// DecodeTable reads what Encode wrote.
+func DecodeTable(r *wire.Reader) *Table {
 	pages := make([]*page, r.Len())
 	for i := range pages {
 		pages[i] = &page{start: Cell{Rank: r.Uint(), Key: []byte(r.Text())}, count: int(r.Uint()), due: r.Int(), base: r.Object()}

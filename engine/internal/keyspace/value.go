@@ -72,7 +72,7 @@ func decodeValue(r *wire.Reader) Value {
 	case String:
 		v.Bits = Stored(bitmap.Decode(r))
 	case Places:
-		v.Members = &Members{decodeTable(r), decodeTable(r)}
+		v.Members = &Members{DecodeTable(r), DecodeTable(r)}
 	default:
 		r.Fail()
 	}
