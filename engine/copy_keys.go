@@ -22,7 +22,8 @@ type KeyCopy struct {
 	// Copied is the state that an earlier copy left, which this one may overwrite.
 	Copied KeyState
 	// The value is the finished Draft if there is one, or else the Members if
-	// there are any, or else the Bytes. A dry run needs none.
+	// there are any, or else the Bytes. A dry run needs none, except to allow for
+	// erased users.
 	Draft   *keys.Draft
 	Members []Member
 	Bytes   []byte
@@ -59,23 +60,26 @@ func (db *DB) CopyKeys(ctx context.Context, copies []KeyCopy, o CopyOptions) ([]
 	outcomes := make([]CopyOutcome, len(copies))
 	change := func(tx *keys.Tx) {
 		for i, c := range copies {
-			if c.State.Expiry != 0 && c.State.Expiry < tx.Now() {
+			k := tx.Key(c.Name)
+			if c.State.Digest != 0 && k.BarsUsers() {
+				c.State.Digest = c.digestIn(k)
+			}
+			if c.State.Digest == 0 || c.State.Expiry != 0 && c.State.Expiry < tx.Now() {
 				c.State = KeyState{}
 			}
-			k := tx.Key(c.Name)
 			outcomes[i] = o.judge(KeyState{k.Digest(), k.Expiry()}, c)
 			if !o.DryRun && (outcomes[i] == CopyWritten || outcomes[i] == CopyReplaced) {
 				c.writeTo(k)
 			}
 		}
 	}
-	if o.DryRun {
-		return outcomes, db.ViewKeys(change)
-	}
 	for _, c := range copies {
 		if err := c.check(); err != nil {
 			return nil, errorf(ErrInvalid, "the key %.80q: %v", c.Name, err)
 		}
+	}
+	if o.DryRun {
+		return outcomes, db.ViewKeys(change)
 	}
 	if !slices.ContainsFunc(copies, func(c KeyCopy) bool { return c.Draft != nil }) {
 		return outcomes, db.UpdateKeys(change)
@@ -114,6 +118,23 @@ func (c KeyCopy) check() error {
 		}
 	}
 	return nil
+}
+
+// digestIn returns the digest of the copy less the erased users that k keeps out,
+// if the copy has its value.
+func (c KeyCopy) digestIn(k *keys.Key) uint64 {
+	if c.Draft != nil {
+		return k.DigestWith(c.Draft)
+	}
+	// Whatever the draft refuses shows in its digest.
+	d := new(keys.Draft)
+	for _, m := range c.Members {
+		_ = d.Place(m.Name, m.Score)
+	}
+	if _ = d.Append(c.Bytes); d.Finish() != c.State.Digest {
+		return c.State.Digest
+	}
+	return k.DigestWith(d)
 }
 
 func (c KeyCopy) writeTo(k *keys.Key) {

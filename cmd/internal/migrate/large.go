@@ -64,7 +64,8 @@ func (m *Migration) offerLarge(ctx context.Context, s *sighting) (throngv1.CopyO
 	if err != nil {
 		return 0, err
 	}
-	if outcome := reply.GetOutcomes()[0]; m.DryRun || outcome == same || outcome == conflict {
+	// A key may differ only by its erased users, which Throng can tell from the value alone.
+	if outcome := reply.GetOutcomes()[0]; outcome == same || m.DryRun && outcome == written {
 		return outcome, nil
 	}
 	return m.sendLarge(ctx, s)
@@ -78,7 +79,7 @@ func (m *Migration) sendLarge(ctx context.Context, s *sighting) (throngv1.CopyOu
 		return 0, err
 	}
 	// A failure to send comes back with the reply.
-	_ = stream.Send(&throngv1.CopyLargeKeyRequest{Key: s.KeyCopy, Options: m.options(false)})
+	_ = stream.Send(&throngv1.CopyLargeKeyRequest{Key: s.KeyCopy, Options: m.options(m.DryRun)})
 	err = m.large.pieces(s, func(p piece) bool {
 		return stream.Send(&throngv1.CopyLargeKeyRequest{Data: p.data, Members: p.members}) == nil
 	})
