@@ -248,7 +248,7 @@ func (m *model) writeScript(steps int) {
 		m.save()
 	}
 	actions := []func(){m.importTag, m.writeTags, m.writeTags, m.refusedWrite, m.restart, m.restart,
-		m.importTable, m.setValues, m.setValues, m.importEvents, m.record, m.record, m.save}
+		m.importTable, m.setValues, m.setValues, m.importEvents, m.record, m.record, m.save, m.erase}
 	for range steps / len(actions) {
 		for _, i := range m.Perm(len(actions)) {
 			actions[i]()

@@ -31,11 +31,11 @@ var (
 func TestEverySettingAgreesWithTheModel(t *testing.T) {
 	defer func(set string) { must(t, kernel.Use(set)) }(kernel.InstructionSet())
 	t.Setenv("THRONG_KERNEL", "")
-	const allSteps = 40
+	const allSteps = 42
 	answered, steps, sets := map[string]int{}, allSteps, kernel.Supported()
 	// The race detector slows the kernels in Go a great deal, and they share nothing.
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		steps, sets = 13, sets[len(sets)-1:]
+		steps, sets = 14, sets[len(sets)-1:]
 	}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		m := newModel(seed)
@@ -174,8 +174,7 @@ func (r *trial) ask(q question) {
 		planned, err := (&Version{db: &DB{literal: literal}, catalog: catalogs[i]}).Segment(q.Query)
 		must(r, err)
 		for _, executor := range r.executors(planned.plan.Nodes) {
-			s := *planned
-			s.version = &Version{db: &DB{executor: executor}, catalog: catalogs[i]}
+			s := Segment{query: planned.query, day: planned.day, plan: planned.plan, version: &Version{db: &DB{executor: executor}, catalog: catalogs[i]}}
 			count, err := s.Count(r.Context())
 			must(r, err)
 			if count != q.count {

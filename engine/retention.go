@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
@@ -26,7 +27,8 @@ type RetentionOptions struct {
 	Returning string
 	// Period is Weekly unless set.
 	Period Period
-	// Since is a day of the first cohort. Empty means the latest cohorts.
+	// Since is a day of the first cohort. Empty means the latest cohorts or, if
+	// nobody is in them, the last that anyone is in.
 	Since string
 	// Cohorts and Periods bound the rows and the columns. Zero means 10 rows,
 	// and as many columns as rows.
@@ -42,6 +44,8 @@ type Cohort struct {
 	// Returned is how many had the returning event in that same period, in the
 	// next, and so on while either event has data.
 	Returned []uint64
+	// Through is the day on which the data ends, if that is within the last of them.
+	Through string
 }
 
 // Retention says how many of the segment's users came back.
@@ -81,10 +85,18 @@ func (s *Segment) Retention(ctx context.Context, o RetentionOptions) (_ []Cohort
 		terms = append(terms, j.AnyDay(period.days(back.Event, period.start(starts[0], columns), s.day)))
 	}
 	sizes, returned, err := s.version.db.executor.Cohorts(ctx, j.Sets(terms...), len(starts), width, !o.Recurring)
+	if err != nil {
+		return nil, err
+	}
+	if o.Since == "" && !o.Recurring && slices.Max(sizes) == 0 {
+		o.Period, o.Cohorts, o.Periods = period, rows, width
+		return s.lastCohorts(ctx, start.Event, o)
+	}
 	for i := range cohorts {
 		cohorts[i].Size, cohorts[i].Returned = sizes[i], returned[i]
+		cohorts[i].Through = s.through(period, period.start(starts[i], len(returned[i])-1), max(last, lastBack))
 	}
-	return cohorts, err
+	return cohorts, nil
 }
 
 func (v *Version) event(name string) (*catalog.Entry, error) {

@@ -78,7 +78,7 @@ func (s *insightService) Retention(ctx context.Context, request *throngv1.Retent
 	}
 	reply := &throngv1.RetentionResponse{Version: version.Number(), Warnings: segment.Warnings()}
 	for _, c := range cohorts {
-		reply.Cohorts = append(reply.Cohorts, &throngv1.Cohort{Label: c.Label, Condition: c.Condition, Size: c.Size, Returned: c.Returned})
+		reply.Cohorts = append(reply.Cohorts, &throngv1.Cohort{Label: c.Label, Condition: c.Condition, Size: c.Size, Returned: c.Returned, Through: c.Through})
 	}
 	return reply, nil
 }
