@@ -104,11 +104,12 @@ func (s *Segment) Breakdown(ctx context.Context, o BreakdownOptions) (_ Breakdow
 func (b *splitting) split() error {
 	e, err := b.version.catalog.Names.Resolve(b.By)
 	isPattern := err != nil && strings.ContainsAny(b.By, "*?")
-	if isPattern {
+	switch {
+	case isPattern:
 		e = &catalog.Entry{Name: b.By, Kind: Tag}
-	} else if err != nil && strings.ContainsAny(b.By, ",(@") {
+	case err != nil && strings.ContainsAny(b.By, ",(@"):
 		return errorf(ErrUnknownName, "%v; a breakdown is by one attribute, event, tag or pattern for tags", nameError(err))
-	} else if err != nil {
+	case err != nil:
 		return nameError(err)
 	}
 	if e.Kind == NumberAttribute && b.Width != "" || e.Kind == Event && b.Since != "" {

@@ -218,6 +218,8 @@ func TestDemoServesItsSampleThenRemovesIt(t *testing.T) {
 	term := w.terminal("demo", "--users", "100003")
 	address := term.expect(`--server (127\.0\.0\.1:\d+) `)
 	w.want("throng --server "+address+" count 'all()'", "100003")
+	term.enter(".explain @vip\r")
+	term.expect(`CLAUSE(?:.*\n){1,25}\([\d,]+ more lines`)
 	term.enter("registered\r")
 	term.expect(`100,003  \(`)
 	term.leave()

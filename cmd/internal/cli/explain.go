@@ -48,10 +48,21 @@ func (a *app) explain(ctx context.Context, expression string) error {
 		return a.printJSON(fields)
 	}
 	how := fmt.Sprintf("%s\n\nusers:    %s\nchunks:   %s\nkernels:  %s\nreads:    at most %s\nworkers:  %d\ntime:     %s",
-		strings.TrimRight(run.GetPlan(), "\n"), grouped(run.GetCount()), cmp.Or(strings.Join(kernels, ", "), "none"),
+		shownPlan(a.screen(), run.GetPlan()), grouped(run.GetCount()), cmp.Or(strings.Join(kernels, ", "), "none"),
 		run.GetInstructionSet(), humanize.IBytes(reply.GetInputBytes()), run.GetWorkers(), milliseconds(time.Duration(run.GetNanoseconds())))
 	_, err = fmt.Fprintf(a.stdout, "%s\n\n%s\n%s\n", printableLines(run.GetExpression()), a.screen().Draw(waterfallTable(reply)), printableLines(how))
 	return err
+}
+
+// shownPlan cuts a plan short on a terminal, where one over a year of events
+// would scroll the waterfall out of sight.
+func shownPlan(screen chart.Screen, plan string) string {
+	const most = 12
+	lines := strings.Split(strings.TrimRight(plan, "\n"), "\n")
+	if screen.Width > 0 && len(lines) > most+1 {
+		lines = append(lines[:most], fmt.Sprintf("(%s more lines in a pipe or with --json)", grouped(uint64(len(lines)-most))))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func waterfallTable(reply *throngv1.WaterfallResponse) chart.Table {
