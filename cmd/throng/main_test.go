@@ -71,12 +71,39 @@ func (w workspace) want(script, want string) {
 // serve starts a server on a free port, and returns it with its address.
 func (w workspace) serve(flags ...string) (*exec.Cmd, string) {
 	w.t.Helper()
-	cmd := w.command("throng", append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--http", "off"}, flags...)...)
+	cmd, at := w.start("off", flags)
+	return cmd, at.Address
+}
+
+// serveHTTP starts a server with HTTP too.
+func (w workspace) serveHTTP(flags ...string) addresses {
+	w.t.Helper()
+	_, at := w.start("127.0.0.1:0", flags)
+	return at
+}
+
+type addresses struct{ Address, HTTP, Console string }
+
+func (w workspace) start(http string, flags []string) (*exec.Cmd, addresses) {
+	w.t.Helper()
+	cmd := w.command("throng", append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--http", http}, flags...)...)
 	stdout, err := cmd.StdoutPipe()
 	check(w.t, err)
 	check(w.t, cmd.Start())
 	w.t.Cleanup(func() { _ = cmd.Wait() })
-	var ready struct{ Address string }
+	var ready addresses
 	check(w.t, json.NewDecoder(stdout).Decode(&ready))
-	return cmd, ready.Address
+	return cmd, ready
+}
+
+// program returns the path of a program that the test cannot do without.
+func program(t *testing.T, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip(name, "is not installed")
+	}
+	return path
 }
