@@ -94,14 +94,17 @@ func TestManyThinTags(t *testing.T) {
 	}
 	_, err = im.Commit(t.Context(), CommitOptions{})
 	must(t, err)
+	write(t, db, Pin{"t:1", Dense})
 
 	everyone := slices.Sorted(maps.Keys(times))
 	for text, matches := range map[string]func(id string) bool{
-		"any('t:*') AND NOT t:0":        func(id string) bool { return !inFirst[id] },
-		"atleast(2, 't:*')":             func(id string) bool { return times[id] >= 2 },
-		"t:0 OR exactly(3, 't:*')":      func(id string) bool { return inFirst[id] || times[id] == 3 },
-		"t:0 AND NOT atleast(2, 't:*')": func(id string) bool { return inFirst[id] && times[id] < 2 },
-		strings.Join(names, " XOR "):    func(id string) bool { return times[id]%2 == 1 },
+		"any('t:*') AND NOT t:0":          func(id string) bool { return !inFirst[id] },
+		"any('t:*') AND bucket('a') >= 0": func(string) bool { return true },
+		"t:0 XOR any('t:*')":              func(id string) bool { return !inFirst[id] },
+		"atleast(2, 't:*')":               func(id string) bool { return times[id] >= 2 },
+		"t:0 OR exactly(3, 't:*')":        func(id string) bool { return inFirst[id] || times[id] == 3 },
+		"t:0 AND NOT atleast(2, 't:*')":   func(id string) bool { return inFirst[id] && times[id] < 2 },
+		strings.Join(names, " XOR "):      func(id string) bool { return times[id]%2 == 1 },
 	} {
 		s, err := db.Current().Segment(Query{Expression: text})
 		must(t, err)

@@ -58,6 +58,11 @@ func (b *Bitmap) Count() uint64 { return b.count }
 // Size returns how many bytes its data takes when loaded.
 func (b *Bitmap) Size() uint64 { return b.size }
 
+// IsSmall reports whether the bitmap is one extent, all of whose blocks scatter.
+func (b *Bitmap) IsSmall() bool {
+	return len(b.extents) == 1 && b.extents[0].forms < 1<<Packed && b.count < 1<<15
+}
+
 // Layout returns the rule by which its blocks get their forms.
 func (b *Bitmap) Layout() Layout { return b.layout }
 

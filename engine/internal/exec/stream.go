@@ -52,7 +52,7 @@ func (x *Executor) Bitmap(ctx context.Context, p *plan.Plan) (*bitmap.Bitmap, er
 func (x *Executor) Contains(ctx context.Context, p *plan.Plan, positions []uint64) ([]bool, error) {
 	found := make([]bool, 0, len(positions))
 	w := newWorker(p, x.strategy)
-	for len(positions) > 0 {
+	for surveyed := 0; len(positions) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -60,11 +60,12 @@ func (x *Executor) Contains(ctx context.Context, p *plan.Plan, positions []uint6
 		if len(found) == 0 || chunk != w.chunk {
 			w.begin(chunk)
 			w.survey(p.Root)
+			surveyed = len(w.lists)
 		}
-		var candidates list
-		w.lists = w.lists[:0]
+		candidates := list{int32(surveyed)}
+		w.lists = w.lists[:surveyed]
 		for i := range uint32(bitmap.ChunkBlocks) {
-			for len(positions) > 0 && len(w.lists) < maxCandidates && bitmap.Key(positions[0]) == chunk*bitmap.ChunkBlocks+i {
+			for len(positions) > 0 && len(w.lists)-surveyed < maxCandidates && bitmap.Key(positions[0]) == chunk*bitmap.ChunkBlocks+i {
 				w.lists, positions = append(w.lists, uint16(positions[0])), positions[1:]
 			}
 			candidates[i+1] = int32(len(w.lists))

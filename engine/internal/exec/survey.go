@@ -30,6 +30,8 @@ func (w *worker) survey(n *plan.Node) *state {
 		s.mask, s.users, s.next = 0xffff, math.Inf(1), w.chunk+1
 	case n.Op == plan.And:
 		w.surveyAnd(n, s)
+	case n.Piled:
+		w.surveyPile(n, s)
 	case len(n.Terms) > wideNode:
 		w.surveyWide(n, s)
 	default:

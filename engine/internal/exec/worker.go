@@ -45,6 +45,7 @@ type worker struct {
 type state struct {
 	started bool
 	agenda  *agenda // of a wide node
+	pile    *pile   // of a piled one
 	// misjudged is set once probing has met far more candidates than estimated.
 	misjudged bool
 

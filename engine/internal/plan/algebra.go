@@ -106,9 +106,34 @@ func (a *algebra) and(terms ...Term) Term {
 	case len(flat) == 1:
 		return flat[0]
 	case !slices.ContainsFunc(flat, func(t Term) bool { return !t.Excluded }):
-		return Term{a.node(Or, complements(flat)), true}
+		return Term{a.union(complements(flat)), true}
 	}
 	return Term{Node: a.node(And, flat)}
+}
+
+// From this many small bitmaps on, their union is made apart from the rest.
+const minPiled = 512
+
+func (a *algebra) union(terms []Term) *Node {
+	if len(terms) < minPiled {
+		return a.node(Or, terms)
+	}
+	var small, others []Term
+	for _, t := range terms {
+		if t.Op == Leaf && t.Bitmap.IsSmall() {
+			small = append(small, t)
+		} else {
+			others = append(others, t)
+		}
+	}
+	if len(small) < minPiled {
+		return a.node(Or, terms)
+	}
+	piled := a.node(Or, small)
+	if piled.Piled = true; len(others) == 0 {
+		return piled
+	}
+	return a.node(Or, append(others, Term{Node: piled}))
 }
 
 // maxFlattened keeps a long chain that is nested deeply, or used often, from being

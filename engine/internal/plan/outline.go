@@ -59,6 +59,7 @@ func (o *Outline) Over(leaves []*bitmap.Bitmap) *Plan {
 	p, copies := &Plan{Nodes: o.bound}, make([]*Node, o.bound)
 	for _, n := range o.nodes {
 		c := *n
+		c.Piled = false // the other leaves may not be small
 		if c.Terms, c.used = slices.Clone(n.Terms), false; c.Op == Leaf {
 			c.Bitmap, leaves = leaves[0], leaves[1:]
 		}

@@ -46,6 +46,8 @@ type Node struct {
 	Index int
 	// Shared is set if several nodes have this one as a term.
 	Shared bool
+	// Piled is set for an Or of very many small leaves.
+	Piled bool
 
 	used bool
 }
