@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/exec"
@@ -33,18 +32,10 @@ func (db *DB) ShrinkKeys(change func(*keys.Tx)) error { return db.joinKeyJob(tru
 // does when its log has grown. That lets go of what only the last one needed.
 func (db *DB) Checkpoint() error { return db.checkpoints.save(db.Current()) }
 
-// keyJobs gathers the changes of many callers into one job with one Tx. A job
-// takes on more until the applier gets to it.
+// keyJobs is the way of changes to keys to the applier.
 type keyJobs struct {
-	mu     sync.Mutex
-	open   map[bool]*keyJob // by whether they shrink; guarded by mu
-	writer keys.Writer      // only the applier uses it
-}
-
-type keyJob struct {
-	changes []func(*keys.Tx)
-	done    chan struct{}
-	err     error
+	growing, shrinking keyLine
+	writer             keys.Writer // only the applier uses it
 }
 
 // A string that is not written out yet counts for this part of its size towards
@@ -54,38 +45,25 @@ const debtShare = 64
 var errUnchanged = errors.New("nothing changed")
 
 func (db *DB) joinKeyJob(shrinks bool, change func(*keys.Tx)) error {
-	jobs := &db.keyJobs
-	jobs.mu.Lock()
-	if k := jobs.open[shrinks]; k != nil {
-		k.changes = append(k.changes, change)
-		jobs.mu.Unlock()
+	line := &db.keyJobs.growing
+	if shrinks {
+		line = &db.keyJobs.shrinking
+	}
+	k, leads := line.join(change)
+	if !leads {
 		<-k.done
 		return k.err
 	}
-	k := &keyJob{changes: []func(*keys.Tx){change}, done: make(chan struct{})}
-	if jobs.open == nil {
-		jobs.open = map[bool]*keyJob{}
-	}
-	jobs.open[shrinks] = k
-	jobs.mu.Unlock()
-
-	seal := func() {
-		jobs.mu.Lock()
-		defer jobs.mu.Unlock()
-		if jobs.open[shrinks] == k {
-			delete(jobs.open, shrinks)
-		}
-	}
+	defer line.finish(k)
+	k.awaitCrowd()
 	j := &job{shrinks: shrinks}
 	j.apply = func(c *catalog.Catalog) error {
-		seal()
+		line.seal(k)
 		return db.applyKeyJob(k, j, c)
 	}
 	if _, err := db.applier.submit(context.Background(), j); !errors.Is(err, errUnchanged) {
 		k.err = err
 	}
-	seal() // in case it was refused unseen
-	close(k.done)
 	return k.err
 }
 
@@ -95,7 +73,7 @@ func (db *DB) applyKeyJob(k *keyJob, j *job, c *catalog.Catalog) error {
 		change(tx)
 	}
 	effects, debt := tx.End()
-	if len(effects) == 0 {
+	if k.logged = len(effects); k.logged == 0 {
 		return errUnchanged
 	}
 	if j.debt = int(debt / debtShare); len(effects) <= maxGroupBytes {
