@@ -9,19 +9,9 @@ import (
 	"github.com/throngdb/throng/server/auth"
 )
 
-// command is a row of the table.
+// command is a row of the table, with its place among the others.
 type command struct {
-	// name is in lower case, and "client|id" for a subcommand.
-	name string
-	// arity counts the name too. If negative, it is the least.
-	arity int
-	keys  keySpan
-	mode  mode
-	traits
-	// category is the one of Redis's ACL categories that no other field implies.
-	category string
-	run      func(c *conn, args [][]byte)
-
+	row
 	index       int
 	subcommands map[string]*command
 }
@@ -68,7 +58,7 @@ var (
 
 func init() {
 	for _, row := range table() {
-		c := &command{name: row.name, arity: row.arity, keys: row.keys, mode: row.mode, traits: row.traits, category: row.category, run: row.run, index: len(commands)}
+		c := &command{row: row, index: len(commands)}
 		commands = append(commands, c)
 		if parent, sub, ok := strings.Cut(c.name, "|"); !ok {
 			byName[c.name] = c

@@ -1,11 +1,14 @@
 package resp
 
 type row struct {
-	name     string
-	arity    int
-	keys     keySpan
-	mode     mode
-	traits   traits
+	// name is in lower case, and "client|id" for a subcommand.
+	name string
+	// arity counts the name too. If negative, it is the least.
+	arity int
+	keys  keySpan
+	mode  mode
+	traits
+	// category is the one of Redis's ACL categories that no other field implies.
 	category string
 	run      func(c *conn, args [][]byte)
 }
