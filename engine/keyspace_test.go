@@ -131,6 +131,27 @@ func TestACheckpointStoresOnlyTheKeysThatChanged(t *testing.T) {
 	}
 }
 
+func TestAnOldVersionReadsPagesThatWereReplaced(t *testing.T) {
+	t.Parallel()
+	db := openWith(t)
+	fill := func(value string) *Version {
+		update(t, db, func(tx *keys.Tx) {
+			for i := range 1000 {
+				tx.Key(fmt.Append(nil, i)).Set([]byte(value), 0, keys.Bitwise)
+			}
+		})
+		must(t, db.Checkpoint())
+		return db.Current()
+	}
+	old := fill("old")
+	fill("new")
+	for i := range 1000 {
+		if got := old.catalog.Keys.Find(fmt.Append(nil, i)).Inline; string(got) != "old" {
+			t.Fatalf("key %d was %q", i, got)
+		}
+	}
+}
+
 // writeEveryKey has each effect that the log can hold, and leaves each form of value.
 func writeEveryKey(t testing.TB, db *DB, prefix string) {
 	update(t, db, func(tx *keys.Tx) {

@@ -35,8 +35,20 @@ func (k *Key) withoutErased(bits *bitmap.Bitmap) *bitmap.Bitmap {
 	return bits
 }
 
+// takeContent keeps opaque bytes out of the tags, where a pattern would count
+// their bits as users and an erasure would clear some.
+func (k *Key) takeContent(content Content) {
+	if content == Opaque {
+		k.measure()
+		k.value.Derived, k.isTag = true, false
+	}
+}
+
 // admit deals with all of a value that is new to the key.
 func (k *Key) admit() {
+	if k.isTag && k.value.Derived {
+		k.takeContent(ContentOf(k.AppendBytes(nil, 0, uint64(len(sketchMark)))))
+	}
 	anyErased := k.tx.catalog.Erased.Any()
 	switch v := &k.value; {
 	case v.Kind == Places && anyErased && k.locatesUsers():

@@ -122,9 +122,11 @@ func (tx *Tx) Adopt(a Adoption) (found int, err error) {
 		}
 		k := tx.Key(name)
 		if k.isTag = k.isTag || tx.adoptsAsTag(k.name); k.isTag || a.Kind != catalog.TagKind {
-			found, k.replaced = found+1, true
+			k.replaced = true
 			k.touch()
-			k.admit()
+			if k.admit(); k.isTag || a.Kind != catalog.TagKind {
+				found++
+			}
 		}
 	})
 	tx.settle()

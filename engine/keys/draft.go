@@ -10,8 +10,10 @@ import (
 	"github.com/throngdb/throng/engine/internal/keyspace"
 )
 
+const sketchMark = "HYLL"
+
 // ContentOf tells a HyperLogLog, whose bits are nobody, by its first bytes.
-func ContentOf(data []byte) Content { return Content(bytes.HasPrefix(data, []byte("HYLL"))) }
+func ContentOf(data []byte) Content { return Content(bytes.HasPrefix(data, []byte(sketchMark))) }
 
 // CheckPlace refuses what a geo key cannot hold. Redis gives a point on the
 // map's edge a score with two more bits than the usual 52.

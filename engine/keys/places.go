@@ -53,11 +53,11 @@ func (k *Key) Score(member []byte) (score float64, ok bool) {
 	return score, score != keyspace.Removed
 }
 
-// Place gives a member a score, which must not be negative. Placing an erased
-// user does nothing.
-func (k *Key) Place(member []byte, score float64) {
+// Place gives a member a score, which must not be negative. For an erased user
+// it does nothing, and returns false.
+func (k *Key) Place(member []byte, score float64) bool {
 	if score != keyspace.Removed && k.barsMember(member) {
-		return
+		return false
 	}
 	w := k.effect(placeEffect)
 	logBytes(w, member)
@@ -80,6 +80,7 @@ func (k *Key) Place(member []byte, score float64) {
 	if k.Members() == 0 {
 		k.remove()
 	}
+	return true
 }
 
 // Remove takes out a member. The key goes with its last one.

@@ -121,7 +121,7 @@ type Content bool
 const (
 	// Bitwise bits that are set in a tag make their users known.
 	Bitwise Content = false
-	// Opaque bytes, such as a counter's digits, never do.
+	// Opaque bytes, such as a counter's digits, stand for nobody, so their key is no tag.
 	Opaque Content = true
 )
 
@@ -131,13 +131,14 @@ func (k *Key) Set(data []byte, expiry int64, content Content) {
 	logBytes(w, data)
 	w.Int(expiry)
 	w.Bool(bool(content))
-	v := keyspace.Value{Kind: String, Traits: keyspace.Traits{Expiry: expiry, Length: uint64(len(data)), Derived: bool(content)}}
+	v := keyspace.Value{Kind: String, Traits: keyspace.Traits{Expiry: expiry, Length: uint64(len(data))}}
 	if len(data) <= keyspace.MaxInline {
 		v.Inline = bytes.Clone(data)
 	} else {
 		v.Bits = keyspace.Stored(bitmap.FromBytes(0, data))
 	}
 	k.replace(v)
+	k.takeContent(content)
 	k.admit()
 }
 
@@ -211,7 +212,7 @@ func (k *Key) Write(offset uint64, data []byte, content Content) {
 	w.Bool(bool(content))
 	end := offset + uint64(len(data))
 	k.grow(end)
-	k.value.Derived = k.value.Derived || content == Opaque
+	k.takeContent(content)
 	meets := k.holdsUsers() && content == Bitwise
 	if k.value.Bits != nil && len(data) > 16*fewBytes {
 		written := k.withoutErased(bitmap.FromBytes(offset, data))

@@ -99,6 +99,40 @@ func TestAdoptingTags(t *testing.T) {
 		DBSIZE -> :2`)
 }
 
+func TestCountersAndSketchesAreNoTags(t *testing.T) {
+	t.Parallel()
+	s := startThrong(t)
+	c := s.dial(t)
+	c.script(`
+		SETBIT dau:1 1 1 -> :0
+		SETBIT dau:1 2 1 -> :0
+		SETBIT tag:other 4 1 -> :0
+		PFADD dau:adopted a b -> :1
+		PFADD draft a b -> :1`)
+	s.adopt(t, keys.Adoption{Pattern: "dau:*", Kind: engine.Tag})
+	c.script(`
+		PFADD dau:new a b -> :1
+		RENAME draft dau:renamed -> +OK
+		INCRBY dau:total 9 -> :9
+		SEG.IDS "any('dau:*')" 0 9 -> *["0" *["1" "2"]]`)
+	_, err := s.db.Erase(t.Context(), []string{"1", "2"})
+	check(t, err)
+	c.script(`
+		PFCOUNT dau:adopted dau:new dau:renamed -> :2
+		INCR dau:total -> :10
+		INCR dau:later -> :1
+		GET dau:later -> "1"`)
+}
+
+func TestAnErasedMemberIsNotCountedAsAdded(t *testing.T) {
+	t.Parallel()
+	s := startThrong(t)
+	s.adopt(t, keys.Adoption{Pattern: "riders", Kind: engine.LocationAttribute, Name: "position"})
+	_, err := s.db.Erase(t.Context(), []string{"ann"})
+	check(t, err)
+	s.dial(t).script("GEOADD riders 1 1 ann 2 2 bob -> :1\nZCARD riders -> :1")
+}
+
 func TestAdoptingDaysAndLocations(t *testing.T) {
 	t.Parallel()
 	s := startThrong(t)

@@ -64,7 +64,7 @@ func geoAdd(c *conn, args [][]byte) {
 		if present && (has["nx"] || old == score) || !present && has["xx"] {
 			continue
 		}
-		if k.Place(member, score); !present || has["ch"] {
+		if k.Place(member, score) && (!present || has["ch"]) {
 			n++
 		}
 	}
