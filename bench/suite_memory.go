@@ -23,14 +23,13 @@ const (
 // memorySuite gives a server more than its budget.
 func memorySuite(ctx context.Context, b *bench) error {
 	m := &memoryReport{bench: b, rows: [][]string{{"Job", "Seconds", "Server's peak MB"}}}
+	var err error
 	for _, part := range []func(context.Context) error{m.denseTags, m.uuids, m.thinTags} {
-		if err := b.scope(func() error { return part(ctx) }); err != nil {
-			return err
-		}
+		err = errors.Join(err, b.scope(func() error { return part(ctx) }))
 	}
 	b.printf("\n## Memory\n\nEach job has a new `throng serve --memory %s`, unless it is a whole command. Every count is checked.\n", memoryBudget)
 	b.printTable(m.rows)
-	return nil
+	return err
 }
 
 type memoryReport struct {
