@@ -141,7 +141,9 @@ func TestIngestCountsEachEntryOnceAcrossKills(t *testing.T) {
 			_, _ = followers[i].Process.Kill(), followers[i].Wait()
 			followers[i] = follow()
 			// It waits out a crash only once it has started.
-			s.await(func() bool { return strings.Count(string(s.redis.Must("CLIENT", "LIST").([]byte)), "cmd=xreadgroup") == 2 })
+			s.await(func() bool {
+				return strings.Count(string(s.redis.Must("CLIENT", "LIST").([]byte)), "cmd=xreadgroup") == 2
+			})
 		case 1:
 			_, _ = server.Process.Kill(), server.Wait()
 			server = s.serveAt(address)
