@@ -19,7 +19,8 @@ import (
 // One checkpoint then puts it in place, so a crash leaves the old data or the
 // new. Page tokens and unfinished imports from before it fail.
 //
-// Whoever is erased in the database or in the backup is erased afterwards.
+// Whoever is erased in the database or in the backup is erased afterwards. A feed
+// that was exported after the backup goes on from what it has sent.
 func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version uint64, err error) {
 	mayReplace := func(version uint64) error {
 		if version > 0 && !force {
@@ -47,10 +48,11 @@ func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version 
 		if err := mayReplace(db.applier.number); err != nil {
 			return err
 		}
-		erased, era := c.Erased, c.Era
+		live, erased := *c, c.Erased
 		*c = *staged.catalog
-		if c.Epoch, c.Era = catalog.NewEpoch(), era; !erased.Any() && !c.Erased.Any() {
-			return nil
+		c.Epoch, c.Era = catalog.NewEpoch(), live.Era
+		if err := erasure.CarryFeeds(&live, c, staged.version); err != nil || !erased.Any() && !c.Erased.Any() {
+			return err
 		}
 		// The backup's own erased users may be in the data that it replaces.
 		j.purges = afterErasure

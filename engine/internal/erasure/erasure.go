@@ -4,6 +4,7 @@
 package erasure
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
@@ -47,7 +48,7 @@ type Remarks struct {
 	Rewritten, Quoting []string
 }
 
-// removal is one call of Remove.
+// removal is the taking of some users out of one catalog's entries.
 type removal struct {
 	Users
 	Remarks
@@ -58,10 +59,14 @@ type removal struct {
 	scrubbed map[string][][2]*catalog.Attribute
 }
 
+func newRemoval(c *catalog.Catalog, users Users) *removal {
+	return &removal{Users: users, catalog: c, ownValues: map[string]map[string]bool{}, scrubbed: map[string][][2]*catalog.Attribute{}}
+}
+
 // Remove takes the users out of all of c but its keys. It shows keep each entry
 // that it makes, so that those need not all stay in memory.
 func Remove(c *catalog.Catalog, users Users, keep func(*catalog.Entry) error) (Remarks, error) {
-	r := &removal{Users: users, catalog: c, ownValues: map[string]map[string]bool{}, scrubbed: map[string][][2]*catalog.Attribute{}}
+	r := newRemoval(c, users)
 	for _, names := range [...]catalog.Names{c.Names, c.Saved, c.Feeds} {
 		for _, old := range slices.Collect(names.After("")) {
 			e, err := r.entry(*old)
@@ -75,14 +80,21 @@ func Remove(c *catalog.Catalog, users Users, keep func(*catalog.Entry) error) (R
 		}
 	}
 	c.Known = c.Known.Scrubbed(users.Positions)
-	var texts []uint64
-	for key, offsets := range users.Positions.Offsets() {
-		for i := 0; i < len(offsets) && key >= bitmap.Key(catalog.FirstText); i++ {
-			texts = append(texts, bitmap.Position(key, offsets[i]))
+	c.Vacate(slices.Collect(textPositions(users.Positions)))
+	return r.Remarks, nil
+}
+
+// textPositions yields those of some users who have text IDs.
+func textPositions(users *bitmap.Bitmap) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for key, offsets := range users.Offsets() {
+			for i := 0; i < len(offsets) && key >= bitmap.Key(catalog.FirstText); i++ {
+				if !yield(bitmap.Position(key, offsets[i])) {
+					return
+				}
+			}
 		}
 	}
-	c.Vacate(texts)
-	return r.Remarks, nil
 }
 
 func (r *removal) entry(e catalog.Entry) (_ catalog.Entry, err error) {
