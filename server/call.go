@@ -23,6 +23,7 @@ type call struct {
 	caller *auth.Principal
 	start  time.Time
 	ticket *queue.Ticket // of a query
+	reply  any           // of a unary call, for the log
 }
 
 func (s *Server) newCall(ctx context.Context, path string) call {
@@ -52,7 +53,10 @@ func (s *Server) interceptUnary(ctx context.Context, request any, info *grpc.Una
 	if c.method.public {
 		return handler(ctx, request)
 	}
-	defer func() { err = c.finish(request, err) }()
+	defer func() {
+		c.reply = reply
+		err = c.finish(request, err)
+	}()
 	defer s.catch(&err)
 	if err := allowRequest(c.caller, request); err != nil {
 		return nil, err

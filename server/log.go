@@ -2,11 +2,14 @@ package server
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"google.golang.org/grpc/status"
+
+	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
 
 // logFailure reports the failures that are the server's own. The text of any
@@ -26,14 +29,20 @@ func (c *call) logSlow(request any, took time.Duration, err error) {
 	if r, ok := request.(interface{ GetExpression() string }); ok && r.GetExpression() != "" {
 		expressions = []string{r.GetExpression()}
 	}
-	// In an expression with a mistake, any word might be a stray ID.
-	if len(expressions) > 0 && Reason(err) != ReasonExpression {
+	if len(expressions) > 0 && !hasMistake(c.reply, err) {
 		attributes = append(attributes, "expressions", len(expressions))
 		if len(expressions) == 1 {
 			attributes = append(attributes, "shape", shape(expressions[0]))
 		}
 	}
 	c.server.options.Log.Warn("slow query", attributes...)
+}
+
+// hasMistake reports whether an expression was refused. Any word in it might then
+// be a stray ID or value.
+func hasMistake(reply any, err error) bool {
+	batch, _ := reply.(*throngv1.BatchCountResponse)
+	return Reason(err) == ReasonExpression || slices.ContainsFunc(batch.GetResults(), func(r *throngv1.CountResult) bool { return r.GetError() != nil })
 }
 
 // pieces finds quoted texts and names, comments, and runs of anything else that

@@ -70,6 +70,8 @@ func TestTheLogHoldsNoIDsOrTokens(t *testing.T) {
 	check(t, err)
 	_, err = reader.count("zoe")
 	refused(t, err, codes.InvalidArgument, server.ReasonExpression)
+	_, err = reader.BatchCount(t.Context(), &throngv1.BatchCountRequest{Expressions: []string{"users(zoe)"}})
+	check(t, err)
 	_, err = throngv1.NewAccessServiceClient(reader.conn).RotateToken(t.Context(), &throngv1.RotateTokenRequest{Name: "admin"})
 	check(t, err)
 	f.server.Shutdown(t.Context())
