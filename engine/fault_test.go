@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -145,7 +146,9 @@ func TestDamagedBytesAreNeverServed(t *testing.T) {
 			must(t, os.WriteFile(filepath.Join(dir, "store", filepath.Base(path)), data, 0o600))
 			data[at] ^= bit
 			if got, err := observeIn(t, dir); err != nil {
-				refused++
+				if refused++; strings.Contains(err.Error(), "detail carrier") {
+					t.Errorf("the error has Pebble's placeholder: %v", err)
+				}
 			} else if wrong := differences(got, want); wrong != "" {
 				t.Fatalf("with byte %d of %s changed:\n%s", at, path, wrong)
 			}

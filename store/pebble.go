@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -149,7 +150,8 @@ func (s *Store) scan(kind byte, visit func(key, value []byte) error) error {
 
 func readError(err error) error {
 	if pebble.IsCorruptionError(err) {
-		return fmt.Errorf("%w: %w", ErrDamaged, err)
+		cause, _, _ := strings.Cut(err.Error(), "\n") // the rest is a placeholder for details
+		return fmt.Errorf("%w: %s", ErrDamaged, cause)
 	}
 	return err
 }
