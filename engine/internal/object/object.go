@@ -119,6 +119,14 @@ func (o *Object) Peek() []byte {
 	return nil
 }
 
+// Unload frees the memory of an object that newer versions have replaced, if the
+// store has it. The last checkpoint would otherwise keep it until the next.
+func (o *Object) Unload() {
+	if o != nil && o.saved.Load() {
+		o.data.Store(nil)
+	}
+}
+
 func allocate(size int) []byte {
 	// Rounding up keeps 64-bit views of small objects aligned.
 	data := make([]byte, size, (size+15)&^15)
