@@ -4,22 +4,52 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
 
 func (a *app) checkCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "check",
-		Short: "Read all stored data and report any damage",
+		Use:   "check [BACKUP]",
+		Short: "Read all stored data, or a backup, and report any damage",
 		Long: "Read all stored data, and verify its checksums and that it is consistent.\n" +
-			"Each problem is a line of output, and makes the exit code 1. Writes go on meanwhile.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.checkDatabase(cmd.Context()) },
+			"Each problem is a line of output, and makes the exit code 1. Writes go on meanwhile.\n" +
+			"Given a backup, or - for standard input, verify that it is whole and undamaged.",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.checkDatabase(cmd.Context())
+			}
+			if err := a.checkBackup(args[0]); err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			return nil
+		},
 	}
+}
+
+func (a *app) checkBackup(path string) error {
+	in := a.stdin
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return errors.Unwrap(err)
+		}
+		defer file.Close()
+		in = file
+	}
+	if err := engine.VerifyBackup(in); err != nil {
+		return err
+	}
+	if a.notef("The backup is whole and undamaged."); a.json {
+		return a.printJSON(map[string][]string{"problems": {}})
+	}
+	return nil
 }
 
 func (a *app) checkDatabase(ctx context.Context) error {

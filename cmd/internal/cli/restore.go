@@ -55,11 +55,25 @@ func (a *app) restore(ctx context.Context, path string, force bool) error {
 	if err != nil {
 		return err
 	}
+	if !force {
+		defer a.warnOfFeeds(ctx)
+	}
 	if a.json {
 		return a.printJSON(map[string]uint64{"version": reply.GetVersion()})
 	}
 	a.notef("Restored. The database is at version %d.", reply.GetVersion())
 	return nil
+}
+
+// warnOfFeeds is for a restore into a new database, which has only the backup to go by.
+func (a *app) warnOfFeeds(ctx context.Context) {
+	conn, err := a.conn(ctx, mustExist)
+	if err != nil {
+		return
+	}
+	if reply, _ := throngv1.NewSegmentServiceClient(conn).ListFeeds(ctx, &throngv1.ListFeedsRequest{}); len(reply.GetFeeds()) > 0 {
+		a.notef("If a feed was exported after the backup, empty its audience at the receiver and export it with --reset.")
+	}
 }
 
 // verifyInPlace spares the database a bad file, if that can be read twice. The
