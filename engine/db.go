@@ -67,8 +67,8 @@ type DB struct {
 
 // Open opens the database in dir, which no other process may have open.
 //
-// If the environment variable THRONG_KERNEL is avx512, avx2 or portable, the
-// whole process switches to those kernels.
+// If the environment variable THRONG_KERNEL is avx512, avx2, neon or portable,
+// the whole process switches to those kernels.
 func Open(dir string, opts Options) (*DB, error) {
 	if name := os.Getenv("THRONG_KERNEL"); name != "" {
 		if err := kernel.Use(name); err != nil {
@@ -172,5 +172,5 @@ func (db *DB) Count(ctx context.Context, expression string) (uint64, error) {
 	return s.Count(ctx)
 }
 
-// InstructionSet names the kernels in use: avx512, avx2 or portable.
+// InstructionSet names the kernels in use: avx512, avx2, neon or portable.
 func InstructionSet() string { return kernel.InstructionSet() }
