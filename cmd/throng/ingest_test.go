@@ -29,9 +29,9 @@ func newStreamed(t *testing.T, flags ...string) streamed {
 	return streamed{newWorkspace(t), from, redistest.Dial(t, from.Address), "throng ingest " + from.URL() + " --stream s --once --create"}
 }
 
-func (s streamed) wantTotals(applied, setAside, erased, lost int) {
+func (s streamed) wantTotals(applied, setAside, lost int) {
 	s.t.Helper()
-	s.want(s.ingest+" --json", fmt.Sprintf(`{"applied":%d,"erased":%d,"lost":%d,"set_aside":%d}`, applied, erased, lost, setAside))
+	s.want(s.ingest+" --json", fmt.Sprintf(`{"applied":%d,"erased":0,"lost":%d,"set_aside":%d}`, applied, lost, setAside))
 }
 
 func (s streamed) consumer() string {
@@ -51,7 +51,7 @@ func TestIngestAppliesEachEntryWholeOrSetsItAside(t *testing.T) {
 		XADD s 1767225600000-5 user eve event buy amount much
 		XADD s 1767225600000-6 usr eve tag a`)
 	s.wantFailure(s.ingest, `set aside in the Redis hash "s:throng:rejected"`)
-	s.wantTotals(3, 4, 0, 0)
+	s.wantTotals(3, 4, 0)
 	s.want(`throng count --as-of 2026-01-02 'all()' 'a AND NOT b AND count(buy) = 2 AND sum(buy) = 29.9' "plan = 'gold' AND near(home, 52.52, 13.40, 1km)"`, "2\n1\n1")
 	aside, err := redis.StringMap(s.redis.Do("HGETALL", "s:throng:rejected"))
 	if check(t, err); len(aside) != 4 || aside["1767225600000-4"] != `"user" "eve" "tag" "buy" # "buy" is an event, not a tag` {
@@ -70,33 +70,33 @@ func TestIngestReportsWhatLeftTheStreamUnread(t *testing.T) {
 	}
 	add(1, 3)
 	s.redis.Lines("XTRIM s MAXLEN 2") // before the start, so not lost
-	s.wantTotals(2, 0, 0, 0)
+	s.wantTotals(2, 0, 0)
 	add(4, 6)
 	s.redis.Lines("XREADGROUP GROUP throng " + s.consumer() + " STREAMS s >\nXDEL s 5")
 	s.wantFailure(s.ingest, "while they were pending: 5-0.")
 	add(7, 10)
 	s.redis.Lines("XTRIM s MAXLEN 1")
 	s.wantFailure(s.ingest, "before they were read: 3.")
-	s.wantTotals(5, 0, 0, 4)
+	s.wantTotals(5, 0, 4)
 }
 
 func TestIngestTrustsOnlyItsBookmark(t *testing.T) {
 	s := newStreamed(t)
 	s.redis.Lines("XADD s 1 user 1 event e")
-	s.wantTotals(1, 0, 0, 0)
+	s.wantTotals(1, 0, 0)
 	s.shell("throng backup early")
 	consumer := s.consumer()
 	s.redis.Lines("XADD s 2 user 1 event e\nXREADGROUP GROUP throng stranger STREAMS s >\nXADD s 3 user 1 event e")
-	s.wantTotals(3, 0, 0, 0)
+	s.wantTotals(3, 0, 0)
 	s.redis.Lines("XGROUP SETID s throng 0")
-	s.wantTotals(3, 0, 0, 0)
+	s.wantTotals(3, 0, 0)
 	s.shell("throng restore --force early")
-	s.wantTotals(3, 0, 0, 0)
+	s.wantTotals(3, 0, 0)
 
 	s.redis.Lines("XGROUP DESTROY s throng")
 	s.wantFailure(s.ingest, `XGROUP CREATECONSUMER "s" "throng" `+consumer)
 	s.redis.Lines("XGROUP CREATECONSUMER s throng " + consumer)
-	s.wantTotals(3, 0, 0, 0)
+	s.wantTotals(3, 0, 0)
 	s.redis.Lines("DEL s\nXADD s 4 user 1 event e")
 	s.wantFailure(s.ingest+"; false", "4 applied")
 	s.want("throng count 'count(e) = 4'", "1")
@@ -113,7 +113,7 @@ func TestIngestNeedsTheRightToItsStreamAndNames(t *testing.T) {
 	s.wantFailure(ingest("streamless", "--rights write --names a"), `may not use the name "s"`)
 	s.wantFailure(ingest("tagless", "--rights write --names s"), `may not use the name "a"`)
 	s.shell(ingest("writer", "--rights write --names s,a"))
-	s.wantTotals(1, 0, 0, 0)
+	s.wantTotals(1, 0, 0)
 }
 
 // Two followers share the stream, while they, Throng and Redis are killed in turn.
@@ -127,7 +127,7 @@ func TestIngestCountsEachEntryOnceAcrossKills(t *testing.T) {
 		check(t, process.Start())
 		return process
 	}
-	s.wantTotals(0, 0, 0, 0)
+	s.wantTotals(0, 0, 0)
 	followers, rounds := [...]*exec.Cmd{follow(), follow()}, *kills
 	for round := range rounds {
 		for i := range perRound {
@@ -156,7 +156,7 @@ func TestIngestCountsEachEntryOnceAcrossKills(t *testing.T) {
 	for _, process := range followers {
 		_, _ = process.Process.Signal(syscall.SIGTERM), process.Wait()
 	}
-	s.wantTotals(rounds*perRound, 2*rounds, 0, 0)
+	s.wantTotals(rounds*perRound, 2*rounds, 0)
 	s.want(fmt.Sprintf("throng count 'count(e) = %d'", rounds*perRound/users), fmt.Sprint(users))
 	if aside, pending := s.redis.Must("HLEN", "s:throng:rejected"), s.redis.Must("XPENDING", "s", "throng").([]any)[0]; aside != int64(2*rounds) || pending != int64(0) {
 		t.Errorf("%d entries are set aside, and %d pending", aside, pending)

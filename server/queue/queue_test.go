@@ -52,6 +52,13 @@ func TestLightQueriesPassHeavyOnes(t *testing.T) {
 		if o := <-run(ctx, q, 20*time.Millisecond, 0); o != (outcome{took: 20 * time.Millisecond}) {
 			t.Errorf("a light query beside a full queue: %v", o)
 		}
+		starved := q.Start(ctx, 0)
+		for range 6 {
+			time.Sleep(200 * time.Millisecond)
+			if err := starved.Err(); err != nil {
+				t.Errorf("a light query on a starved machine: %v", err)
+			}
+		}
 		if o := <-run(ctx, q, time.Second, 0); !errors.Is(o.err, queue.ErrOverloaded) {
 			t.Errorf("a heavy query beside a full queue: %v", o)
 		}

@@ -80,10 +80,14 @@ func (t *Ticket) Err() error {
 func (t *Ticket) takeTurn() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	// A long gap may mean that the thread was put aside, and one of those must
-	// not send a light query to the back of the queue.
+	// A long gap may mean that the thread was put aside, and a few of those must
+	// not make a light query heavy.
 	now := time.Since(t.start)
-	t.used, t.asked = t.used+min(now-t.asked, t.queue.slice/2), now
+	gap := now - t.asked
+	if !t.heavy {
+		gap = min(gap, t.queue.slice/10)
+	}
+	t.used, t.asked = t.used+gap, now
 	if t.resting || t.used < t.queue.slice {
 		if t.hasTurn {
 			runtime.Gosched() // to whatever light query is waiting for this core

@@ -12,7 +12,7 @@ func TestBadEntriesGetTheirReason(t *testing.T) {
 		"tag a":                       `no "user"`,
 		"user 1":                      `no "event"`,
 		"user 1 user 2 tag a":         "twice",
-		"user 1 event e ammount 3":    `"ammount" is unknown`,
+		"user 1 event e amunt 3":      `"amunt" is unknown`,
 		"user 1 tag a amount 3":       `"amount" needs "event"`,
 		"user 1 location home lat 3":  `needs "lat" and "lon"`,
 		"user 1 attribute a value b":  "",
