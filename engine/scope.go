@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"errors"
+	"regexp"
+	"sync"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
@@ -63,15 +65,25 @@ func (v *Version) Within(scope *Scope) *Version {
 	return view.(*Version)
 }
 
-// shown returns a stored expression, unless it would give away names or IDs
-// that the version's scope hides.
+// shown returns a stored expression, unless it would give away names, IDs or
+// addresses that the version's scope hides.
 func (v *Version) shown(expression string) string {
 	if expression != "" && v.catalog.Scope() != nil {
-		if v.checkPlan(expression) != nil {
+		if v.hidesAddressIn(expression) || v.checkPlan(expression) != nil {
 			return ""
 		}
 	}
 	return expression
+}
+
+// address finds an e-mail address, or a text that is written like a phone number.
+var address = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\pL\pN_]@[\pL\pN-]+\.\pL|['"]\+?([ ()./-]*[0-9]){9,}['"]`)
+})
+
+// hidesAddressIn reports whether a stored expression may be used, but not read.
+func (v *Version) hidesAddressIn(expression string) bool {
+	return v.catalog.Scope().CountsOnly() && address().MatchString(expression)
 }
 
 func (v *Version) checkPlan(expression string) (err error) {

@@ -31,6 +31,9 @@ func (s *Segment) Waterfall(ctx context.Context) (_ []Step, err error) {
 		if !ok {
 			break
 		}
+		if e, _ := s.version.catalog.Saved.Find(saved.Name); e != nil && s.version.hidesAddressIn(e.Expression) {
+			break
+		}
 		expr, err = s.version.savedExpression(saved)
 	}
 	if err != nil {

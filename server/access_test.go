@@ -125,6 +125,24 @@ func TestSomeRequestsNeedMoreThanTheirCall(t *testing.T) {
 	}
 }
 
+func TestATokenThatOnlyCountsReadsNoAddressInASavedSegment(t *testing.T) {
+	f := startGuarded(t, server.Options{})
+	f.write(add("a", "1", "2"), set("1", "contact", "ann@example.com", throngv1.Kind_KIND_TEXT), save("staff", "contact LIKE '%@corp.com'"),
+		save("mail", "a AND contact IN ('ann@example.com')"), save("phone", "a AND contact != '+49 30 1234567'"), save("again", "@mail"))
+	counter := f.as(only(auth.Count))
+	seen := fmt.Sprint(counter.allNames(10))
+	for _, expression := range []string{"@mail", "@phone", "@again"} {
+		reply, err := throngv1.NewInsightServiceClient(counter.conn).Waterfall(t.Context(), &throngv1.WaterfallRequest{Expression: expression, Explain: true})
+		check(t, err)
+		if seen += reply.String(); reply.GetExplanation().GetCount() != 1 {
+			t.Errorf("%s: %v", expression, reply)
+		}
+	}
+	if strings.Contains(seen, "ann@") || strings.Contains(seen, "30 1234567") || !strings.Contains(seen, "%@corp.com") {
+		t.Errorf("the token sees %s", seen)
+	}
+}
+
 func TestRevokingEndsAStreamAndNeverOpensTheServer(t *testing.T) {
 	f := startGuarded(t, server.Options{})
 	writer := f.as(only(auth.Write))
