@@ -109,6 +109,8 @@ func (e *editor) appendFolded(pages []*page, p *page) []*page {
 		e.part.addFrom(all, first, end)
 		pages = append(pages, &page{start: start, base: e.part.stored(), count: end - first, due: e.part.due()})
 	}
+	p.base.Unload()
+	p.recent.Unload()
 	return pages
 }
 
