@@ -55,9 +55,16 @@ const (
 	CopyConflict                        // it holds something else, which stays
 )
 
+// Copied is the answer to a copy.
+type Copied struct {
+	Outcome CopyOutcome
+	// Digest is that of the copy's value without erased users.
+	Digest uint64
+}
+
 // CopyKeys makes keys like their copies, all in one version. No scope applies.
-func (db *DB) CopyKeys(ctx context.Context, copies []KeyCopy, o CopyOptions) ([]CopyOutcome, error) {
-	outcomes := make([]CopyOutcome, len(copies))
+func (db *DB) CopyKeys(ctx context.Context, copies []KeyCopy, o CopyOptions) ([]Copied, error) {
+	outcomes := make([]Copied, len(copies))
 	change := func(tx *keys.Tx) {
 		for i, c := range copies {
 			k := tx.Key(c.Name)
@@ -67,8 +74,8 @@ func (db *DB) CopyKeys(ctx context.Context, copies []KeyCopy, o CopyOptions) ([]
 			if c.State.Digest == 0 || c.State.Expiry != 0 && c.State.Expiry < tx.Now() {
 				c.State = KeyState{}
 			}
-			outcomes[i] = o.judge(KeyState{k.Digest(), k.Expiry()}, c)
-			if !o.DryRun && (outcomes[i] == CopyWritten || outcomes[i] == CopyReplaced) {
+			outcome := o.judge(KeyState{k.Digest(), k.Expiry()}, c)
+			if outcomes[i] = (Copied{outcome, c.State.Digest}); !o.DryRun && (outcome == CopyWritten || outcome == CopyReplaced) {
 				c.writeTo(k)
 			}
 		}

@@ -31,7 +31,7 @@ func TestACopyVerifiesWithoutItsErasedUsers(t *testing.T) {
 	state := KeyState{Digest: draft.Finish()}
 	copies := []KeyCopy{{Name: []byte("tag:small"), State: state, Bytes: data}, {Name: []byte("tag:large"), State: state, Draft: draft}}
 	for _, want := range []CopyOutcome{CopyWritten, CopySame} {
-		if got, err := db.CopyKeys(t.Context(), copies, CopyOptions{}); err != nil || !slices.Equal(got, []CopyOutcome{want, want}) {
+		if got, err := db.CopyKeys(t.Context(), copies, CopyOptions{}); err != nil || !slices.EqualFunc(got, []CopyOutcome{want, want}, hasOutcome) {
 			t.Fatalf("got %v (%v), want %v", got, err, want)
 		}
 	}
@@ -48,3 +48,5 @@ func TestIngestSkipsErasedUsers(t *testing.T) {
 		t.Errorf("got %+v (%v, %v), want %+v and one known user", got, refusals, err, want)
 	}
 }
+
+func hasOutcome(c Copied, want CopyOutcome) bool { return c.Outcome == want }

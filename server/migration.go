@@ -54,8 +54,8 @@ func (s *migrationService) CopyKeys(ctx context.Context, request *throngv1.CopyK
 		return nil, err
 	}
 	reply := new(throngv1.CopyKeysResponse)
-	for _, outcome := range outcomes {
-		reply.Outcomes = append(reply.Outcomes, copyOutcomes[outcome])
+	for _, copied := range outcomes {
+		reply.Outcomes, reply.Digests = append(reply.Outcomes, copyOutcomes[copied.Outcome]), append(reply.Digests, copied.Digest)
 	}
 	return reply, nil
 }
@@ -86,7 +86,7 @@ func (s *migrationService) CopyLargeKey(stream grpc.ClientStreamingServer[throng
 	if err != nil {
 		return err
 	}
-	return stream.SendAndClose(&throngv1.CopyLargeKeyResponse{Outcome: copyOutcomes[outcomes[0]]})
+	return stream.SendAndClose(&throngv1.CopyLargeKeyResponse{Outcome: copyOutcomes[outcomes[0].Outcome], Digest: outcomes[0].Digest})
 }
 
 func addPiece(draft *keys.Draft, piece *throngv1.CopyLargeKeyRequest) error {

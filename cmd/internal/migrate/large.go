@@ -38,45 +38,45 @@ func (m *Migration) copyLarge(ctx context.Context, s *sighting) error {
 	if s.problem == nil {
 		s.Digest, s.problem = t.sum()
 	}
-	outcome := throngv1.CopyOutcome_COPY_OUTCOME_UNSPECIFIED
+	var a answer
 	if s.problem == nil {
-		outcome, err = m.offerLarge(ctx, s)
+		a, err = m.offerLarge(ctx, s)
 	}
 	if err == nil {
-		m.note(s, outcome)
+		m.note(s, a)
 	}
 	return err
 }
 
-func (m *Migration) offerLarge(ctx context.Context, s *sighting) (throngv1.CopyOutcome, error) {
+func (m *Migration) offerLarge(ctx context.Context, s *sighting) (answer, error) {
 	m.large.askExpiry(s.Name)
 	replies, err := m.large.Replies()
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 	if s.Expiry = 0; !m.large.noteExpiry(s, replies[0]) {
 		s.problem = errChanging
 	}
 	if s.problem != nil {
-		return 0, nil
+		return answer{}, nil
 	}
 	reply, err := m.Target.CopyKeys(ctx, &throngv1.CopyKeysRequest{Keys: []*throngv1.KeyCopy{s.KeyCopy}, Options: m.options(true)})
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 	// A key may differ only by its erased users, which Throng can tell from the value alone.
 	if outcome := reply.GetOutcomes()[0]; outcome == same || m.DryRun && outcome == written {
-		return outcome, nil
+		return answer{outcome, reply.GetDigests()[0]}, nil
 	}
 	return m.sendLarge(ctx, s)
 }
 
-func (m *Migration) sendLarge(ctx context.Context, s *sighting) (throngv1.CopyOutcome, error) {
+func (m *Migration) sendLarge(ctx context.Context, s *sighting) (answer, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	stream, err := m.Target.CopyLargeKey(ctx)
 	if err != nil {
-		return 0, err
+		return answer{}, err
 	}
 	// A failure to send comes back with the reply.
 	_ = stream.Send(&throngv1.CopyLargeKeyRequest{Key: s.KeyCopy, Options: m.options(m.DryRun)})
@@ -84,11 +84,11 @@ func (m *Migration) sendLarge(ctx context.Context, s *sighting) (throngv1.CopyOu
 		return stream.Send(&throngv1.CopyLargeKeyRequest{Data: p.data, Members: p.members}) == nil
 	})
 	if err != nil || s.problem != nil {
-		return 0, err
+		return answer{}, err
 	}
 	reply, err := stream.CloseAndRecv()
 	if server.Reason(err) == server.ReasonConflict {
 		s.problem, err = errChanging, nil
 	}
-	return reply.GetOutcome(), err
+	return answer{reply.GetOutcome(), reply.GetDigest()}, err
 }

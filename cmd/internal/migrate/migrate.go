@@ -143,7 +143,7 @@ func (m *Migration) copy(ctx context.Context, s *sighting) error {
 	m.records[string(s.Name)] = r
 	switch {
 	case s.problem != nil:
-		m.note(s, 0)
+		m.note(s, answer{})
 		return nil
 	case s.large:
 		return m.copyLarge(ctx, s)
@@ -173,28 +173,34 @@ func (m *Migration) flush(ctx context.Context) error {
 	}
 	reply, err := m.Target.CopyKeys(ctx, request)
 	for i, outcome := range reply.GetOutcomes() {
-		m.note(m.batch[i], outcome)
+		m.note(m.batch[i], answer{outcome, reply.GetDigests()[i]})
 	}
 	m.batch, m.batchSize = nil, 0
 	return err
 }
 
+// answer is what Throng made of a copy. The digest is of the value without erased users.
+type answer struct {
+	outcome throngv1.CopyOutcome
+	digest  uint64
+}
+
 // note records what became of a key, or else its problem.
-func (m *Migration) note(s *sighting, outcome throngv1.CopyOutcome) {
-	r := m.records[string(s.Name)]
+func (m *Migration) note(s *sighting, a answer) {
+	r, outcome := m.records[string(s.Name)], a.outcome
 	switch r.problem = s.problem; {
 	case r.problem != nil:
 		m.unsettled = m.unsettled || errors.Is(r.problem, errChanging)
 	case outcome == conflict:
 		r.problem = errConflict
 	case outcome == written || outcome == replaced:
-		r.digest, r.expiry, r.changed, r.replaced = s.Digest, s.Expiry, m.pass, r.replaced || outcome == replaced
+		r.digest, r.expiry, r.changed, r.replaced = a.digest, s.Expiry, m.pass, r.replaced || outcome == replaced
 		m.unsettled = true
 	default:
-		r.digest, r.expiry = s.Digest, s.Expiry
+		r.digest, r.expiry = a.digest, s.Expiry
 	}
 	m.records[string(s.Name)] = r
-	if r.problem == nil && r.digest == 0 {
+	if r.problem == nil && s.Digest == 0 {
 		m.vanished++
 	}
 }

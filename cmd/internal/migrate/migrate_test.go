@@ -17,6 +17,7 @@ import (
 
 	"github.com/throngdb/throng/cmd/internal/source"
 	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/engine/keys"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server"
 	"github.com/throngdb/throng/server/auth"
@@ -37,6 +38,7 @@ type pair struct {
 	redis, throng redistest.Client
 	source        *source.Source
 	target        throngv1.MigrationServiceClient
+	db            *engine.DB
 
 	// These run as a pass starts, and between the two readings of a large key.
 	atPass  func(pass int)
@@ -65,7 +67,7 @@ func newPair(t *testing.T, flags ...string) *pair {
 		calls.Shutdown(context.Background())
 		check(t, db.Close())
 	})
-	p := &pair{t: t, redis: redistest.Dial(t, from.Address), throng: redistest.Dial(t, serve(commands.Serve)), atPass: func(int) {}, atLarge: func() {}}
+	p := &pair{t: t, db: db, redis: redistest.Dial(t, from.Address), throng: redistest.Dial(t, serve(commands.Serve)), atPass: func(int) {}, atLarge: func() {}}
 	p.target = watchedTarget{throngv1.NewMigrationServiceClient(conn), p}
 	// This user can do nothing but read.
 	p.redis.Lines("ACL SETUSER reader on >secret ~* +@read")
@@ -180,6 +182,28 @@ func TestAdoptedKeysBecomeTagsWithKnownUsers(t *testing.T) {
 	p.migrate(&Migration{Pattern: "[tp]*"}, Summary{Copied: 4})
 	p.want(3, "SEG.COUNT", "all()")
 	p.want(2, "SEG.COUNT", "NOT tag:a")
+}
+
+func TestKeysWithErasedUsersArriveWithoutThem(t *testing.T) {
+	p := newPair(t)
+	_, err := p.db.Erase(t.Context(), []string{"7", "ann"})
+	check(t, err)
+	check(t, p.db.UpdateKeys(func(tx *keys.Tx) {
+		if _, err := tx.Adopt(keys.Adoption{Pattern: "riders", Kind: engine.LocationAttribute, Name: "position"}); err != nil {
+			t.Error(err)
+		}
+	}))
+	p.redis.Lines("SETBIT tag:a 7 1\nSETBIT tag:a 8 1\nSETBIT tag:large 7 1\nSETBIT tag:large 9000000 1\nGEOADD riders 13 52 ann 14 53 bob")
+	p.atPass = func(pass int) {
+		if pass == 2 {
+			p.redis.Lines("SETBIT tag:a 9 1\nSETBIT tag:large 9 1")
+		}
+	}
+	p.migrate(&Migration{}, Summary{Copied: 3})
+	p.want(4, "SEG.COUNT", "all()")
+	p.migrate(&Migration{Replace: true}, Summary{Unchanged: 3})
+	p.throng.Lines("SETBIT tag:large 10 1")
+	p.migrate(&Migration{DryRun: true}, Summary{Unchanged: 2, Failed: failed("tag:large", "--replace")})
 }
 
 func TestWhatCannotBeTakenIsListed(t *testing.T) {

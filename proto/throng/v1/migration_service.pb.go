@@ -348,7 +348,10 @@ func (x *CopyKeysRequest) GetOptions() *CopyOptions {
 type CopyKeysResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// One for each key.
-	Outcomes      []CopyOutcome `protobuf:"varint,1,rep,packed,name=outcomes,proto3,enum=throng.v1.CopyOutcome" json:"outcomes,omitempty"`
+	Outcomes []CopyOutcome `protobuf:"varint,1,rep,packed,name=outcomes,proto3,enum=throng.v1.CopyOutcome" json:"outcomes,omitempty"`
+	// For each key, the digest of its value without erased users. It is what a
+	// later copied_digest needs.
+	Digests       []uint64 `protobuf:"fixed64,2,rep,packed,name=digests,proto3" json:"digests,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -386,6 +389,13 @@ func (*CopyKeysResponse) Descriptor() ([]byte, []int) {
 func (x *CopyKeysResponse) GetOutcomes() []CopyOutcome {
 	if x != nil {
 		return x.Outcomes
+	}
+	return nil
+}
+
+func (x *CopyKeysResponse) GetDigests() []uint64 {
+	if x != nil {
+		return x.Digests
 	}
 	return nil
 }
@@ -461,8 +471,10 @@ func (x *CopyLargeKeyRequest) GetMembers() []*GeoMember {
 }
 
 type CopyLargeKeyResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Outcome       CopyOutcome            `protobuf:"varint,1,opt,name=outcome,proto3,enum=throng.v1.CopyOutcome" json:"outcome,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Outcome CopyOutcome            `protobuf:"varint,1,opt,name=outcome,proto3,enum=throng.v1.CopyOutcome" json:"outcome,omitempty"`
+	// As in CopyKeysResponse.
+	Digest        uint64 `protobuf:"fixed64,2,opt,name=digest,proto3" json:"digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -502,6 +514,13 @@ func (x *CopyLargeKeyResponse) GetOutcome() CopyOutcome {
 		return x.Outcome
 	}
 	return CopyOutcome_COPY_OUTCOME_UNSPECIFIED
+}
+
+func (x *CopyLargeKeyResponse) GetDigest() uint64 {
+	if x != nil {
+		return x.Digest
+	}
+	return 0
 }
 
 type ListKeysRequest struct {
@@ -1003,16 +1022,18 @@ const file_throng_v1_migration_service_proto_rawDesc = "" +
 	"\fexpiry_slack\x18\x03 \x01(\rR\vexpirySlack\"k\n" +
 	"\x0fCopyKeysRequest\x12&\n" +
 	"\x04keys\x18\x01 \x03(\v2\x12.throng.v1.KeyCopyR\x04keys\x120\n" +
-	"\aoptions\x18\x02 \x01(\v2\x16.throng.v1.CopyOptionsR\aoptions\"F\n" +
+	"\aoptions\x18\x02 \x01(\v2\x16.throng.v1.CopyOptionsR\aoptions\"`\n" +
 	"\x10CopyKeysResponse\x122\n" +
-	"\boutcomes\x18\x01 \x03(\x0e2\x16.throng.v1.CopyOutcomeR\boutcomes\"\xb1\x01\n" +
+	"\boutcomes\x18\x01 \x03(\x0e2\x16.throng.v1.CopyOutcomeR\boutcomes\x12\x18\n" +
+	"\adigests\x18\x02 \x03(\x06R\adigests\"\xb1\x01\n" +
 	"\x13CopyLargeKeyRequest\x12$\n" +
 	"\x03key\x18\x01 \x01(\v2\x12.throng.v1.KeyCopyR\x03key\x120\n" +
 	"\aoptions\x18\x02 \x01(\v2\x16.throng.v1.CopyOptionsR\aoptions\x12\x12\n" +
 	"\x04data\x18\x03 \x01(\fR\x04data\x12.\n" +
-	"\amembers\x18\x04 \x03(\v2\x14.throng.v1.GeoMemberR\amembers\"H\n" +
+	"\amembers\x18\x04 \x03(\v2\x14.throng.v1.GeoMemberR\amembers\"`\n" +
 	"\x14CopyLargeKeyResponse\x120\n" +
-	"\aoutcome\x18\x01 \x01(\x0e2\x16.throng.v1.CopyOutcomeR\aoutcome\"C\n" +
+	"\aoutcome\x18\x01 \x01(\x0e2\x16.throng.v1.CopyOutcomeR\aoutcome\x12\x16\n" +
+	"\x06digest\x18\x02 \x01(\x06R\x06digest\"C\n" +
 	"\x0fListKeysRequest\x12\x18\n" +
 	"\apattern\x18\x01 \x01(\fR\apattern\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\x04R\x06cursor\"@\n" +
