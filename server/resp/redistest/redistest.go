@@ -73,7 +73,7 @@ func (s *Server) start() {
 	for lines := bufio.NewScanner(log); lines.Scan(); said = append(said, lines.Text()) {
 		if strings.Contains(lines.Text(), "Ready to accept connections") {
 			go func() {
-				for lines.Scan() { //nolint:revive // a full pipe would stall the server
+				for lines.Scan() { // a full pipe would stall the server
 				}
 			}()
 			return
