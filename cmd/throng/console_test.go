@@ -236,6 +236,14 @@ func insightPages(b browser, w workspace, home string) {
 		evaluate[bool](b, `document.querySelector("summary")?.click(), true`)
 		b.see(want)
 	}
+
+	// The visits end on a Tuesday, so their last week is unfinished.
+	for page, want := range map[string]string{"activity": "2026-09-07*\t1\t", "retention": "\t4\t4\t1*"} {
+		b.open(home + "#/" + page + "?as_of=2026-09-10&period=PERIOD_WEEK")
+		b.see("* Part of a period: the data ends on 2026-09-08.")
+		b.click("Show the figures")
+		b.see(want)
+	}
 }
 
 func tokenIsAskedFor(b browser, w workspace, home string) {

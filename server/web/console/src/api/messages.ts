@@ -61,6 +61,8 @@ export interface Group {
   lift: number;
   latitude: number;
   longitude: number;
+  /** The day the data ends on, if that is within this period. */
+  through: string;
 }
 
 export interface Breakdown {
@@ -80,6 +82,8 @@ export interface Cohort {
   condition: string;
   size: Long;
   returned: Long[];
+  /** The day the data ends on, if that is within the last period of returned. */
+  through: string;
 }
 
 export interface Profile {

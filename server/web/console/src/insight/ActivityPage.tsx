@@ -6,6 +6,7 @@ import { Table } from "../ui/Table";
 import { number, percent } from "../words";
 import { Insight, Narrow, usePeriod } from "./Insight";
 import { Plot, shade } from "./Plot";
+import { marked, Unfinished } from "./Unfinished";
 
 const shown: Record<Period, number> = { PERIOD_DAY: 90, PERIOD_WEEK: 52, PERIOD_MONTH: 24 };
 
@@ -36,7 +37,7 @@ function Actives({ event, period, unit }: { event: string; period: Period; unit:
               config={{
                 type: "line",
                 data: {
-                  labels: groups.map(({ label }) => label),
+                  labels: groups.map(({ label, through }) => marked(label, through)),
                   datasets: [
                     {
                       label: "Users",
@@ -46,6 +47,7 @@ function Actives({ event, period, unit }: { event: string; period: Period; unit:
                       borderWidth: 2,
                       pointRadius: groups.length > 30 ? 0 : 3,
                       fill: true,
+                      segment: { borderDash: ({ p1DataIndex }) => (groups[p1DataIndex]?.through ? [4, 4] : undefined) },
                     },
                   ],
                 },
@@ -58,6 +60,7 @@ function Actives({ event, period, unit }: { event: string; period: Period; unit:
                 },
               }}
             />
+            <Unfinished through={groups.find(({ through }) => through)?.through} />
             <details>
               <summary>Show the figures</summary>
               <Table
@@ -65,7 +68,11 @@ function Actives({ event, period, unit }: { event: string; period: Period; unit:
                 figures={(column) => column > 0}
                 rows={groups
                   .toReversed()
-                  .map((g) => [<Narrow key="label" {...g} />, number(g.count), percent(g.share)])}
+                  .map((g) => [
+                    <Narrow key="label" {...g} label={marked(g.label, g.through)} />,
+                    number(g.count),
+                    percent(g.share),
+                  ])}
               />
             </details>
           </>

@@ -7,6 +7,7 @@ import { Table } from "../ui/Table";
 import { number, percent, ratio } from "../words";
 import { Insight, Narrow } from "./Insight";
 import { Plot, shade, shortened } from "./Plot";
+import { marked, Unfinished } from "./Unfinished";
 
 export function BreakdownPage() {
   return (
@@ -76,7 +77,7 @@ function Groups({ by, kind, groups, count, missing, other, summary, warnings }: 
         config={{
           type: "bar",
           data: {
-            labels: groups.map(({ label }) => shortened(label)),
+            labels: groups.map(({ label, through }) => marked(shortened(label), through)),
             datasets: [
               {
                 label: "Users",
@@ -101,7 +102,7 @@ function Groups({ by, kind, groups, count, missing, other, summary, warnings }: 
         figures={(column) => column > 0}
         rows={[
           ...groups.map((g) => [
-            <Narrow key="label" {...g} />,
+            <Narrow key="label" {...g} label={marked(g.label, g.through)} />,
             number(g.count),
             percent(g.share),
             ...(ranked ? [`${g.lift.toFixed(2)}×`] : []),
@@ -114,6 +115,7 @@ function Groups({ by, kind, groups, count, missing, other, summary, warnings }: 
           ]),
         ]}
       />
+      <Unfinished through={groups.find(({ through }) => through)?.through} />
     </>
   );
 }

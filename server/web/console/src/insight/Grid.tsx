@@ -2,6 +2,7 @@ import type { Plugin } from "chart.js";
 import type { MatrixElement } from "chartjs-chart-matrix";
 import { percent } from "../words";
 import { Plot, shade, shortened } from "./Plot";
+import { marked } from "./Unfinished";
 
 export interface Cell {
   row: number;
@@ -10,6 +11,8 @@ export interface Cell {
   about: string;
   /** A cell that is 100% by definition is greyed, and does not set the scale. */
   given?: boolean;
+  /** A cell that covers only part of its period is marked, and outlined in place of shaded. */
+  unfinished?: boolean;
 }
 
 /** A grid of shares, each written in its cell. */
@@ -24,8 +27,10 @@ export function Grid({
   columns: string[];
   cells: Cell[];
 }) {
-  const most = Math.max(0.01, ...cells.map(({ share, given }) => (given ? 0 : share)));
-  const strength = (cell?: Cell) => (cell && !cell.given ? cell.share / most : 0);
+  const weight = ({ share, given, unfinished }: Cell) => (given || unfinished ? 0 : share);
+  const most = Math.max(0.01, ...cells.map(weight));
+  const strength = (cell: Cell) => weight(cell) / most;
+  const fill = (cell: Cell) => (cell.unfinished ? "#fff" : cell.given ? "#f1f3f4" : shade(strength(cell)));
   const figures: Plugin<"matrix"> = {
     id: "figures",
     afterDatasetsDraw(chart) {
@@ -34,7 +39,7 @@ export function Grid({
       for (const [i, cell] of cells.entries()) {
         const { x, y } = (chart.getDatasetMeta(0).data[i] as MatrixElement).getCenterPoint();
         ctx.fillStyle = strength(cell) > 0.7 ? "#fff" : "#1b2429";
-        ctx.fillText(percent(cell.share), x, y);
+        ctx.fillText(marked(percent(cell.share), cell.unfinished), x, y);
       }
     },
   };
@@ -59,8 +64,9 @@ export function Grid({
           datasets: [
             {
               data: cells.map(({ row, column }) => ({ x: String(column), y: String(row) })),
-              backgroundColor: ({ dataIndex }) =>
-                cells[dataIndex]?.given ? "#f1f3f4" : shade(strength(cells[dataIndex])),
+              backgroundColor: cells.map(fill),
+              borderColor: shade(0.3),
+              borderWidth: ({ dataIndex }) => (cells[dataIndex]?.unfinished ? 1 : 0),
               borderRadius: 4,
               width: ({ chart }) => (chart.chartArea?.width ?? 0) / columns.length - 3,
               height: ({ chart }) => (chart.chartArea?.height ?? 0) / rows.length - 3,

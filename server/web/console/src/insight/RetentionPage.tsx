@@ -8,6 +8,7 @@ import { Table } from "../ui/Table";
 import { number, ratio } from "../words";
 import { Grid } from "./Grid";
 import { Insight, Narrow, usePeriod } from "./Insight";
+import { marked, Unfinished } from "./Unfinished";
 
 export function RetentionPage() {
   const { get, set } = usePlace();
@@ -59,15 +60,19 @@ function Retention({ event, period, unit }: { event: string; period: Period; uni
   );
 }
 
+const isUnfinished = ({ through, size, returned }: Cohort, column: number) =>
+  through !== "" && size !== "0" && column === returned.length - 1;
+
 function Cohorts({ cohorts, unit, same }: { cohorts: Cohort[]; unit: string; same: boolean }) {
   const columns = Array.from({ length: Math.max(...cohorts.map((c) => c.returned.length)) }, (_, i) => `${unit} ${i}`);
-  const cells = cohorts.flatMap(({ size, returned }, row) =>
-    (size === "0" ? [] : returned).map((users, column) => ({
+  const cells = cohorts.flatMap((c, row) =>
+    (c.size === "0" ? [] : c.returned).map((users, column) => ({
       row,
       column,
-      share: ratio(users, size),
-      about: `${number(users)} of ${number(size)} users`,
+      share: ratio(users, c.size),
+      about: `${number(users)} of ${number(c.size)} users${isUnfinished(c, column) ? `, up to ${c.through}` : ""}`,
       given: same && column === 0,
+      unfinished: isUnfinished(c, column),
     })),
   );
   return (
@@ -78,12 +83,17 @@ function Cohorts({ cohorts, unit, same }: { cohorts: Cohort[]; unit: string; sam
         columns={columns}
         cells={cells}
       />
+      <Unfinished through={cohorts.find((c) => isUnfinished(c, c.returned.length - 1))?.through} />
       <details>
         <summary>Show the figures</summary>
         <Table
           head={["First time", "Users", ...columns]}
           figures={(column) => column > 0}
-          rows={cohorts.map((c) => [<Narrow key="label" {...c} />, number(c.size), ...c.returned.map(number)])}
+          rows={cohorts.map((c) => [
+            <Narrow key="label" {...c} />,
+            number(c.size),
+            ...c.returned.map((users, column) => marked(number(users), isUnfinished(c, column))),
+          ])}
         />
       </details>
     </>
