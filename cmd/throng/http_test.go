@@ -131,6 +131,8 @@ func TestHTTP(t *testing.T) {
 		{"POST /v1/count", `{"expression": "n > 0"}`, "", 400, "unknown name"},
 		{"POST /v1/upload?tag=t&event=e", "1\n", "", 400, "use only one of"},
 		{"POST /v1/upload?tag=t", "1\n", "Content-Type: multipart/form-data; boundary=x", 400, "not a form"},
+		{"POST /v1/upload?tag=t", "123", "Content-Type: application/x-www-form-urlencoded", 400, "--data-binary"},
+		{"POST /v1/upload?tag=t", "1\n2\n3", "Content-Type: application/x-www-form-urlencoded", 200, `"rows":3`},
 	})
 
 	token := w.shell("throng access add shop --rights read --names 'shop:*' 2>/dev/null")

@@ -37,7 +37,7 @@ func (s *site) preview(w http.ResponseWriter, r *http.Request, file upload) erro
 
 func readPreview(ctx context.Context, file upload) (preview, error) {
 	p := preview{Columns: []string{}, Rows: [][]string{}}
-	in, err := files.Source{Path: "-", Stdin: file.body, Format: file.Format}.Open(ctx)
+	in, err := files.Source{Path: "-", Stdin: file.Stdin, Format: file.Format}.Open(ctx)
 	if err != nil {
 		return p, err
 	}

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -24,6 +26,8 @@ import (
 
 const (
 	maxUploadBytes = 16 << 30
+	// firstLineBytes is how far into a body its first line break is looked for.
+	firstLineBytes = 64 << 10
 	// progressType, in Accept, asks for an upload's reply as lines that report progress.
 	progressType     = "application/jsonl"
 	progressInterval = 200 * time.Millisecond
@@ -46,8 +50,9 @@ func (s *site) withFile(next func(http.ResponseWriter, *http.Request, upload) er
 		default:
 			return server.Status(fmt.Errorf("%w: it has %d uploads in progress, so try again later", queue.ErrOverloaded, cap(s.uploads)))
 		}
-		if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
-			return server.Invalid(errors.New("send the file itself as the body, and not a form"))
+		content, err := fileContent(r)
+		if err != nil {
+			return server.Invalid(err)
 		}
 		name, parameters, err := fileParameters(r)
 		if err != nil {
@@ -62,9 +67,26 @@ func (s *site) withFile(next func(http.ResponseWriter, *http.Request, upload) er
 		if named := files.SplitName(name).Format(); named == files.JSONL || named.IsBitmap() {
 			file.Format = cmp.Or(file.Format, named)
 		}
-		file.Stdin, file.Consumed = file.body, new(atomic.Int64)
+		file.Stdin, file.Consumed = content, new(atomic.Int64)
 		return next(w, r, file)
 	}
+}
+
+// fileContent refuses a body that the client has made into a form. Without its
+// line breaks a file would still import, as a header alone or as one long ID.
+func fileContent(r *http.Request) (io.Reader, error) {
+	switch kind := r.Header.Get("Content-Type"); {
+	case strings.HasPrefix(kind, "multipart/"):
+		return nil, errors.New("send the file itself as the body, and not a form")
+	case kind != "application/x-www-form-urlencoded": // curl's default, even for --data-binary
+		return r.Body, nil
+	}
+	content := bufio.NewReaderSize(r.Body, firstLineBytes)
+	start, _ := content.Peek(firstLineBytes)                     // The body repeats its error to the next reader.
+	if len(start) > 0 && !bytes.ContainsAny(start, "\r\n\x00") { // Binary formats have zeros.
+		return nil, errors.New("the body has no line break, as when curl -d drops them; use --data-binary, or give the file's Content-Type")
+	}
+	return content, nil
 }
 
 // finish reads the rest of the file, since a browser hears no reply before it
