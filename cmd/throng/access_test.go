@@ -34,7 +34,7 @@ func TestTLSAndSettingsFromTheEnvironment(t *testing.T) {
 	_, address := w.serve("--tls-cert", "cert.pem", "--tls-key", "key.pem")
 	remote := "export THRONG_SERVER=" + address + " THRONG_TOKEN=$(cat token); "
 	w.want(remote+"export THRONG_TLS_CA=cert.pem; throng add --create a 1; throng count a", "1")
-	w.want(remote+"throng count a 2>/dev/null || echo refused", "refused")
+	w.want(remote+"throng count a 2>&1 | grep -c tls-ca", "1")
 	w.want(remote+"throng count --tls a 2>&1 | grep -c certificate", "1")
 	w.want(remote+"throng count --help | grep -c $THRONG_TOKEN || true", "0")
 	w.want("THRONG_MAX_QUEUE=many throng serve 2>&1 | grep -c THRONG_MAX_QUEUE", "1")
