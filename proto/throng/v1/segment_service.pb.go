@@ -2258,7 +2258,7 @@ type ExplainResponse struct {
 	// The plan as an indented tree, with each input's size and layout.
 	Plan    string       `protobuf:"bytes,4,opt,name=plan,proto3" json:"plan,omitempty"`
 	Kernels []*KernelUse `protobuf:"bytes,5,rep,name=kernels,proto3" json:"kernels,omitempty"`
-	// avx512, avx2 or portable.
+	// avx512, avx2, neon or portable.
 	InstructionSet string   `protobuf:"bytes,6,opt,name=instruction_set,json=instructionSet,proto3" json:"instruction_set,omitempty"`
 	Workers        uint32   `protobuf:"varint,7,opt,name=workers,proto3" json:"workers,omitempty"`
 	Nanoseconds    uint64   `protobuf:"varint,8,opt,name=nanoseconds,proto3" json:"nanoseconds,omitempty"`
