@@ -1,36 +1,38 @@
 package cli
 
 import (
-	"bufio"
 	"context"
-	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"google.golang.org/grpc"
 
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/files/load"
+	"github.com/throngdb/throng/server/files/table"
 )
 
 // runWithIDs has a command take IDs as arguments, from --file or from standard input.
 func (a *app) runWithIDs(cmd *cobra.Command, run func(context.Context, throngv1.AdminServiceClient, []string) error) {
-	var path string
-	cmd.Flags().StringVar(&path, "file", "", "read the IDs from a `file`, one to a line; - is standard input")
+	list := load.List{Stdin: a.stdin}
+	cmd.Flags().StringVar(&list.Path, "file", "", "read the IDs from a `file`, as import does; - is standard input")
+	cmd.Flags().StringVar(&list.IDColumn, "id", "", "the `column` of the IDs, if the file is a table")
+	cmd.Flags().StringVar(&list.Table.Encoding, "encoding", "", "the file's `encoding`, unless it is UTF-8")
+	cmd.Flags().BoolVar(&list.Table.Raw, "raw", false, "take IDs as they are written, and without --id each whole line")
 	cmd.Args = textArgs(cobra.ArbitraryArgs)
 	cmd.RunE = func(cmd *cobra.Command, ids []string) (err error) {
-		if path == "" && slices.Equal(ids, []string{"-"}) {
-			path, ids = "-", nil
+		if list.Path == "" && slices.Equal(ids, []string{"-"}) {
+			list.Path, ids = "-", nil
 		}
 		switch {
-		case (path == "") == (len(ids) == 0):
+		case (list.Path == "") == (len(ids) == 0):
 			return usagef("give IDs, or a file of them with --file, but not both")
-		case path != "":
-			if ids, err = a.readIDs(path); err != nil {
+		case list.Path != "":
+			if list.Table.Raw && list.IDColumn == "" {
+				list.Table.Delimiter = table.None
+			}
+			if ids, err = list.Read(cmd.Context(), engine.MaxErased); err != nil {
 				return err
 			}
 		}
@@ -40,34 +42,6 @@ func (a *app) runWithIDs(cmd *cobra.Command, run func(context.Context, throngv1.
 		}
 		return run(cmd.Context(), client, ids)
 	}
-}
-
-// readIDs guesses nothing, since a column taken by mistake could not be given back.
-func (a *app) readIDs(path string) (ids []string, _ error) {
-	in := a.stdin
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		in = file
-	}
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	for n := 1; lines.Scan() && len(ids) <= engine.MaxErased; n++ {
-		id := strings.TrimSpace(lines.Text())
-		if id == "" {
-			continue
-		}
-		if err := engine.CheckID(id); err != nil {
-			return nil, fmt.Errorf("%s, line %d: %w", printable(path), n, err)
-		}
-		ids = append(ids, id)
-	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("reading %s: %w", printable(path), err)
-	}
-	return ids, nil
 }
 
 // sendIDs sends at least one message, and returns the reply.

@@ -56,6 +56,7 @@ type FileSummary struct {
 	UnnamedColumns []int `json:"unnamed_columns,omitempty"`
 	// HeaderLine is the line that was taken as the header, or 0.
 	HeaderLine int `json:"header_line,omitempty"`
+	oneLine    bool
 
 	// Rows counts the rows that were imported, or the values of a bitmap.
 	Rows uint64 `json:"rows"`
@@ -113,7 +114,7 @@ func similarNames(names map[string]struct{}) (similar []string) {
 }
 
 func (f *FileSummary) describe(r *table.Reader) {
-	f.Format, f.Sheet, f.HeaderLine = r.Format, r.Sheet, r.HeaderLine
+	f.Format, f.Sheet, f.HeaderLine, f.oneLine = r.Format, r.Sheet, r.HeaderLine, r.OneLine
 	if len(r.Columns) > 1 {
 		f.Delimiter = r.Delimiter.String()
 	}

@@ -25,6 +25,8 @@ type Layout struct {
 	HeaderLine int
 	// TitleRows counts the rows above the header that were not empty.
 	TitleRows int
+	// OneLine is set for a list whose entries share a line.
+	OneLine bool
 	// Lead is a word that opens a list, which Next leaves out. It is a header
 	// if nothing but numbers follows, and otherwise an entry like the others.
 	Lead string

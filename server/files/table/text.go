@@ -59,7 +59,7 @@ func (r *Reader) openText(in *files.Input) error {
 	}
 	rows := s.sample(s.delimiter, false)
 	if r.options.List && len(r.options.Header) <= 1 && isOneLineList(s, rows) {
-		s.list = true
+		s.list, r.OneLine = true, true
 		rows = s.sample(s.delimiter, true)
 	}
 	r.Format, r.Delimiter, r.source = files.CSV, s.delimiter, s
