@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -74,7 +75,17 @@ func stretches(ids []uint64) iter.Seq[[]uint64] {
 
 // compact rewrites the files that hold a stretch of objects.
 func (s *Store) compact(ctx context.Context, stretch []uint64) error {
-	return s.db.Compact(ctx, numbered(objectsKey, stretch[0]), numbered(objectsKey, stretch[len(stretch)-1]+1), false)
+	return s.compactKeys(ctx, numbered(objectsKey, stretch[0]), numbered(objectsKey, stretch[len(stretch)-1]+1))
+}
+
+// compactKeys is never cancelled once begun, and never split. Either way Pebble
+// may withdraw a compaction that it has picked already, and then it panics if the
+// one before it fails.
+func (s *Store) compactKeys(ctx context.Context, from, to []byte) error {
+	if err := cmp.Or(ctx.Err(), s.Failure()); err != nil {
+		return err
+	}
+	return s.db.Compact(context.WithoutCancel(ctx), from, to, false)
 }
 
 func (s *Store) removeLooseObjects() error {

@@ -102,12 +102,15 @@ func (s *Store) sinkTables(ctx context.Context) error {
 		for i := 0; round == 0 && i < len(above); i++ {
 			newest = max(newest, above[i].LargestSeqNum)
 		}
-		// One call takes them only as far as the deepest level in use when it began.
-		if !slices.ContainsFunc(above, func(t pebble.SSTableInfo) bool { return t.SmallestSeqNum <= newest }) {
+		above = slices.DeleteFunc(above, func(t pebble.SSTableInfo) bool { return t.SmallestSeqNum > newest })
+		if len(above) == 0 {
 			return nil
 		}
-		if err := errors.Join(s.Failure(), s.db.Compact(ctx, []byte{0}, []byte{0xff}, true)); err != nil {
-			return err
+		// One call takes a table only as far as the deepest level in use when it began.
+		for _, t := range above {
+			if err := s.compactKeys(ctx, t.Smallest.UserKey, append(slices.Clip(t.Largest.UserKey), 0)); err != nil {
+				return err
+			}
 		}
 	}
 }
