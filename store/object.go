@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 )
@@ -78,14 +79,31 @@ func (s *Store) compact(ctx context.Context, stretch []uint64) error {
 	return s.compactKeys(ctx, numbered(objectsKey, stretch[0]), numbered(objectsKey, stretch[len(stretch)-1]+1))
 }
 
-// compactKeys is never cancelled once begun, and never split. Either way Pebble
+// compactKeys neither splits its work nor gives it up in haste. Either way Pebble
 // may withdraw a compaction that it has picked already, and then it panics if the
 // one before it fails.
 func (s *Store) compactKeys(ctx context.Context, from, to []byte) error {
 	if err := cmp.Or(ctx.Err(), s.Failure()); err != nil {
 		return err
 	}
-	return s.db.Compact(context.WithoutCancel(ctx), from, to, false)
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	// A tick after a failure, all that was picked has failed too. A call that
+	// still waits is waiting for a flush, which will never succeed.
+	go func() {
+		defer cancel()
+		for ticks, failed := time.Tick(500*time.Millisecond), false; ; failed = s.Failure() != nil {
+			select {
+			case <-ticks:
+			case <-ctx.Done():
+				return
+			}
+			if failed {
+				return
+			}
+		}
+	}()
+	return s.db.Compact(ctx, from, to, false)
 }
 
 func (s *Store) removeLooseObjects() error {
