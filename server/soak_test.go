@@ -46,7 +46,7 @@ func TestSoak(t *testing.T) {
 			warm = max(warm, heap)
 		}
 		// Pinned versions and the store's buffers and cache fill up to bounds of their own.
-		if goroutines > idle+spareGoroutines || heap > warm+96<<20 {
+		if goroutines > idle+spareGoroutines || heap > warm+32<<20 {
 			t.Error("the server has grown")
 		}
 		if t.Failed() {
