@@ -105,33 +105,17 @@ func (b *Bitmap) edit(positions []uint64, adds bool) *Bitmap {
 func (e *extent) edited(positions []uint64, adds bool) *extent {
 	var y body
 	e.load(&y)
-	next, old := *e, e.edits
-	next.edits = nil
+	var flips Flips
 	for i, position := range positions {
-		if i > 0 && position == positions[i-1] {
-			continue
+		repeated := i > 0 && position == positions[i-1]
+		if !repeated && (y.has(position) != e.flips(position)) != adds {
+			flips.Add(position, adds)
 		}
-		wanted := newEdit(position, adds)
-		at, _ := slices.BinarySearch(old, wanted&^1)
-		undoes := at < len(old) && old[at] == wanted^1
-		if !undoes && (at < len(old) && old[at] == wanted || y.has(position) == adds) {
-			continue
-		}
-		next.edits = append(slices.Grow(next.edits, len(old)+1), old[:at]...)
-		if old = old[at:]; undoes {
-			old = old[1:]
-		} else {
-			next.edits = append(next.edits, wanted)
-		}
-		next.first, next.last = min(next.first, wanted.key()), max(next.last, wanted.key())
-		next.residues |= 1 << (wanted.key() % 64)
-		next.count += uint64(wanted.sign())
 	}
-	if next.count == e.count {
+	if len(flips) == 0 {
 		return e
 	}
-	next.edits = append(next.edits, old...)
-	return &next
+	return e.flipped(flips)
 }
 
 func (y *body) has(position uint64) bool {

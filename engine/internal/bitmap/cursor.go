@@ -217,11 +217,19 @@ func (b *Bitmap) Chunks() (n int) {
 // Block points into at the block with a key.
 func (b *Bitmap) Block(key uint32, into *Block) {
 	*into = Block{}
-	at := sort.Search(len(b.extents), func(i int) bool { return b.extents[i].last >= key })
-	if at == len(b.extents) || b.extents[at].first > key {
+	e := b.extentAt(key)
+	if e == nil {
 		return
 	}
-	e := b.extents[at]
 	e.storedBlock(key, into)
 	into.edits = e.edits[editsBefore(e.edits, key):editsBefore(e.edits, key+1)]
+}
+
+// extentAt returns the extent that spans a key, or nil.
+func (b *Bitmap) extentAt(key uint32) *extent {
+	at := sort.Search(len(b.extents), func(i int) bool { return b.extents[i].last >= key })
+	if at == len(b.extents) || b.extents[at].first > key {
+		return nil
+	}
+	return b.extents[at]
 }

@@ -3,7 +3,6 @@ package bitmap
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/radix"
@@ -11,13 +10,11 @@ import (
 
 // Has reports whether the bitmap holds a position.
 func (b *Bitmap) Has(position uint64) bool {
-	key := Key(position)
-	at := sort.Search(len(b.extents), func(i int) bool { return b.extents[i].last >= key })
-	if at == len(b.extents) || b.extents[at].first > key {
+	e := b.extentAt(Key(position))
+	if e == nil {
 		return false
 	}
 	var y body
-	e := b.extents[at]
 	e.load(&y)
 	return y.has(position) != e.flips(position)
 }
