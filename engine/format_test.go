@@ -71,7 +71,8 @@ func storeEveryKind(t testing.TB, db *DB) {
 	must(t, im.Add(t.Context(), texts, "texts"))
 	must(t, im.Add(t.Context(), every(1, 1000), "runs"))
 	must(t, im.Add(t.Context(), every(50, 1300), "packed"))
-	must(t, im.Add(t.Context(), every(100_000, 5), "array", "both", "dropped"))
+	must(t, im.Add(t.Context(), every(100_000, 5), "thin", "both", "dropped"))
+	must(t, im.Add(t.Context(), every(10_000, 12), "array"))
 	must(t, im.AddEvents(t.Context(), visits(every(1, 3), "2026-01-02")))
 	commit(t, im, CommitOptions{Once: Once{Key: "imported"}})
 	write(t, db, tagged("dense", "7"), Pin{"dense", Dense}, tagged("dense", "8"), Pin{"both", Both}, Remove{"both", []string{"200000", "300000", "400000"}},
@@ -120,7 +121,7 @@ func wantEveryKind(t *testing.T, db *DB) {
 	wantEveryKey(t, db, "replayed")
 	defer wantErasures(t, db)
 	v := db.Current()
-	for expression, want := range map[string]uint64{"texts": 300, "runs": 1000, "packed": 1300, "runs AND packed": 20, "array": 5} {
+	for expression, want := range map[string]uint64{"texts": 300, "runs": 1000, "packed": 1300, "runs AND packed": 20, "array": 12, "thin": 5, "thin AND array": 2} {
 		wantCount(t, v, expression, want)
 	}
 	for expression, want := range map[string]string{

@@ -50,6 +50,11 @@ func (m *model) firstTags() {
 		m.setTag(tag, append(users, user), true)
 		m.setTag(tag, users[:1], false)
 	}
+	// A user or two in each block make a thin extent.
+	users := append(m.runs(chunkEdge+1500, chunkEdge+1515, 0.8, 1), m.user(), m.user())
+	m.write(Add{Tag: "t:6", IDs: idsOf(users), Create: true})
+	m.meet(users...)
+	m.setTag("t:6", users, true)
 }
 
 func (m *model) createTag(tag string) []Change {

@@ -3,8 +3,8 @@
 // Positions are cut into blocks of 2^16, each held in the form that suits its
 // contents, and 16 blocks make a chunk, the unit of planning. For storage,
 // consecutive chunks are gathered into extents of around 200 KiB. Two
-// well-filled chunks make one, while a thin set is one extent in all, so cost
-// follows the data and not the highest position.
+// well-filled chunks make one, while a thin set has just one for each 2^32
+// positions, so cost follows the data and not the highest position.
 //
 // An extent is an object plus a short overlay of edits. A small write copies
 // only the overlay and the list of extents; the overlay is folded into a new
@@ -13,6 +13,7 @@ package bitmap
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/throngdb/throng/engine/internal/object"
@@ -58,9 +59,9 @@ func (b *Bitmap) Count() uint64 { return b.count }
 // Size returns how many bytes its data takes when loaded.
 func (b *Bitmap) Size() uint64 { return b.size }
 
-// IsSmall reports whether the bitmap is one extent, all of whose blocks scatter.
+// IsSmall reports whether the bitmap has few positions, in blocks that scatter.
 func (b *Bitmap) IsSmall() bool {
-	return len(b.extents) == 1 && b.extents[0].forms < 1<<Packed && b.count < 1<<15
+	return b.count < 1<<15 && !slices.ContainsFunc(b.extents, func(e *extent) bool { return e.forms >= 1<<Packed })
 }
 
 // Layout returns the rule by which its blocks get their forms.
@@ -123,9 +124,10 @@ func (b *Bitmap) Encode(w *wire.Writer) {
 	w.Uint(uint64(b.layout))
 	w.Len(len(b.extents))
 	for _, e := range b.extents {
-		for _, n := range [...]uint64{uint64(e.first), uint64(e.last), uint64(e.blocks), uint64(e.forms), e.count, e.residues} {
+		for _, n := range [...]uint64{uint64(e.first), uint64(e.last), uint64(e.rows), uint64(e.high), uint64(e.forms), e.count, e.residues} {
 			w.Uint(n)
 		}
+		w.Bool(e.thin)
 		w.Object(e.base)
 		w.Len(len(e.edits))
 		for _, edit := range e.edits {
@@ -140,8 +142,8 @@ func Decode(r *wire.Reader) *Bitmap {
 	extents := make([]*extent, r.Len())
 	for i := range extents {
 		e := &extent{
-			first: uint32(r.Uint()), last: uint32(r.Uint()), blocks: uint32(r.Uint()),
-			forms: uint8(r.Uint()), count: r.Uint(), residues: r.Uint(), base: r.Object(), origin: origins.Add(1),
+			first: uint32(r.Uint()), last: uint32(r.Uint()), rows: uint32(r.Uint()), high: uint16(r.Uint()),
+			forms: uint8(r.Uint()), count: r.Uint(), residues: r.Uint(), thin: r.Bool(), base: r.Object(), origin: origins.Add(1),
 		}
 		for range r.Len() {
 			e.edits = append(e.edits, edit(r.Uint()))

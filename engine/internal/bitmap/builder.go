@@ -3,14 +3,21 @@ package bitmap
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
-// extentTarget is the size past which an extent ends with its chunk.
-const extentTarget = 160 << 10
+const (
+	// extentTarget is the size past which an extent ends with its chunk.
+	extentTarget = 160 << 10
+	// An extent is thin if its blocks average no more positions than this, and
+	// none has so many that walking over its rows would be slow.
+	thinPerBlock = 3
+	maxThinBlock = 512
+)
 
 // Builder makes a bitmap from blocks given in ascending order.
 type Builder struct {
@@ -23,8 +30,9 @@ type Builder struct {
 	pending []uint16 // positions added to the block of last
 	last    uint64
 
-	scratch kernel.Dense
-	offsets []uint16
+	scratch  kernel.Dense
+	offsets  []uint16
+	thinKeys []uint16
 }
 
 var builders = sync.Pool{New: func() any { return new(Builder) }}
@@ -67,8 +75,12 @@ func (b *Builder) AddPosition(position uint64) {
 }
 
 func (b *Builder) addPending() {
-	block := ArrayBlock(b.pending)
-	b.Add(Key(b.last), &block)
+	if n := len(b.pending); n > b.layout.arrayLimit() {
+		block := ArrayBlock(b.pending)
+		b.Add(Key(b.last), &block)
+	} else if n > 0 {
+		b.addOffsets(Key(b.last), b.pending)
+	}
 	b.pending = b.pending[:0]
 }
 
@@ -160,20 +172,20 @@ func (b *Builder) keep(key uint32, block *Block) {
 // begin enters a block whose data is about to be appended.
 func (b *Builder) begin(key uint32, form Form, count int) {
 	y, e := &b.body, &b.open
-	if key/ChunkBlocks != e.last/ChunkBlocks && len(y.data)+len(y.keys)*tableBytesPerBlock >= b.target {
+	if key/ChunkBlocks != e.last/ChunkBlocks && (b.size() >= b.target || uint16(key>>16) != e.high) {
 		b.cut()
 	}
-	if e.blocks == 0 {
-		e.first = key
+	if e.rows == 0 {
+		e.first, e.high = key, uint16(key>>16)
 	}
-	e.last, e.blocks, e.forms, e.count = key, e.blocks+1, e.forms|1<<form, e.count+uint64(count)
+	e.last, e.rows, e.forms, e.count = key, e.rows+1, e.forms|1<<form, e.count+uint64(count)
 	e.residues |= 1 << (key % 64)
 	if form >= Dense {
 		b.align(64)
 	} else {
 		b.align(2)
 	}
-	y.keys = append(y.keys, key)
+	y.keys = append(y.keys, uint16(key))
 	y.places = append(y.places, uint32(len(y.data))*8+uint32(form))
 	y.counts = append(y.counts, uint16(count-1))
 }
@@ -182,15 +194,50 @@ func (b *Builder) align(to int) {
 	b.body.data = append(b.body.data, make([]byte, -len(b.body.data)&(to-1))...)
 }
 
+// isThin reports whether the open extent is smaller with a row for each position.
+func (b *Builder) isThin() bool {
+	return b.open.forms < 1<<Packed && b.open.count <= thinPerBlock*uint64(b.open.rows)
+}
+
+// size returns about how many bytes the open extent will take.
+func (b *Builder) size() int {
+	if b.isThin() {
+		return int(b.open.count) * (2 + thinRowBytes)
+	}
+	return len(b.body.data) + b.open.tableBytes()
+}
+
 // cut ends the open extent.
 func (b *Builder) cut() {
-	if b.open.blocks == 0 {
+	if b.open.rows == 0 {
 		return
 	}
-	b.align(4)
 	y, e := &b.body, b.open
-	e.base = object.New(y.data, object.Raw(y.keys), object.Raw(y.places), object.Raw(y.counts))
+	if b.isThin() && slices.Max(y.counts) < maxThinBlock {
+		e.base, e.thin, e.rows, e.forms = b.thinObject(), true, uint32(e.count), 1<<Array
+	} else {
+		b.align(4)
+		e.base = object.New(y.data, object.Raw(y.places), object.Raw(y.counts), object.Raw(y.keys))
+	}
 	e.origin = origins.Add(1)
 	b.extents = append(b.extents, &e)
-	b.open, *y = extent{}, body{y.keys[:0], y.places[:0], y.counts[:0], y.data[:0]}
+	b.open, *y = extent{}, body{data: y.data[:0], places: y.places[:0], counts: y.counts[:0], keys: y.keys[:0]}
+}
+
+func (b *Builder) thinObject() *object.Object {
+	y, offsets, keys := &b.body, b.body.data, b.thinKeys[:0]
+	for row, key := range y.keys {
+		for range y.counts[row] + 1 {
+			keys = append(keys, key)
+		}
+	}
+	if b.thinKeys = keys; b.open.forms != 1<<Array {
+		var listed []uint16
+		var block Block
+		for row := 0; row < len(y.keys); listed = block.AppendOffsets(listed, nil) {
+			row = y.block(row, &block)
+		}
+		offsets = object.Raw(listed)
+	}
+	return object.New(offsets, object.Raw(keys))
 }

@@ -118,12 +118,6 @@ func (e *extent) edited(positions []uint64, adds bool) *extent {
 	return e.flipped(flips)
 }
 
-func (y *body) has(position uint64) bool {
-	var block Block
-	y.find(Key(position), &block)
-	return block.Has(uint16(position))
-}
-
 // merge rebuilds the extents in whose territory other has a block.
 func (b *Bitmap) merge(op kernel.Op, other *Bitmap) *Bitmap {
 	if other.count == 0 || b.count == 0 {

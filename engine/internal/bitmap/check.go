@@ -32,22 +32,20 @@ func (e *extent) covers(key uint32) bool {
 }
 
 func (e *extent) check(scratch *kernel.Dense) error {
-	if data := e.base.Size() - int(e.blocks)*tableBytesPerBlock; e.blocks == 0 || data < 0 || data%4 != 0 {
+	data := e.base.Size() - e.tableBytes()
+	if e.rows == 0 || data < 0 || e.thin && data != 2*int(e.rows) || !e.thin && data%4 != 0 {
 		return errors.New("does not fit its object")
 	}
 	var y body
-	e.load(&y)
-	for i, key := range y.keys {
-		if !e.covers(key) || int(y.places[i]/8) > len(y.data) || i > 0 && (key <= y.keys[i-1] || y.places[i]/8 < y.places[i-1]/8) {
-			return errors.New("has blocks out of place")
-		}
+	if e.load(&y); !y.inOrder() {
+		return errors.New("has blocks out of place")
 	}
 	count := net(e.edits)
-	for i, place := range y.places {
+	for row := 0; row < len(y.keys); {
 		var block Block
-		y.block(i, &block)
-		if place/8%2 != 0 || block.form >= Dense && place/8%64 != 0 || e.forms>>block.form&1 == 0 || !block.valid(scratch) {
-			return fmt.Errorf("has a malformed block at %d", Position(y.keys[i], 0))
+		key := y.key(row)
+		if row = y.block(row, &block); !e.covers(key) || e.forms>>block.form&1 == 0 || !block.valid(scratch) {
+			return fmt.Errorf("has a malformed block at %d", Position(key, 0))
 		}
 		count += block.Count()
 	}
@@ -61,6 +59,22 @@ func (e *extent) check(scratch *kernel.Dense) error {
 		return fmt.Errorf("holds %d positions, but counts %d", count, e.count)
 	}
 	return nil
+}
+
+// inOrder reports whether the keys ascend, and the blocks lie aligned within the data.
+func (y *body) inOrder() bool {
+	if y.thin() {
+		return slices.IsSorted(y.keys)
+	}
+	var before uint32
+	for _, place := range y.places {
+		start := place / 8
+		if start < before || int(start) > len(y.data) || start%2 != 0 || Form(place%8) >= Dense && start%64 != 0 {
+			return false
+		}
+		before = start
+	}
+	return ascending(y.keys)
 }
 
 func (b *Block) valid(scratch *kernel.Dense) bool {

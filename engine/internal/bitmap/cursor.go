@@ -3,7 +3,6 @@ package bitmap
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"sort"
 
 	"github.com/throngdb/throng/engine/internal/kernel"
@@ -23,9 +22,9 @@ type Cursor struct {
 	extents    []*extent // from the current one on
 	loaded     bool
 	body       body
-	start, end int    // the current chunk's blocks in body
+	start, end int    // the current chunk's rows in body
 	stored     uint16 // the part of Mask that is in body
-	forms      uint8  // bit f says that one of those has Form f
+	forms      uint8  // bit f says that one of those has Form f; zero in a thin body
 	firstKey   uint32
 	edits      []edit                 // of the current chunk
 	editStarts [ChunkBlocks + 1]int32 // where each block's edits begin, if there are any
@@ -64,30 +63,35 @@ func (c *Cursor) enter(e *extent, key uint32) {
 		c.loaded, c.end = true, 0
 		prefetchExtents(c.extents[1:])
 	}
-	keys, at := c.body.keys, c.end
-	if at < len(keys) && keys[at] < key {
-		skip, _ := slices.BinarySearch(keys[at:], key)
-		at += skip
-	}
+	y := &c.body
+	keys, at := y.keys, y.seek(c.end, key)
 	c.start, c.firstKey = at, key
 	var mask uint16
-	count := 0
-	c.forms = 0
-	for ; at < len(keys) && keys[at] < key+ChunkBlocks; at++ {
-		mask |= 1 << (keys[at] % ChunkBlocks)
-		count += int(c.body.counts[at]) + 1
-		c.forms |= 1 << (c.body.places[at] % 8)
+	count, chunk := 0, uint16(key/ChunkBlocks)%(1<<16/ChunkBlocks)
+	switch c.forms = 0; {
+	case key&^0xffff != y.high: // only edits reach here
+	case y.thin():
+		for ; at < len(keys) && keys[at]/ChunkBlocks == chunk; at++ {
+			mask |= 1 << (keys[at] % ChunkBlocks)
+		}
+		count = at - c.start
+	default:
+		for ; at < len(keys) && keys[at]/ChunkBlocks == chunk; at++ {
+			mask |= 1 << (keys[at] % ChunkBlocks)
+			count += int(y.counts[at]) + 1
+			c.forms |= 1 << (y.places[at] % 8)
+		}
+		if ahead := at + ChunkBlocks - 1; mask == 0xffff && ahead < len(keys) {
+			kernel.PrefetchValue(&keys[ahead])
+			kernel.PrefetchValue(&y.places[ahead])
+			kernel.PrefetchValue(&y.counts[ahead])
+		}
 	}
 	c.end, c.stored, c.Mask, c.Count = at, mask, mask, count
-	if ahead := at + ChunkBlocks - 1; mask == 0xffff && ahead < len(keys) {
-		kernel.PrefetchValue(&keys[ahead])
-		kernel.PrefetchValue(&c.body.places[ahead])
-		kernel.PrefetchValue(&c.body.counts[ahead])
-	}
 
 	switch {
 	case at < len(keys):
-		c.Next = keys[at] / ChunkBlocks
+		c.Next = y.key(at) / ChunkBlocks
 	case len(c.extents) > 1:
 		c.Next = c.extents[1].first / ChunkBlocks
 	default:
@@ -99,7 +103,7 @@ func (c *Cursor) enter(e *extent, key uint32) {
 }
 
 // prefetchExtents hides the chain of cache misses on the way to an extent's
-// tables, by taking one link of it for each of the next three.
+// table, by taking one link of it for each of the next three.
 func prefetchExtents(next []*extent) {
 	if len(next) > 2 {
 		kernel.PrefetchValue(next[2])
@@ -108,7 +112,7 @@ func prefetchExtents(next []*extent) {
 		kernel.PrefetchValue(next[1].base)
 	}
 	if len(next) > 0 {
-		next[0].prefetchTables()
+		next[0].prefetchTable()
 	}
 }
 
@@ -132,7 +136,11 @@ func (c *Cursor) overlay(edits []edit) {
 // Block points b at block i of the current chunk.
 func (c *Cursor) Block(i int, b *Block) {
 	if bit := uint16(1) << i; c.stored&bit != 0 {
-		c.body.block(c.start+bits.OnesCount16(c.stored&(bit-1)), b)
+		row := c.start + bits.OnesCount16(c.stored&(bit-1))
+		for int(c.body.keys[row]%ChunkBlocks) < i { // in a thin body, a block may have several
+			row++
+		}
+		c.body.block(row, b)
 	} else {
 		*b = Block{}
 	}
@@ -165,7 +173,7 @@ func (c *Cursor) ReadAhead() {
 	if c.end == len(c.body.keys) && len(c.extents) > 1 {
 		next := c.extents[1]
 		data := next.base.Peek()
-		kernel.PrefetchAll(data[:min(len(data), 3<<10, 4*len(data)/int(next.blocks))])
+		kernel.PrefetchAll(data[:min(len(data), 3<<10, 4*len(data)/int(next.rows))])
 	}
 }
 

@@ -73,7 +73,7 @@ func (b *Bitmap) HasEach(positions []uint64) []bool {
 			}
 			if len(extents) > 0 && extents[0].first <= Key(position) {
 				homes[i] = extents[0]
-				homes[i].prefetchTables()
+				homes[i].prefetchTable()
 			}
 		}
 		for i, position := range part {

@@ -54,17 +54,15 @@ func (e *extent) intersectionCount(other *extent) uint64 {
 	other.load(&y)
 	count := 0
 	var a, b Block
-	for i, j := 0, 0; i < len(x.keys) && j < len(y.keys); {
+	for i, j := 0, 0; x.high == y.high && i < len(x.keys) && j < len(y.keys); {
 		switch keyX, keyY := x.keys[i], y.keys[j]; {
 		case keyX < keyY:
 			i += kernel.Seek(x.keys[i:], keyY)
 		case keyY < keyX:
 			j += kernel.Seek(y.keys[j:], keyX)
 		default:
-			x.block(i, &a)
-			y.block(j, &b)
+			i, j = x.block(i, &a), y.block(j, &b)
 			count += intersectBlocks(&a, &b)
-			i, j = i+1, j+1
 		}
 	}
 	// An edit matters where the other side has the position: the edits of e

@@ -18,10 +18,11 @@ import (
 
 // Object is one immutable byte string.
 type Object struct {
-	data  atomic.Pointer[byte] // nil while it is only in the store
-	size  int
-	used  atomic.Bool // read since eviction last passed by
-	saved atomic.Bool
+	data    atomic.Pointer[byte] // nil while it is only in the store
+	size    int
+	used    atomic.Bool // read since eviction last passed by
+	saved   atomic.Bool
+	loading atomic.Bool
 
 	// Set once, before saved.
 	pool *Pool
@@ -56,6 +57,14 @@ func (o *Object) Bytes() []byte {
 		data = o.touch()
 	}
 	return unsafe.Slice(data, o.size)
+}
+
+// Preload loads the contents, unless another call of Preload is doing so.
+func (o *Object) Preload() {
+	if o.data.Load() == nil && o.loading.CompareAndSwap(false, true) {
+		defer o.loading.Store(false)
+		o.touch()
+	}
 }
 
 func (o *Object) touch() *byte {
