@@ -73,6 +73,9 @@ const (
 // startApplier replays the log over the last checkpoint and publishes the result.
 func startApplier(db *DB) (*applier, error) {
 	a := &applier{db: db, jobs: make(chan *job, maxGroup), head: db.checkpoints.catalog.Fork(), number: db.checkpoints.position}
+	if db.replica != nil {
+		db.replica.adopt(a.head, a.number)
+	}
 	err := db.store.Replay(func(position uint64, entry []byte) error {
 		j, err := decodeJob(entry)
 		if err == nil && position != a.number+1 {
@@ -165,6 +168,12 @@ func (a *applier) try(j *job) (err error) {
 	if err = j.apply(fork); err != nil {
 		return err
 	}
+	if r := a.db.replica; r != nil && !j.hidden {
+		if err := r.conclude(nil); err != nil {
+			return err
+		}
+		j.after = r.ballot.position - 1
+	}
 	if a.head = fork; !j.hidden {
 		a.number = max(a.number, j.after) + 1
 		j.version = a.number
@@ -180,7 +189,10 @@ func (a *applier) try(j *job) (err error) {
 }
 
 func (a *applier) commit(group []*job) (err error) {
-	first, noSpace := a.number+1, a.db.store.Room()
+	first, noSpace := a.number+1, error(nil)
+	if a.db.replica == nil { // A replica cannot refuse what the others apply.
+		noSpace = a.db.store.Room()
+	}
 	var entries [][]byte
 	var purges purging
 	for _, j := range group {
@@ -209,13 +221,13 @@ func (a *applier) commit(group []*job) (err error) {
 			return a.db.purger.publish(v, purges)
 		}
 		err = a.db.checkpoints.save(v)
-	} else {
+	} else if a.db.replica == nil { // whose log is the cluster's
 		err = a.db.store.Append(first, entries)
 	}
 	if err != nil {
 		return err
 	}
-	a.db.current.Store(v)
+	a.db.publish(v)
 	if a.logBytes >= checkpointBytes {
 		a.logBytes = 0
 		a.db.checkpoints.saveInBackground(v)

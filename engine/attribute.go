@@ -57,10 +57,12 @@ func (s Set) target(c *catalog.Catalog) (*catalog.Entry, error) {
 		return nil, err
 	}
 	kind := s.Kind
-	if kind == 0 && s.Value != "" && (e == nil || e.Kind == TextAttribute && e.Users().Count() == 0) {
-		kind = guessKind(s.Value)
+	if kind == 0 && s.Value != "" && (e == nil || e.Kind == TextAttribute) {
+		if guess := guessKind(s.Value); e == nil || guess != TextAttribute && c.Shard.IsEmpty(e) {
+			kind = guess
+		}
 	}
-	return attributeFor(e, s.Attribute, kind)
+	return attributeFor(c, e, s.Attribute, kind)
 }
 
 func (s Set) apply(c *catalog.Catalog) error {
@@ -109,7 +111,9 @@ func (s Set) revise(c *catalog.Catalog, e *catalog.Entry) (*catalog.Revision, []
 		return nil, nil, err
 	}
 	revision := e.Attribute.Revise(texts)
-	revision.Set(positions[0], cell)
+	for _, position := range positions {
+		revision.Set(position, cell)
+	}
 	return revision, positions, nil
 }
 
@@ -127,7 +131,7 @@ func guessKind(text string) Kind {
 
 // attributeFor returns the attribute to write values of a kind to: e, or a new
 // one if e is nil or has no values. Kind zero fits any attribute.
-func attributeFor(e *catalog.Entry, name string, kind Kind) (*catalog.Entry, error) {
+func attributeFor(c *catalog.Catalog, e *catalog.Entry, name string, kind Kind) (*catalog.Entry, error) {
 	switch {
 	case e == nil:
 		return catalog.NewEntry(name, max(kind, TextAttribute)), nil
@@ -135,7 +139,7 @@ func attributeFor(e *catalog.Entry, name string, kind Kind) (*catalog.Entry, err
 		return nil, errorf(ErrConflict, "%q is %v, not an attribute", e.Name, e.Kind)
 	case kind == 0 || kind == e.Kind:
 		return e, nil
-	case e.Users().Count() == 0:
+	case c.Shard.IsEmpty(e):
 		return catalog.NewEntry(e.Name, kind), nil
 	}
 	return nil, errorf(ErrConflict, "%q is %v, but these values would make it %v", e.Name, e.Kind, kind)

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/throngdb/throng/engine/internal/archive"
+	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/wire"
 )
@@ -19,6 +20,21 @@ func (v *Version) Backup(ctx context.Context, out io.Writer) error {
 	if v.catalog.Scope() != nil {
 		return errorf(ErrDenied, "a backup needs a token for all of the data")
 	}
+	contents := *v.catalog
+	if v.isSpread() {
+		staging := v.db.purger.openStaging()
+		defer v.db.purger.closeStaging(staging)
+		whole, err := v.joined(ctx, staging)
+		if err != nil {
+			return err
+		}
+		contents = *whole
+	}
+	contents.Epoch = "" // a secret, and a restore makes its own
+	return v.archive(ctx, out, &contents)
+}
+
+func (v *Version) archive(ctx context.Context, out io.Writer, contents *catalog.Catalog) error {
 	file, numbers := archive.NewWriter(out), map[*object.Object]uint64{}
 	var buffer []byte
 	save := func(o *object.Object) (_ uint64, err error) {
@@ -36,8 +52,6 @@ func (v *Version) Backup(ctx context.Context, out io.Writer) error {
 		}
 		return numbers[o], file.Frame(archive.Object, data)
 	}
-	contents := *v.catalog
-	contents.Epoch = "" // a secret, and a restore makes its own
 	for record := range contents.Records() {
 		w := wire.Writer{Save: save}
 		w.Text(record.Name)

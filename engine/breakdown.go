@@ -93,6 +93,9 @@ func (s *Segment) Breakdown(ctx context.Context, o BreakdownOptions) (_ Breakdow
 	if o.Limit < 0 || o.Limit > maxGroups {
 		return Breakdown{}, errorf(ErrInvalid, "a breakdown has from 1 to %d groups", maxGroups)
 	}
+	q := s.asking(segmentBreakdown)
+	q.Breakdown = &o
+	ctx = s.version.pooling(ctx, q)
 	b := &splitting{Segment: s, BreakdownOptions: o, ctx: ctx}
 	if b.graph, b.members, err = s.joint(ctx); err != nil {
 		return Breakdown{}, err
@@ -132,14 +135,22 @@ func (b *splitting) split() error {
 		return b.byTags([]*catalog.Entry{e})
 	case e.Kind == Event:
 		return b.byEvent(e.Event)
-	case e.Users().Count() > math.MaxUint32:
-		return errorf(ErrInvalid, "%q has 2^32 values or more, which is past the limit of a breakdown", e.Name)
 	}
 	return b.byAttribute(e)
 }
 
-func (b *splitting) byAttribute(e *catalog.Entry) (err error) {
-	if b.result.Count, err = b.Count(b.ctx); err != nil {
+func (b *splitting) byAttribute(e *catalog.Entry) error {
+	sizes, err := summed(b.ctx, func() ([]uint64, error) {
+		members, err := b.Count(b.ctx)
+		return []uint64{members, e.Users().Count()}, err
+	})
+	if err != nil {
+		return err
+	}
+	if b.result.Count = sizes[0]; sizes[1] > math.MaxUint32 {
+		return errorf(ErrInvalid, "%q has 2^32 values or more, which is past the limit of a breakdown", e.Name)
+	}
+	if e, err = b.version.outlined(b.ctx, e); err != nil {
 		return err
 	}
 	by := map[Kind]func(*catalog.Attribute) (uint64, error){
@@ -178,9 +189,15 @@ func (v *Version) matchingTags(pattern string) ([]*catalog.Entry, error) {
 
 // sift counts each term inside the segment and among all users.
 func (b *splitting) sift(terms []plan.Term) (inside, all []uint64, err error) {
-	inside, all, err = b.version.db.executor.Sift(b.ctx, b.graph.Sets(append([]plan.Term{b.members}, terms...)...))
-	b.result.Count = all[0]
-	return inside[1:], all[1:], err
+	counts, err := pooled(b.ctx, func() ([][]uint64, error) {
+		inside, all, err := b.version.db.executor.Sift(b.ctx, b.graph.Sets(append([]plan.Term{b.members}, terms...)...))
+		return [][]uint64{inside, all}, err
+	}, addUpRows)
+	if err != nil {
+		return nil, nil, err
+	}
+	b.result.Count = counts[1][0]
+	return counts[0][1:], counts[1][1:], nil
 }
 
 func (b *splitting) byTags(tags []*catalog.Entry) error {

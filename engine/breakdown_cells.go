@@ -31,18 +31,28 @@ type cells struct {
 func (b *splitting) cells(a *catalog.Attribute, main, extra sliced.Field) (*cells, error) {
 	j := b.graph
 	terms := []plan.Term{j.Extend(plan.And, b.members, j.Stored(a.Users))}
+	digits := slices.Concat(main, extra)
+	sizes, err := summed(b.ctx, func() (own []uint64, _ error) {
+		for _, digit := range digits {
+			own = append(own, digit.Count())
+		}
+		return append(own, a.Users.Count()), nil
+	})
+	if err != nil {
+		return nil, err
+	}
 	// A digit that nobody or everybody has tells no two values apart.
 	var base catalog.Cell
 	var weights []catalog.Cell
 	var varying sliced.Field
-	for i, digit := range slices.Concat(main, extra) {
+	for i, digit := range digits {
 		weight := catalog.Cell{Main: 1 << i}
 		if i >= len(main) {
 			weight = catalog.Cell{Extra: 1 << (i - len(main))}
 		}
-		if digit.Count() == a.Users.Count() {
+		if sizes[i] == sizes[len(digits)] {
 			base = catalog.Cell{Main: base.Main | weight.Main, Extra: base.Extra | weight.Extra}
-		} else if digit.Count() > 0 {
+		} else if sizes[i] > 0 {
 			weights, varying = append(weights, weight), append(varying, digit)
 		}
 	}
@@ -51,7 +61,9 @@ func (b *splitting) cells(a *catalog.Attribute, main, extra sliced.Field) (*cell
 		c.roots = j.Sets(slices.Concat(terms, j.Digits(main), j.Digits(extra))...)
 		return c, nil
 	}
-	counts, err := b.version.db.executor.Census(b.ctx, j.Sets(append(terms, j.Digits(varying)...)...), 1<<len(varying))
+	counts, err := summed(b.ctx, func() ([]uint32, error) {
+		return b.version.db.executor.Census(b.ctx, j.Sets(append(terms, j.Digits(varying)...)...), 1<<len(varying))
+	})
 	for number, count := range counts {
 		if count == 0 {
 			continue
@@ -66,16 +78,27 @@ func (b *splitting) cells(a *catalog.Attribute, main, extra sliced.Field) (*cell
 	return c, err
 }
 
-// visitCells adds every value, with how many users it stands for, to one of the
-// parts that it returns. There is at least one, and no two goroutines share it.
-func visitCells[P any](c *cells, newPart func() P, add func(part P, cell catalog.Cell, users uint64)) (parts []P, _ error) {
+// visitCells adds every value, with how many users it stands for, to a part that
+// no two goroutines share, and merges the parts.
+func visitCells[P any](c *cells, newPart func() P, add func(part P, cell catalog.Cell, users uint64), merge func(all, more P) P) (P, error) {
 	if c.isListed {
 		part := newPart()
 		for _, l := range c.listed {
 			add(part, l.key, l.count)
 		}
-		return []P{part}, nil
+		return part, nil
 	}
+	return pooled(c.ctx, func() (P, error) {
+		parts, err := readCells(c, newPart, add)
+		for _, part := range parts[1:] {
+			parts[0] = merge(parts[0], part)
+		}
+		return parts[0], err
+	}, merge)
+}
+
+// readCells makes a pass over the users, and returns at least one part.
+func readCells[P any](c *cells, newPart func() P, add func(part P, cell catalog.Cell, users uint64)) (parts []P, _ error) {
 	var mu sync.Mutex
 	err := c.version.db.executor.Read(c.ctx, c.roots, c.mainDigits, func() exec.Values {
 		mu.Lock()
@@ -93,33 +116,27 @@ func visitCells[P any](c *cells, newPart func() P, add func(part P, cell catalog
 
 // countCells counts the values by a key, leaving out those that have none.
 func countCells[K comparable](c *cells, key func(catalog.Cell) (K, bool)) (map[K]uint64, error) {
-	parts, err := visitCells(c, func() map[K]uint64 { return map[K]uint64{} }, func(part map[K]uint64, cell catalog.Cell, users uint64) {
+	counts, err := visitCells(c, func() map[K]uint64 { return map[K]uint64{} }, func(part map[K]uint64, cell catalog.Cell, users uint64) {
 		if k, ok := key(cell); ok && len(part) <= maxKeys {
 			part[k] += users
 		}
-	})
-	for _, part := range parts[1:] {
-		for k, users := range part {
-			parts[0][k] += users
+	}, func(all, more map[K]uint64) map[K]uint64 {
+		for k, users := range more {
+			all[k] += users
 		}
-	}
-	if len(parts[0]) > maxKeys {
+		return all
+	})
+	if len(counts) > maxKeys {
 		return nil, errorf(ErrInvalid, "%q falls into more than %d groups; choose a greater width", c.result.By, maxKeys)
 	}
-	return parts[0], err
+	return counts, err
 }
 
 // tableCells is countCells for keys from 0 up to a size. Others are left out.
 func tableCells(c *cells, size int, key func(catalog.Cell) int) ([]uint64, error) {
-	parts, err := visitCells(c, func() []uint64 { return make([]uint64, size) }, func(part []uint64, cell catalog.Cell, users uint64) {
+	return visitCells(c, func() []uint64 { return make([]uint64, size) }, func(part []uint64, cell catalog.Cell, users uint64) {
 		if k := key(cell); uint(k) < uint(len(part)) {
 			part[k] += users
 		}
-	})
-	for _, part := range parts[1:] {
-		for k, users := range part {
-			parts[0][k] += users
-		}
-	}
-	return parts[0], err
+	}, addUp)
 }

@@ -19,6 +19,9 @@ func (b *splitting) byEvent(e *catalog.Event) error {
 		terms[i] = b.graph.AnyDay(period.days(e, start, b.day))
 	}
 	inside, all, err := b.sift(terms)
+	if err != nil {
+		return err
+	}
 	for i, start := range starts {
 		b.result.Groups = append(b.result.Groups, Group{
 			Label: period.label(start), Condition: period.condition(b.result.By, start),
@@ -32,5 +35,5 @@ func (b *splitting) byEvent(e *catalog.Event) error {
 		b.result.Distinct = uint64(period.count(first, last))
 	}
 	b.result.Period = period
-	return err
+	return nil
 }

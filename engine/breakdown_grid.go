@@ -12,7 +12,7 @@ import (
 const gridCells = 40
 
 // gridCell counts cells north and east from where the equator meets the prime meridian.
-type gridCell struct{ north, east int64 }
+type gridCell struct{ North, East int64 }
 
 func (b *splitting) byLocation(a *catalog.Attribute) (valued uint64, _ error) {
 	c, err := b.cells(a, a.Fields[catalog.MainField], a.Fields[catalog.ExtraField])
@@ -30,14 +30,14 @@ func (b *splitting) byLocation(a *catalog.Attribute) (valued uint64, _ error) {
 		lat, lon := int64(cell.Main)-90*catalog.UnitsPerDegree, int64(cell.Extra)-180*catalog.UnitsPerDegree
 		return gridCell{(lat+bias*width)/width - bias, (lon+bias*width)/width - bias}, true
 	})
-	top := newLeaders(b.Limit, func(x, y gridCell) int { return cmp.Or(cmp.Compare(x.north, y.north), cmp.Compare(x.east, y.east)) })
+	top := newLeaders(b.Limit, func(x, y gridCell) int { return cmp.Or(cmp.Compare(x.North, y.North), cmp.Compare(x.East, y.East)) })
 	for cell, users := range counts {
 		if valued += users; users >= b.version.fewest() {
 			top.offer(cell, users)
 		}
 	}
 	for _, l := range top.ranked() {
-		corner := value.Point{Lat: float64(l.key.north*width) / catalog.UnitsPerDegree, Lon: float64(l.key.east*width) / catalog.UnitsPerDegree}
+		corner := value.Point{Lat: float64(l.key.North*width) / catalog.UnitsPerDegree, Lon: float64(l.key.East*width) / catalog.UnitsPerDegree}
 		b.result.Groups = append(b.result.Groups, Group{Label: corner.String(), Count: l.count, Corner: corner})
 	}
 	b.result.Distinct, b.result.Width = uint64(len(counts)), value.Number{Mantissa: width, Scale: 7}.Trim().String()
@@ -54,19 +54,22 @@ func (b *splitting) gridWidth(c *cells) (int64, error) {
 		}
 		return units.Mantissa, nil
 	}
-	type box struct{ south, north, west, east uint64 }
-	boxes, err := visitCells(c, func() *box { return &box{south: math.MaxUint64, west: math.MaxUint64} }, func(x *box, cell catalog.Cell, _ uint64) {
-		*x = box{min(x.south, cell.Main), max(x.north, cell.Main), min(x.west, cell.Extra), max(x.east, cell.Extra)}
-	})
-	all := boxes[0]
-	for _, x := range boxes {
-		*all = box{min(all.south, x.south), max(all.north, x.north), min(all.west, x.west), max(all.east, x.east)}
+	type box struct{ South, North, West, East uint64 }
+	widen := func(x, y *box) *box {
+		*x = box{min(x.South, y.South), max(x.North, y.North), min(x.West, y.West), max(x.East, y.East)}
+		return x
 	}
-	across := int64(max(all.north-all.south, all.east-all.west))
+	all, err := visitCells(c, func() *box { return &box{South: math.MaxUint64, West: math.MaxUint64} }, func(x *box, cell catalog.Cell, _ uint64) {
+		*x = box{min(x.South, cell.Main), max(x.North, cell.Main), min(x.West, cell.Extra), max(x.East, cell.Extra)}
+	}, widen)
+	if err != nil {
+		return 0, err
+	}
+	across := int64(max(all.North-all.South, all.East-all.West))
 	for power := int64(catalog.UnitsPerDegree / 1000); ; power *= 10 {
 		for _, step := range roundSteps {
 			if step*power*gridCells >= across {
-				return step * power, err
+				return step * power, nil
 			}
 		}
 	}

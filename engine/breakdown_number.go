@@ -78,24 +78,30 @@ func decimal(r *big.Rat) string {
 
 // sum adds up the values, whose scales are among the given ones.
 func (c *cells) sum(scales []uint64) (_ *big.Rat, users uint64, _ error) {
-	type total struct{ high, low, users uint64 }
+	type total struct{ High, Low, Users uint64 }
+	plus := func(t total, high, low, users uint64) total {
+		low, carry := bits.Add64(t.Low, low, 0)
+		return total{t.High + high + carry, low, t.Users + users}
+	}
 	size := 2 * (int(slices.Max(append([]uint64{0}, scales...))) + 1)
-	parts, err := visitCells(c, func() []total { return make([]total, size) }, func(totals []total, cell catalog.Cell, users uint64) {
+	totals, err := visitCells(c, func() []total { return make([]total, size) }, func(totals []total, cell catalog.Cell, users uint64) {
 		t := &totals[2*cell.Extra+cell.Main&1] // by scale and sign
 		high, low := bits.Mul64(cell.Main>>1, users)
-		low, carry := bits.Add64(t.low, low, 0)
-		*t = total{t.high + high + carry, low, t.users + users}
+		*t = plus(*t, high, low, users)
+	}, func(all, more []total) []total {
+		for i, t := range more {
+			all[i] = plus(all[i], t.High, t.Low, t.Users)
+		}
+		return all
 	})
 	sum := new(big.Rat)
-	for _, totals := range parts {
-		for i, t := range totals {
-			if t.users > 0 {
-				n := new(big.Int).SetUint64(t.high)
-				n.Lsh(n, 64).Add(n, new(big.Int).SetUint64(t.low))
-				unit := catalog.Cell{Main: 2 | uint64(i&1), Extra: uint64(i / 2)}.Number().Rat()
-				sum.Add(sum, unit.Mul(unit, new(big.Rat).SetInt(n)))
-				users += t.users
-			}
+	for i, t := range totals {
+		if t.Users > 0 {
+			n := new(big.Int).SetUint64(t.High)
+			n.Lsh(n, 64).Add(n, new(big.Int).SetUint64(t.Low))
+			unit := catalog.Cell{Main: 2 | uint64(i&1), Extra: uint64(i / 2)}.Number().Rat()
+			sum.Add(sum, unit.Mul(unit, new(big.Rat).SetInt(n)))
+			users += t.Users
 		}
 	}
 	return sum, users, err

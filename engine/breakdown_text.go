@@ -24,7 +24,9 @@ func (t textCounts) all(code uint32) uint64    { return uint64(t[2*int(code)]) +
 // census gives both counts.
 func (v *Version) countTexts(ctx context.Context, j *plan.Joint, segment plan.Term, a *catalog.Attribute) (textCounts, error) {
 	terms := append([]plan.Term{j.Stored(a.Users), segment}, j.Digits(a.Fields[catalog.MainField])...)
-	counts, err := v.db.executor.Census(ctx, j.Sets(terms...), 2*max(1, a.Texts.Len()))
+	counts, err := summed(ctx, func() ([]uint32, error) {
+		return v.db.executor.Census(ctx, j.Sets(terms...), 2*max(1, a.Texts.Len()))
+	})
 	if err != nil {
 		return nil, err
 	}

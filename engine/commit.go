@@ -56,6 +56,8 @@ type committing struct {
 	// late has at least those who were erased after their rows were staged.
 	late        *bitmap.Bitmap
 	droppedRows bool // of theirs
+	// replacements wait to be judged by the counts of all shards.
+	replacements []replacement
 }
 
 // Commit applies everything that was staged, or nothing.
@@ -68,6 +70,9 @@ func (im *Import) Commit(ctx context.Context, opts CommitOptions) (_ Imported, e
 	defer object.Catch(&err)
 	if opts.Append && opts.Replace || opts.Keep > KeepLast {
 		return Imported{}, errorf(ErrInvalid, "an import cannot both append and replace, and can only keep the first or the last row")
+	}
+	if im.recording != nil {
+		return im.recording.propose(ctx, opts)
 	}
 	k := &committing{CommitOptions: opts, ctx: ctx, db: im.db, staged: im}
 	if err := im.settle(ctx); err != nil {
@@ -92,6 +97,7 @@ func (im *Import) apply(k *committing) error {
 		return errorf(ErrConflict, "the time zone was changed during the import")
 	}
 	k.dropLate()
+	k.dropForeign()
 	err := im.applyTags(k)
 	if err == nil && im.table != nil {
 		err = im.table.apply(k)
@@ -106,12 +112,14 @@ func (im *Import) apply(k *committing) error {
 	if err != nil {
 		return err
 	}
-	if k.Replace && !k.AllowShrink && users.Count() == 0 {
-		return errorf(ErrShrink, "the replacement holds no users")
-	}
 	known := k.catalog.Known.Union(users)
 	k.Erased = im.skipped
 	k.NewUsers, k.catalog.Known = known.Count()-k.catalog.Known.Count(), known
+	if listed, err := k.total(users.Count()); err != nil {
+		return err
+	} else if k.Replace && !k.AllowShrink && listed == 0 {
+		return errorf(ErrShrink, "the replacement holds no users")
+	}
 	return k.ctx.Err()
 }
 
@@ -190,8 +198,23 @@ func (k *committing) checkShrink(before, after *bitmap.Bitmap, what string) erro
 	if k.AllowShrink {
 		return nil
 	}
-	if removed := before.Count() - bitmap.IntersectionCount(before, after); removed > 100 && removed > before.Count()/2 {
-		return errorf(ErrShrink, "the replacement would remove %d of the %d users in %q", removed, before.Count(), what)
+	r := replacement{what, before.Count(), before.Count() - bitmap.IntersectionCount(before, after)}
+	if k.catalog.Shard == nil {
+		return r.check()
+	}
+	k.replacements = append(k.replacements, r)
+	return nil
+}
+
+// replacement says how many of the users in something an import takes out.
+type replacement struct {
+	what            string
+	before, removed uint64
+}
+
+func (r replacement) check() error {
+	if r.removed > 100 && r.removed > r.before/2 {
+		return errorf(ErrShrink, "the replacement would remove %d of the %d users in %q", r.removed, r.before, r.what)
 	}
 	return nil
 }

@@ -36,6 +36,9 @@ func (s *stagedEvents) apply(k *committing) error {
 	if err := s.addRows(k, days); err != nil {
 		return err
 	}
+	if err := s.alignDays(k, days); err != nil {
+		return err
+	}
 	for i, staged := range s.order {
 		if err := staged.finish(k, entries[i], days); err != nil {
 			return err
@@ -62,7 +65,7 @@ func (s *stagedEvents) clearParts(c *catalog.Catalog) error {
 		}
 		for _, whole := range staged[value.Fold(e.Event.PartOf)] {
 			for _, d := range whole.sortedDays() {
-				if e.Event.Day(d.number).Users.Count() == 0 {
+				if !e.Event.Has(d.number) {
 					continue
 				}
 				part, err := s.event(name)
@@ -81,7 +84,7 @@ func (d *stagedDay) start(k *committing, e *catalog.Entry) (*catalog.Day, error)
 	day, date := *e.Event.Day(d.number), value.DayStart(d.number)
 	if k.Replace {
 		day = *catalog.NewDay(d.number)
-	} else if day.Users.Count() > 0 && !k.Append {
+	} else if e.Event.Has(d.number) && !k.Append {
 		return nil, errorf(ErrDayLoaded, "%q already has data on %v", e.Name, date)
 	}
 	day.Loads = slices.Clone(day.Loads)

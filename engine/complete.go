@@ -38,6 +38,7 @@ func (v *Version) Complete(ctx context.Context, text string, limit int) (c Compl
 	if len(text) > grammar.MaxBytes {
 		return c, errorf(ErrInvalid, "an expression may have at most 1 MiB")
 	}
+	ctx = v.pooling(ctx, inquiry{Asks: completion, Texts: []string{text}, Limit: limit})
 	spot := grammar.SpotAfter(text)
 	c.Start = spot.Start
 	subject, _ := v.catalog.Names.Find(spot.Subject)
@@ -51,6 +52,9 @@ func (v *Version) Complete(ctx context.Context, text string, limit int) (c Compl
 	case wantedKinds[spot.Wants] != nil:
 		c.Candidates = v.completeName(v.catalog.Names, spot.Prefix, limit+1, grammar.QuoteName, wantedKinds[spot.Wants]...)
 	}
+	if spot.Wants != grammar.WantsValue && len(c.Candidates) > 0 {
+		err = countCandidates(ctx, c.Candidates)
+	}
 	var keywords []Candidate
 	for _, word := range spot.Keywords(subjectShapes[kindOf(subject)]) {
 		keywords = append(keywords, Candidate{Text: word})
@@ -60,6 +64,20 @@ func (v *Version) Complete(ctx context.Context, text string, limit int) (c Compl
 	c.More = len(c.Candidates) > room || len(keywords) > limit
 	c.Candidates = append(c.Candidates[:min(len(c.Candidates), room)], keywords[:min(len(keywords), limit)]...)
 	return c, err
+}
+
+// countCandidates gives names their users on all shards.
+func countCandidates(ctx context.Context, names []Candidate) error {
+	counts, err := summed(ctx, func() (own []uint64, _ error) {
+		for _, name := range names {
+			own = append(own, name.Users)
+		}
+		return own, nil
+	})
+	for i, users := range counts {
+		names[i].Users = users
+	}
+	return err
 }
 
 func kindOf(e *catalog.Entry) Kind {

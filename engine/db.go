@@ -41,6 +41,8 @@ type Options struct {
 	// DiskReserve is the free disk space, in bytes, below which writes that add
 	// data fail with ErrNoSpace. Zero means 512 MiB, or a tenth of a small disk.
 	DiskReserve uint64
+	// Shard, if set, makes the database a node of a cluster.
+	Shard *Shard
 
 	// For tests.
 	disk store.Disk
@@ -61,6 +63,7 @@ type DB struct {
 	definitions sync.RWMutex // see submitVetted
 	now         func() time.Time
 	keyJobs     keyJobs
+	replica     *Replica // nil on a single machine
 	stopUpkeep  func()
 	literal     bool // turns rewrites off, for tests
 }
@@ -96,6 +99,9 @@ func Open(dir string, opts Options) (*DB, error) {
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, cmp.Or(opts.Memory, halfOfMemory())/2); err == nil {
 		db.purger, err = newPurger(db)
+	}
+	if err == nil {
+		err = db.claimShard(dir, opts.Shard)
 	}
 	if err == nil {
 		db.applier, err = startApplier(db)
@@ -160,11 +166,15 @@ func (db *DB) Discard() error {
 // refused, and otherwise nil.
 func (db *DB) Writable() error { return cmp.Or(db.store.Failure(), db.store.Room()) }
 
-// Current returns the latest version, which has every acknowledged write.
+// Current returns the latest version, which has every acknowledged write. In a
+// cluster, that takes a Sync before.
 func (db *DB) Current() *Version { return db.current.Load() }
 
 // Count returns how many users match an expression now.
 func (db *DB) Count(ctx context.Context, expression string) (uint64, error) {
+	if err := db.Sync(ctx); err != nil {
+		return 0, err
+	}
 	s, err := db.Current().Segment(Query{Expression: expression})
 	if err != nil {
 		return 0, err

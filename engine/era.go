@@ -25,6 +25,11 @@ func (v *Version) mustLast() {
 
 // blocks yields the segment's blocks from a key on, for as long as its version lasts.
 func (s *Segment) blocks(ctx context.Context, from uint32, yield func(key uint32, b *bitmap.Block) bool) error {
+	if s.isSpread() {
+		q := s.asking(segmentBlocks)
+		q.Key = from
+		return s.version.blocksAcross(ctx, q, yield)
+	}
 	err := s.version.db.executor.Blocks(ctx, &s.plan, from, func(key uint32, b *bitmap.Block) bool {
 		return s.version.ended() == nil && yield(key, b)
 	})

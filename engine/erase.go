@@ -36,6 +36,9 @@ func (db *DB) Erase(ctx context.Context, ids []string) (done Erased, err error) 
 	if ids, err = erasable(ctx, ids); err != nil {
 		return Erased{}, err
 	}
+	if db.proposes(ctx) {
+		return proposeIDs[Erased](ctx, db.replica, eraseRequest, ids)
+	}
 	j := &job{shrinks: true}
 	j.apply = func(c *catalog.Catalog) error {
 		fresh := slices.DeleteFunc(ids, c.Erased.Has)
@@ -43,8 +46,15 @@ func (db *DB) Erase(ctx context.Context, ids []string) (done Erased, err error) 
 			done.Version, done.Feeds = db.applier.number, owingFeeds(c)
 			return errUnchanged
 		}
+		known := make([]uint64, len(fresh)/64+1)
 		for i, position := range c.Positions(fresh) {
-			if !c.Known.Has(position) {
+			if c.Known.Has(position) {
+				known[i/64] |= 1 << (i % 64)
+			}
+		}
+		known = c.Shard.Or(known)
+		for i := range fresh {
+			if known[i/64]>>(i%64)&1 == 0 {
 				done.Unknown = append(done.Unknown, fresh[i])
 			}
 		}
@@ -96,6 +106,9 @@ type Unerased struct {
 func (db *DB) Unerase(ctx context.Context, ids []string) (done Unerased, err error) {
 	if ids, err = erasable(ctx, ids); err != nil {
 		return Unerased{}, err
+	}
+	if db.proposes(ctx) {
+		return proposeIDs[Unerased](ctx, db.replica, uneraseRequest, ids)
 	}
 	done.Version, err = db.applier.submit(ctx, &job{shrinks: true, apply: func(c *catalog.Catalog) error {
 		done.Others = slices.DeleteFunc(slices.Clone(ids), c.Erased.Has)

@@ -56,17 +56,19 @@ func (r Record) apply(c *catalog.Catalog) error {
 		return err
 	}
 	number, second := c.Zone.Place(r.Time)
-	day, err := addOnce(e.Event.Day(number), positions[0], second, r.Amount)
+	day, err := addOnce(e.Event.Day(number), positions, second, r.Amount)
 	if err != nil {
 		return errorf(ErrInvalid, "in %q, %v", e.Name, err)
 	}
+	day.Elsewhere = len(positions) == 0
 	event := e.Event.WithDays(day)
 	event.Ever = event.Ever.With(positions)
 	c.Names.Put(&catalog.Entry{Name: e.Name, Kind: Event, Event: event})
 	return nil
 }
 
-func addOnce(day *catalog.Day, position uint64, second int, amount value.Number) (*catalog.Day, error) {
+// addOnce takes no position for a user of another shard.
+func addOnce(day *catalog.Day, positions []uint64, second int, amount value.Number) (*catalog.Day, error) {
 	amount, err := catalog.Amount(amount)
 	if err != nil {
 		return nil, err
@@ -76,8 +78,8 @@ func addOnce(day *catalog.Day, position uint64, second int, amount value.Number)
 		return nil, err
 	}
 	once, err := addition.Once(uint64(second), amount)
-	if err == nil {
-		err = addition.Block(bitmap.Key(position), []uint16{uint16(position)}, []catalog.Activity{once})
+	if err == nil && len(positions) > 0 {
+		err = addition.Block(bitmap.Key(positions[0]), []uint16{uint16(positions[0])}, []catalog.Activity{once})
 	}
 	return addition.Finish(), err
 }

@@ -51,6 +51,9 @@ func (db *DB) Changes(ctx context.Context, q FeedQuery) (_ *Delta, err error) {
 	if err := cmp.Or(CheckName(q.Feed), checkScope(scopeOf(ctx), q.Feed)); err != nil {
 		return nil, err
 	}
+	if db.proposes(ctx) && !q.Again {
+		return db.replica.proposeOffer(ctx, q)
+	}
 	for {
 		// An erasure or another export of the feed got in first, so this one starts from there.
 		if delta, err := db.View(ctx).offer(ctx, q); !errors.Is(err, ErrSuperseded) && !errors.Is(err, ErrExpired) {
@@ -142,6 +145,10 @@ func continueFeed(q FeedQuery, old, next *catalog.Feed) error {
 // has arrived whole. It may be repeated. If a later delta has been offered, it
 // fails with ErrSuperseded; that one covers this one.
 func (db *DB) ConfirmChanges(ctx context.Context, feed string, version uint64) error {
+	if db.proposes(ctx) {
+		_, err := propose[any](ctx, db.replica, request{Kind: confirmRequest, Feed: &FeedQuery{Feed: feed}, Version: version}, nil)
+		return err
+	}
 	return db.changeFeed(ctx, feed, func(feeds catalog.Names, e *catalog.Entry) error {
 		next := *e.Feed
 		if next.Latest().Version != version {
@@ -155,6 +162,10 @@ func (db *DB) ConfirmChanges(ctx context.Context, feed string, version uint64) e
 
 // DropFeed forgets a feed.
 func (db *DB) DropFeed(ctx context.Context, feed string) error {
+	if db.proposes(ctx) {
+		_, err := propose[any](ctx, db.replica, request{Kind: dropFeedRequest, Feed: &FeedQuery{Feed: feed}}, nil)
+		return err
+	}
 	return db.changeFeed(ctx, feed, func(feeds catalog.Names, e *catalog.Entry) error {
 		feeds.Delete(e)
 		return nil

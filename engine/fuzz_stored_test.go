@@ -99,7 +99,7 @@ func FuzzLogEntry(f *testing.F) {
 		}
 		c, err := s.db.scratchCatalog(t.Context())
 		must(t, err)
-		if a := (&applier{head: c}); a.try(j) == nil {
+		if a := (&applier{db: new(DB), head: c}); a.try(j) == nil {
 			s.use(t, a.head)
 		}
 	})

@@ -32,6 +32,7 @@ type Import struct {
 	events    *stagedEvents
 	erased    *catalog.Erasures // as it began
 	skipped   uint64            // rows of erased users
+	recording *recording        // in a cluster, which takes the place of the rest
 	forgotten runtime.Cleanup
 	err       error
 }
@@ -47,6 +48,9 @@ func (db *DB) NewImport() *Import {
 	c := db.Current().catalog
 	im := &Import{db: db, zone: c.Zone, epoch: c.Epoch, erased: c.Erased, overflow: staging, tags: map[string]*stagedTag{}}
 	im.forgotten = runtime.AddCleanup(im, db.purger.closeStaging, staging)
+	if db.replica != nil {
+		im.recording = &recording{replica: db.replica}
+	}
 	return im
 }
 
@@ -55,6 +59,7 @@ func (db *DB) NewImport() *Import {
 func (im *Import) Close() {
 	im.err = cmp.Or(im.err, errorf(ErrInvalid, "the import is over"))
 	im.forgotten.Stop()
+	im.recording.close()
 	im.db.purger.closeStaging(im.overflow)
 }
 
@@ -94,6 +99,9 @@ func (im *Import) sets(tags []string) ([]*stagedSet, error) {
 func (im *Import) Add(ctx context.Context, ids IDs, tags ...string) (err error) {
 	defer im.guard(&err)
 	defer object.Catch(&err)
+	if im.recording != nil {
+		return im.record(importStep{Call: addCall, IDs: ids, Tags: tags})
+	}
 	sets, err := im.sets(tags)
 	if err != nil {
 		return err
@@ -118,6 +126,9 @@ func (im *Import) Add(ctx context.Context, ids IDs, tags ...string) (err error) 
 func (im *Import) AddPairs(ctx context.Context, ids IDs, tags []string, tagIndexes []uint32) (err error) {
 	defer im.guard(&err)
 	defer object.Catch(&err)
+	if im.recording != nil {
+		return im.record(importStep{Call: pairsCall, IDs: ids, Tags: tags, TagIndexes: tagIndexes})
+	}
 	if len(tagIndexes) != ids.Len() || len(tagIndexes) > 0 && int(slices.Max(tagIndexes)) >= len(tags) {
 		return errorf(ErrInvalid, "each of the %d IDs needs the index of one of the %d tags", ids.Len(), len(tags))
 	}

@@ -86,8 +86,12 @@ func (k *committing) dropLate() {
 }
 
 // timely returns spooled rows less those of the users who were erased during the
-// import. The first word of a row ends in its position.
+// import, and none for a block of another shard. The first word of a row ends in
+// its position.
 func (k *committing) timely(words []uint64, width int) []uint64 {
+	if len(words) > 0 && !k.catalog.Shard.Holds(blockKey(words[0])) {
+		return nil
+	}
 	if k.late.Count() == 0 {
 		return words
 	}

@@ -83,6 +83,9 @@ const (
 func (im *Import) AddEvents(ctx context.Context, rows EventRows) (err error) {
 	defer im.guard(&err)
 	defer object.Catch(&err)
+	if im.recording != nil {
+		return im.record(importStep{Call: eventsCall, Events: rows})
+	}
 	if err := rows.check(); err != nil {
 		return err
 	}

@@ -55,6 +55,9 @@ func (r tableRow) cell(column int) (_ catalog.Cell, present bool) {
 func (im *Import) AddTable(ctx context.Context, ids IDs, columns, order []Column) (err error) {
 	defer im.guard(&err)
 	defer object.Catch(&err)
+	if im.recording != nil {
+		return im.record(importStep{Call: tableCall, IDs: ids, Columns: columns, Order: order})
+	}
 	all := slices.Concat(columns, order)
 	if im.table == nil {
 		if im.table, err = newStagedTable(im.overflow, columns, order); err != nil {
@@ -167,7 +170,7 @@ func (t *stagedTable) apply(k *committing) error {
 	for _, to := range targets {
 		next := &catalog.Entry{Name: to.entry.Name, Kind: to.entry.Kind, Attribute: to.revision.Attribute(touched)}
 		if k.droppedRows { // whose texts came with the others
-			next.Attribute = erasure.WithoutStrayTexts(next.Attribute)
+			next.Attribute = erasure.WithoutStrayTexts(next.Attribute, k.catalog.Shard)
 		}
 		if k.Replace {
 			if err := k.checkShrink(to.had, next.Users(), next.Name); err != nil {
@@ -191,7 +194,7 @@ func (to *target) open(k *committing, staged *catalog.Entry, kind Kind) (err err
 	if to.had = bitmap.Empty; e != nil && e.Kind.IsAttribute() && k.Replace {
 		to.had, e = e.Users(), catalog.NewEntry(e.Name, e.Kind)
 	}
-	if to.entry, err = attributeFor(e, staged.Name, kind); err != nil {
+	if to.entry, err = attributeFor(k.catalog, e, staged.Name, kind); err != nil {
 		return err
 	}
 	texts := staged.Attribute.Texts

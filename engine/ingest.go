@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/wire"
 )
 
@@ -49,7 +50,10 @@ func (db *DB) Ingest(ctx context.Context, s Stretch) (Bookmark, []Refusal, error
 	if len(s.Position) > catalog.MaxNameBytes {
 		return Bookmark{}, nil, errorf(ErrInvalid, "a position has at most %d bytes", catalog.MaxNameBytes)
 	}
-	in := &ingestion{Stretch: s, scope: scopeOf(ctx)}
+	if db.proposes(ctx) {
+		return db.replica.proposeIngest(ctx, s)
+	}
+	in := &ingestion{Stretch: s, replica: db.replica, scope: scopeOf(ctx)}
 	in.job.apply = in.apply
 	switch _, err := db.applier.submit(ctx, &in.job); {
 	case errors.Is(err, errRefusals):
@@ -63,6 +67,7 @@ func (db *DB) Ingest(ctx context.Context, s Stretch) (Bookmark, []Refusal, error
 // ingestion is a stretch on its way into a catalog.
 type ingestion struct {
 	Stretch
+	replica  *Replica
 	scope    *Scope
 	job      job
 	next     Bookmark
@@ -80,7 +85,7 @@ func (in *ingestion) apply(c *catalog.Catalog) error {
 			in.next.Erased++
 			continue
 		}
-		switch err := entry.apply(in.scope, c); {
+		switch err := entry.apply(in.replica, in.scope, c); {
 		case err == nil:
 			in.next.Applied++
 			applied = append(applied, entry.Changes...)
@@ -127,7 +132,7 @@ func usersOfEntry(change Change) (ids []string, ok bool) {
 
 // apply leaves c alone if it fails, so that later entries are judged as they
 // will be without this one.
-func (e Entry) apply(scope *Scope, c *catalog.Catalog) error {
+func (e Entry) apply(r *Replica, scope *Scope, c *catalog.Catalog) error {
 	if e.Flaw != nil {
 		return e.Flaw
 	}
@@ -140,7 +145,13 @@ func (e Entry) apply(scope *Scope, c *catalog.Catalog) error {
 		}
 	}
 	fork := c.Fork()
-	err := applyWithin(scope, fork, e.Changes)
+	err := func() (err error) {
+		defer object.Catch(&err)
+		return applyWithin(scope, fork, e.Changes)
+	}()
+	if r != nil && slices.ContainsFunc(e.Changes, needsAgreement) {
+		err = r.agree(err)
+	}
 	if err == nil {
 		*c = *fork
 	}

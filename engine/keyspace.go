@@ -14,6 +14,9 @@ import (
 
 // ViewKeys calls read with the keys of the current version. No scope applies.
 func (db *DB) ViewKeys(read func(*keys.Tx)) (err error) {
+	if db.replica != nil {
+		return errNoKeys
+	}
 	defer object.Catch(&err)
 	read(keys.Read(db.Current().catalog, db.executor, db.now().UnixMilli()))
 	return nil
@@ -45,6 +48,9 @@ const debtShare = 64
 var errUnchanged = errors.New("nothing changed")
 
 func (db *DB) joinKeyJob(shrinks bool, change func(*keys.Tx)) error {
+	if db.replica != nil {
+		return errNoKeys
+	}
 	line := &db.keyJobs.growing
 	if shrinks {
 		line = &db.keyJobs.shrinking

@@ -160,7 +160,9 @@ func (s sweepAt) due(c *catalog.Catalog) (all []overdue) {
 // Sweep drops the keys and tags that have expired and the days that events no longer
 // keep. An open database does so by itself, once a second.
 func (db *DB) Sweep(ctx context.Context) (err error) {
-	err = db.sweepKeys(ctx)
+	if db.replica == nil {
+		err = db.sweepKeys(ctx)
+	}
 	if now := sweepAt(db.now().Unix()); len(now.due(db.Current().catalog)) > 0 {
 		_, failure := db.Write(ctx, now)
 		err = errors.Join(err, failure)

@@ -15,8 +15,10 @@ func (s *Segment) lastNewcomer(ctx context.Context, e *catalog.Event) (day int, 
 		if err != nil {
 			return 0, err
 		}
-		counts, err := s.version.db.executor.Counts(ctx, j.Counts(j.Extend(plan.And, members, j.AnyDay(days))))
-		return counts[0], err
+		return pooled(ctx, func() (uint64, error) {
+			counts, err := s.version.db.executor.Counts(ctx, j.Counts(j.Extend(plan.And, members, j.AnyDay(days))))
+			return counts[0], err
+		}, sum)
 	}
 	days := e.Between(earliestDay, s.day)
 	all, err := reached(days)

@@ -18,11 +18,19 @@ type Once struct {
 	// Content is what the request held, or a hash of that. The same key with other
 	// content fails with ErrKeyReused. For a write, nil stands for its changes.
 	Content []byte
+
+	made *catalog.Receipt // by the node that proposed the write
+}
+
+// ofImport keeps an import from passing for a write.
+func (o Once) ofImport() Once {
+	o.Content = append([]byte{0}, o.Content...)
+	return o
 }
 
 func (o Once) receipt(now time.Time) (*catalog.Receipt, error) {
 	if o.Key == "" {
-		return nil, nil
+		return o.made, nil
 	}
 	if len(o.Key) > catalog.MaxNameBytes {
 		return nil, errorf(ErrInvalid, "the idempotency key has %d bytes, and the limit is %d", len(o.Key), catalog.MaxNameBytes)
@@ -56,9 +64,7 @@ func (j *job) repeats(c *catalog.Catalog) bool {
 // the first reported.
 func (im *Import) submit(ctx context.Context, once Once, done *Imported, apply func(*catalog.Catalog) error) (version uint64, err error) {
 	db, j := im.db, new(job)
-	// The prefix keeps an import from passing for a write.
-	once.Content = append([]byte{0}, once.Content...)
-	if j.receipt, err = once.receipt(db.now()); err != nil {
+	if j.receipt, err = once.ofImport().receipt(db.now()); err != nil {
 		return 0, err
 	}
 	j.apply = func(c *catalog.Catalog) error {

@@ -59,7 +59,7 @@ func TestARepeatedImportGetsTheFirstReply(t *testing.T) {
 	send := func(content string) (Imported, error) {
 		im := db.NewImport()
 		must(t, im.AddEvents(t.Context(), visits(every(1, 3), "2026-01-01")))
-		return im.Commit(t.Context(), CommitOptions{Once: Once{"k", []byte(content)}})
+		return im.Commit(t.Context(), CommitOptions{Once: Once{Key: "k", Content: []byte(content)}})
 	}
 	for range 2 {
 		if done, err := send("x"); err != nil || done.Version != 1 || done.NewUsers != 3 || done.Events != 1 {

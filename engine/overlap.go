@@ -27,6 +27,9 @@ func (v *Version) Overlap(ctx context.Context, expressions []string, asOf string
 	if len(expressions) < 2 || len(expressions) > maxOverlapped {
 		return o, errorf(ErrInvalid, "an overlap takes from 2 to %d expressions, not %d", maxOverlapped, len(expressions))
 	}
+	if v.isSpread() {
+		return mergedOn(ctx, v, allOverlaps, expressions, asOf, mergeOverlaps)
+	}
 	day, err := v.day(asOf)
 	if err != nil {
 		return o, err

@@ -53,7 +53,7 @@ func (db *DB) Page(ctx context.Context, q Query, size int, token string) (_ Page
 		}
 		at.Position = bitmap.Position(key, offsets[0])
 		page.NextToken = v.sign(at)
-		db.pins.hold(v)
+		v.hold()
 		return false
 	})
 	if err != nil {
@@ -90,7 +90,7 @@ func (db *DB) resume(q Query, token string) (*Version, bookmark, error) {
 	case at.Version < v.catalog.Era.First:
 		return nil, at, errorf(ErrExpired, "the page token has expired: users have been erased since version %d, so start again from the first page", at.Version)
 	case at.Version != v.number:
-		if v = db.pins.find(at.Version); v == nil {
+		if v = db.kept(at.Version); v == nil {
 			return nil, at, errorf(ErrExpired,
 				"the page token has expired: the data has changed since version %d, so start again from the first page", at.Version)
 		}

@@ -37,8 +37,7 @@ func (p *pins) hold(v *Version) {
 	if len(p.held) == maxPins {
 		p.dropIdlest()
 	}
-	// The copy has none of the plans that other queries have left in v.
-	v = &Version{db: v.db, number: v.number, catalog: v.catalog}
+	v = &Version{db: v.db, number: v.number, catalog: v.catalog.Within(nil)} // without v's plans and scope
 	p.held[v.number] = &pin{v, time.Now(), time.AfterFunc(pinTime, func() { p.expire(v.number) })}
 }
 

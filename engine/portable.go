@@ -71,6 +71,9 @@ func (s *Segment) WriteRoaring(ctx context.Context, w io.Writer) (err error) {
 func (im *Import) AddRedis(_ context.Context, tag string, byteOffset uint32, data []byte) (err error) {
 	defer im.guard(&err)
 	defer object.Catch(&err)
+	if im.recording != nil {
+		return im.record(importStep{Call: redisCall, Tags: []string{tag}, ByteOffset: byteOffset, Data: data})
+	}
 	if uint64(byteOffset)+uint64(len(data)) > catalog.FirstText/8 {
 		return errorf(ErrInvalid, "a Redis string holds at most 512 MiB")
 	}
@@ -94,6 +97,9 @@ func (im *Import) AddRedis(_ context.Context, tag string, byteOffset uint32, dat
 func (im *Import) AddRoaring(_ context.Context, tag string, portable []byte) (err error) {
 	defer im.guard(&err)
 	defer object.Catch(&err)
+	if im.recording != nil {
+		return im.record(importStep{Call: roaringCall, Tags: []string{tag}, Data: portable})
+	}
 	source := roaring.New()
 	n, err := source.ReadFrom(bytes.NewReader(portable))
 	if err == nil {

@@ -19,6 +19,9 @@ func (v *Version) Segments(ctx context.Context, expressions []string, asOf strin
 	if err != nil {
 		return nil, err
 	}
+	if v.isSpread() { // They are for an export, which takes its time.
+		v.hold()
+	}
 	segments := make([]*Segment, len(expressions))
 	for i, expression := range expressions {
 		if segments[i], err = v.SegmentContext(ctx, Query{Expression: expression, AsOf: value.DayStart(day).String()}); err != nil {
@@ -30,12 +33,15 @@ func (v *Version) Segments(ctx context.Context, expressions []string, asOf strin
 
 // members runs the segment, and keeps the result.
 func (s *Segment) members(ctx context.Context) (*bitmap.Bitmap, error) {
+	if s.isSpread() {
+		return s.membersAcross(ctx)
+	}
 	return s.version.db.executor.Bitmap(ctx, &s.plan)
 }
 
 // portion returns a segment of just those users, at the same version.
 func (s *Segment) portion(users *bitmap.Bitmap) *Segment {
-	return &Segment{version: s.version, query: s.query, day: s.day, plan: *plan.Union([]*bitmap.Bitmap{users})}
+	return &Segment{version: s.version, query: s.query, day: s.day, isPortion: true, plan: *plan.Union([]*bitmap.Bitmap{users})}
 }
 
 // Prioritize leaves each user in only the first of the segments that holds
@@ -93,7 +99,9 @@ func (s *Segment) Split(ctx context.Context, salt string, shares []uint32, yield
 // belowBucket goes through the language, so that arms cannot disagree with it.
 func (v *Version) belowBucket(ctx context.Context, users *bitmap.Bitmap, salt string, end uint32) (*bitmap.Bitmap, error) {
 	condition := fmt.Sprintf("bucket('%s') < %d.%02d", strings.ReplaceAll(salt, "'", "''"), end/100, end%100)
-	p, err := plan.BuildWithin(users, condition, v.catalog, plan.Options{Parse: grammar.Parse})
+	c := *v.catalog
+	c.Known = users // of whom a shard knows only its own
+	p, err := plan.BuildWithin(users, condition, &c, plan.Options{Parse: grammar.Parse})
 	if err != nil {
 		return nil, err
 	}

@@ -113,6 +113,9 @@ func (u user) isIn(ctx context.Context, q Query) (bool, error) {
 // Profile looks a user up under every name. Events after the as-of day are left out.
 func (v *Version) Profile(ctx context.Context, id, asOf string) (p Profile, err error) {
 	defer object.Catch(&err)
+	if v.isSpread() {
+		return askOwner[Profile](ctx, v, id, inquiry{Asks: userProfile, Query: Query{AsOf: asOf}})
+	}
 	u, err := v.user(id)
 	day, dayErr := v.day(asOf)
 	if err := cmp.Or(err, dayErr); err != nil {

@@ -83,7 +83,7 @@ func (p *purger) publish(v *Version, kind purging) error {
 	if err := db.checkpoints.save(v); err != nil {
 		return err
 	}
-	if db.current.Store(v); kind >= ofVersions {
+	if db.publish(v); kind >= ofVersions {
 		before.End()
 		db.forgetQueries()
 		db.checkpoints.pool.Condemn(func(saver *object.Overflow) bool {
@@ -158,8 +158,7 @@ func (p *purger) pass(ctx context.Context) (cleared bool, err error) {
 		return false, ctx.Err()
 	}
 	if p.hasLeftOver() {
-		j := &job{shrinks: true, purges: ofVersions, apply: func(*catalog.Catalog) error { return nil }}
-		if _, err := p.db.applier.submit(ctx, j); err != nil {
+		if err := p.db.endVersions(ctx); err != nil {
 			return false, err
 		}
 	}
@@ -170,6 +169,16 @@ func (p *purger) pass(ctx context.Context) (cleared bool, err error) {
 		}
 	}
 	return p.finish()
+}
+
+// endVersions makes a version that changes nothing, but ends all before it.
+func (db *DB) endVersions(ctx context.Context) (err error) {
+	if db.proposes(ctx) {
+		_, err = propose[any](ctx, db.replica, request{Kind: purgeRequest}, nil)
+	} else {
+		_, err = db.applier.submit(ctx, &job{shrinks: true, purges: ofVersions, apply: func(*catalog.Catalog) error { return nil }})
+	}
+	return err
 }
 
 func (p *purger) hasLeftOver() bool {
@@ -204,6 +213,13 @@ func (p *purger) finish() (cleared bool, err error) {
 // erased before the call. That includes waiting for any import that began before
 // the erasure and has had to put rows on the disk.
 func (db *DB) Purge(ctx context.Context) error {
+	if db.replica != nil {
+		return db.replica.options.Cluster.Purge(ctx)
+	}
+	return db.purgeHere(ctx)
+}
+
+func (db *DB) purgeHere(ctx context.Context) error {
 	for {
 		if done, err := db.purger.pass(ctx); done || err != nil {
 			return err

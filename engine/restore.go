@@ -31,6 +31,9 @@ func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version 
 	if err := mayReplace(db.Current().number); err != nil {
 		return 0, err
 	}
+	if db.proposes(ctx) {
+		return db.replica.proposeRestore(ctx, file, force)
+	}
 	staged := &stagedBackup{overflow: db.purger.openStaging(), catalog: catalog.New()}
 	defer db.purger.closeStaging(staged.overflow)
 	if db.Current().catalog.Erased.Any() {
@@ -48,9 +51,14 @@ func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version 
 		if err := mayReplace(db.applier.number); err != nil {
 			return err
 		}
+		if staged.catalog.Epoch = catalog.NewEpoch(); db.replica != nil {
+			if err := db.replica.divide(ctx, c, staged); err != nil {
+				return err
+			}
+		}
 		live, erased := *c, c.Erased
 		*c = *staged.catalog
-		c.Epoch, c.Era = catalog.NewEpoch(), live.Era
+		c.Era = live.Era
 		if err := erasure.CarryFeeds(&live, c, staged.version); err != nil || !erased.Any() && !c.Erased.Any() {
 			return err
 		}
@@ -65,8 +73,9 @@ func (db *DB) Restore(ctx context.Context, file io.Reader, force bool) (version 
 	}
 	version, err = db.applier.submit(ctx, j)
 	if err == nil {
-		db.pins.clear()
-		_ = db.Sweep(ctx) // the upkeep would, within a second
+		if db.pins.clear(); db.replica == nil {
+			_ = db.Sweep(ctx) // the upkeep would, within a second
+		}
 	}
 	return version, err
 }

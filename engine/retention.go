@@ -56,6 +56,9 @@ func (s *Segment) Retention(ctx context.Context, o RetentionOptions) (_ []Cohort
 	if min(rows, width) < 0 || max(rows, width) > maxCohorts {
 		return nil, errorf(ErrInvalid, "a retention table has at most %d cohorts and as many periods", maxCohorts)
 	}
+	q := s.asking(segmentRetention)
+	q.Retention = new(o)
+	ctx = s.version.pooling(ctx, q)
 	start, err := s.version.event(o.Event)
 	back, otherErr := s.version.event(cmp.Or(o.Returning, o.Event))
 	if err := cmp.Or(err, otherErr); err != nil {
@@ -84,10 +87,14 @@ func (s *Segment) Retention(ctx context.Context, o RetentionOptions) (_ []Cohort
 	for columns := 0; columns < len(starts)-1+width && period.start(starts[0], columns) <= max(last, lastBack); columns++ {
 		terms = append(terms, j.AnyDay(period.days(back.Event, period.start(starts[0], columns), s.day)))
 	}
-	sizes, returned, err := s.version.db.executor.Cohorts(ctx, j.Sets(terms...), len(starts), width, !o.Recurring)
+	table, err := pooled(ctx, func() ([][]uint64, error) {
+		sizes, returned, err := s.version.db.executor.Cohorts(ctx, j.Sets(terms...), len(starts), width, !o.Recurring)
+		return append(returned, sizes), err
+	}, addUpRows)
 	if err != nil {
 		return nil, err
 	}
+	returned, sizes := table[:len(starts)], table[len(starts)]
 	if o.Since == "" && !o.Recurring && slices.Max(sizes) == 0 {
 		o.Period, o.Cohorts, o.Periods = period, rows, width
 		return s.lastCohorts(ctx, start.Event, o)

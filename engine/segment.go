@@ -22,11 +22,12 @@ type Query struct {
 
 // Segment is the users who match a query at one version.
 type Segment struct {
-	query   Query
-	version *Version
-	day     int
-	plan    plan.Plan
-	count   atomic.Pointer[uint64] // once known, if results may be reused
+	query     Query
+	version   *Version
+	day       int
+	plan      plan.Plan
+	count     atomic.Pointer[uint64] // once known, if results may be reused
+	isPortion bool
 }
 
 // day returns the as-of day, in days since 1970.
@@ -83,6 +84,9 @@ func (s *Segment) Warnings() []string { return s.plan.Warnings }
 func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
 	defer object.Catch(&err)
 	s.version.mustLast()
+	if s.isSpread() {
+		return merged(ctx, s.version, s.asking(segmentCount), sum)
+	}
 	db := s.version.db
 	if s.plan.Bytes < plan.SmallBytes || db.results == nil {
 		return db.executor.Count(ctx, &s.plan, nil)
@@ -103,6 +107,9 @@ func (s *Segment) Contains(ctx context.Context, ids []string) (_ []bool, err err
 	s.version.mustLast()
 	if err := checkIDs(ids); err != nil {
 		return nil, err
+	}
+	if s.isSpread() {
+		return s.containsAcross(ctx, ids)
 	}
 	positions := s.version.catalog.Positions(ids)
 	distinct := slices.Compact(slices.Sorted(slices.Values(positions)))
@@ -142,6 +149,9 @@ type KernelUse struct {
 func (s *Segment) Explain(ctx context.Context) (e Explanation, err error) {
 	defer object.Catch(&err)
 	s.version.mustLast()
+	if s.isSpread() {
+		return s.explainAcross(ctx)
+	}
 	var stats exec.Stats
 	start := time.Now()
 	if e.Count, err = s.version.db.executor.Count(ctx, &s.plan, &stats); err != nil {

@@ -54,6 +54,11 @@ func (s *Segment) Select(columns ...string) (*Selection, error) {
 		e, err := s.version.catalog.Names.Resolve(name)
 		switch {
 		case err == nil && e.Kind.IsAttribute():
+			if s.version.isSpread() && e.Kind != TextAttribute { // for Columns
+				if e, err = s.version.outlined(context.Background(), e); err != nil {
+					return nil, err
+				}
+			}
 			selection.sources = append(selection.sources, catalog.Source{Name: e.Name, Attribute: e.Attribute})
 		case strings.EqualFold(name, "id"):
 			selection.sources = append(selection.sources, catalog.Source{Name: "id"})
@@ -103,9 +108,15 @@ func (s *Selection) EachRows(ctx context.Context, yield func(Rows) error) (err e
 	stopped := s.offsets(ctx, 0, func(key uint32, offsets []uint16) bool {
 		for len(offsets) > 0 && err == nil {
 			rest := b.add(c, key, offsets)
-			if taken := offsets[:len(offsets)-len(rest)]; len(taken) > 0 {
+			switch taken := offsets[:len(offsets)-len(rest)]; {
+			case len(taken) == 0:
+			case c.Shard.Holds(key):
 				for i, speller := range spellers {
 					values[i] = speller.Append(values[i], key, taken)
+				}
+			default:
+				for i, more := range s.valuesAcross(ctx, key, taken) {
+					values[i] = append(values[i], more...)
 				}
 			}
 			if offsets = rest; len(rest) > 0 {

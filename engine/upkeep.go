@@ -27,7 +27,9 @@ func (db *DB) startUpkeep() {
 				return
 			case <-ticks.C:
 				_ = db.Sweep(ctx)
-				reclaimed = db.reclaim(reclaimed)
+				if reclaimed = db.reclaim(reclaimed); db.replica != nil {
+					db.replica.recent.forgetOld()
+				}
 			}
 		}
 	})

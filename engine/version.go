@@ -20,12 +20,14 @@ type Version struct {
 	catalog *catalog.Catalog
 	plans   cache[Segment]
 	views   sync.Map // from a *Scope to the *Version within it
+	isAlone bool     // see alone
 }
 
 // Number counts the writes up to this version. It is the position in the log.
 func (v *Version) Number() uint64 { return v.number }
 
-// KnownUsers returns how many users there are.
+// KnownUsers returns how many users there are, or in a cluster how many this
+// shard holds. Tally has them all.
 func (v *Version) KnownUsers() uint64 { return v.catalog.Known.Count() }
 
 // Layout is how a tag is held. It never changes an answer.

@@ -25,6 +25,9 @@ type Step struct {
 // they were written. A saved segment on its own stands for its expression.
 func (s *Segment) Waterfall(ctx context.Context) (_ []Step, err error) {
 	defer object.Catch(&err)
+	if s.isSpread() {
+		return merged(ctx, s.version, s.asking(segmentWaterfall), mergeSteps)
+	}
 	expr, err := s.version.db.parse(s.query.Expression)
 	for err == nil {
 		saved, ok := expr.(*grammar.Segment)
@@ -67,7 +70,12 @@ func (s *Segment) Waterfall(ctx context.Context) (_ []Step, err error) {
 
 // InputBytes returns the size of the bitmaps that a count may read. Skipping
 // and probing make it read less.
-func (s *Segment) InputBytes() uint64 { return s.plan.InputBytes() }
+func (s *Segment) InputBytes(ctx context.Context) (uint64, error) {
+	if s.isSpread() {
+		return merged(ctx, s.version, s.asking(segmentBytes), sum)
+	}
+	return s.plan.InputBytes(), nil
+}
 
 func (v *Version) savedExpression(ref *grammar.Segment) (grammar.Expr, error) {
 	e, err := v.catalog.Saved.Resolve(ref.Name)

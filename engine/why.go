@@ -35,6 +35,9 @@ type reasoning struct {
 // for the whole.
 func (s *Segment) Why(ctx context.Context, id string) (_ []Reason, err error) {
 	defer object.Catch(&err)
+	if s.isSpread() {
+		return askOwner[[]Reason](ctx, s.version, id, s.asking(segmentWhy))
+	}
 	r := reasoning{ctx: ctx, day: s.day, room: maxReasons - 1}
 	if r.user, err = s.version.user(id); err != nil {
 		return nil, err

@@ -70,6 +70,9 @@ func (db *DB) Apply(ctx context.Context, once Once, changes ...Change) (done Wri
 	if j.receipt, err = once.receipt(db.now()); err != nil {
 		return done, err
 	}
+	if db.proposes(ctx) {
+		return db.replica.proposeWrite(ctx, j, changes)
+	}
 	j.apply = func(c *catalog.Catalog) error {
 		kept, skipped, err := withoutErased(c, changes)
 		if err != nil {
@@ -226,12 +229,13 @@ func ofKind(e *catalog.Entry, name string, kind Kind) (*catalog.Entry, error) {
 	return e, nil
 }
 
-// meet makes users known, and returns their sorted positions.
+// meet makes users known, and returns the sorted positions of those who are this shard's.
 func meet(c *catalog.Catalog, ids ...string) ([]uint64, error) {
 	positions, err := c.Intern(ids)
 	if err != nil {
 		return nil, errorf(ErrInvalid, "%v", err)
 	}
+	positions = c.Shard.Own(positions)
 	radix.Sort(positions, 0)
 	c.Known = c.Known.With(positions)
 	return positions, nil

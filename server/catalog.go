@@ -40,7 +40,15 @@ func (s *catalogService) FindNames(ctx context.Context, request *throngv1.FindNa
 	if err != nil {
 		return nil, err
 	}
-	reply, size := &throngv1.FindNamesResponse{Matches: uint64(matches), KnownUsers: version.KnownUsers(), Version: version.Number()}, 0
+	infos := make([]*engine.NameInfo, len(page))
+	for i := range page {
+		infos[i] = &page[i].NameInfo
+	}
+	known, err := version.Tally(ctx, infos...)
+	if err != nil {
+		return nil, err
+	}
+	reply, size := &throngv1.FindNamesResponse{Matches: uint64(matches), KnownUsers: known, Version: version.Number()}, 0
 	for _, found := range page {
 		name := &throngv1.FoundName{Info: nameInfo(found.NameInfo), Segments: found.Segments, Feeds: found.Feeds}
 		if size += proto.Size(name); size > replyBudget {

@@ -29,14 +29,20 @@ func (s *insightService) Waterfall(ctx context.Context, request *throngv1.Waterf
 	if err != nil {
 		return nil, err
 	}
-	reply := &throngv1.WaterfallResponse{KnownUsers: version.KnownUsers(), Version: version.Number(), Warnings: segment.Warnings()}
+	known, err := version.Tally(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reply := &throngv1.WaterfallResponse{KnownUsers: known, Version: version.Number(), Warnings: segment.Warnings()}
 	for _, step := range steps {
 		reply.Steps = append(reply.Steps, &throngv1.WaterfallStep{
 			Operator: step.Operator, Clause: clip(step.Clause, replyBudget/3/len(steps)), Count: step.Count, Running: step.Running,
 		})
 	}
 	if request.GetExplain() {
-		reply.InputBytes = segment.InputBytes()
+		if reply.InputBytes, err = segment.InputBytes(ctx); err != nil {
+			return nil, err
+		}
 		reply.Explanation, err = explain(ctx, version, segment, replyBudget*2/3)
 	}
 	return reply, err

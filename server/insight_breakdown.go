@@ -23,8 +23,12 @@ func (s *insightService) Breakdown(ctx context.Context, request *throngv1.Breakd
 	if err != nil {
 		return nil, err
 	}
+	known, err := version.Tally(ctx)
+	if err != nil {
+		return nil, err
+	}
 	reply := &throngv1.BreakdownResponse{
-		By: b.By, Kind: kinds[b.Kind], Count: b.Count, KnownUsers: version.KnownUsers(),
+		By: b.By, Kind: kinds[b.Kind], Count: b.Count, KnownUsers: known,
 		Missing: b.Missing, Other: b.Other, Distinct: b.Distinct, Period: throngv1.Period(b.Period), Width: b.Width,
 		Summary: numberSummary(b.Summary), Version: version.Number(),
 	}
@@ -32,7 +36,7 @@ func (s *insightService) Breakdown(ctx context.Context, request *throngv1.Breakd
 	for _, g := range b.Groups {
 		group := &throngv1.BreakdownGroup{
 			Label: g.Label, Condition: g.Condition, Count: g.Count, All: g.All, Latitude: g.Corner.Lat, Longitude: g.Corner.Lon,
-			Share: ratio(g.Count, b.Count), Lift: ratio(g.Count, g.All) * ratio(version.KnownUsers(), b.Count), Through: g.Through,
+			Share: ratio(g.Count, b.Count), Lift: ratio(g.Count, g.All) * ratio(known, b.Count), Through: g.Through,
 		}
 		if size += proto.Size(group); size <= replyBudget {
 			reply.Groups = append(reply.Groups, group)

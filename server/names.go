@@ -73,15 +73,15 @@ func (s *service) ListNames(ctx context.Context, request *throngv1.ListNamesRequ
 	}
 	size := int(min(cmp.Or(request.GetPageSize(), defaultNamesPerPage), maxNamesPerPage))
 	version, bytes := s.db.View(ctx), 0
-	reply := &throngv1.ListNamesResponse{Version: version.Number(), KnownUsers: version.KnownUsers()}
+	reply := &throngv1.ListNamesResponse{Version: version.Number()}
+	var page []*engine.NameInfo
 	fill := func(part string, names iter.Seq[engine.NameInfo]) (allFit bool) {
 		for name := range names {
-			info := nameInfo(name)
-			if bytes += proto.Size(info); len(reply.Names) == size || bytes > replyBudget {
+			if bytes += proto.Size(nameInfo(name)); len(page) == size || bytes > replyBudget {
 				reply.NextPageToken = base64.RawURLEncoding.EncodeToString([]byte(place))
 				return false
 			}
-			reply.Names, place = append(reply.Names, info), part+name.Name
+			page, place = append(page, &name), part+name.Name
 		}
 		return true
 	}
@@ -90,7 +90,11 @@ func (s *service) ListNames(ctx context.Context, request *throngv1.ListNamesRequ
 	} else if fill(amongNames, version.Names(after)) {
 		fill(amongSaved, version.SavedSegments(""))
 	}
-	return reply, nil
+	reply.KnownUsers, err = version.Tally(ctx, page...)
+	for _, name := range page {
+		reply.Names = append(reply.Names, nameInfo(*name))
+	}
+	return reply, err
 }
 
 func nameInfo(info engine.NameInfo) *throngv1.NameInfo {

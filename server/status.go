@@ -42,6 +42,8 @@ const (
 	ReasonDenied       = "DENIED"
 	ReasonOverloaded   = "OVERLOADED"
 	ReasonStalled      = "STALLED"
+	ReasonUnavailable  = "UNAVAILABLE"
+	ReasonNotClustered = "NOT_IN_A_CLUSTER"
 )
 
 var failures = []struct {
@@ -71,6 +73,8 @@ var failures = []struct {
 	{engine.ErrDamaged, codes.DataLoss, ReasonDamaged},
 	{engine.ErrFailed, codes.Internal, ReasonStorage},
 	{engine.ErrClosed, codes.Unavailable, ReasonClosed},
+	{engine.ErrUnavailable, codes.Unavailable, ReasonUnavailable},
+	{engine.ErrNotClustered, codes.Unimplemented, ReasonNotClustered},
 }
 
 // maxStatusText bounds each text in a status, which travels in headers that

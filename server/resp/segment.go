@@ -16,7 +16,11 @@ func (c *conn) query(work func(context.Context) error) {
 		fail("NOPERM No permissions to access a key") // no scope matches its key rules
 	}
 	ticket := c.server.queue.Start(auth.With(c.server.queries, c.principal), c.server.options.QueryTime)
-	err := ticket.Close(work(ticket))
+	err := c.server.db.Sync(ticket)
+	if err == nil {
+		err = work(ticket)
+	}
+	err = ticket.Close(err)
 	if mistake, ok := errors.AsType[*grammar.Error](err); ok {
 		failf("ERR line %d, column %d: %s", mistake.Line, mistake.Column, mistake.Message)
 	} else if err != nil {

@@ -43,6 +43,8 @@ type Catalog struct {
 	Era    *Era
 	// Bookmarks says how far outside streams have been ingested.
 	Bookmarks *Bookmarks
+	// Shard is set in a cluster. It is not stored.
+	Shard *Shard
 }
 
 // Epoch tells one history of the data from any other.

@@ -274,7 +274,10 @@ func (k *Checker) feed(f *Feed) error {
 }
 
 func (k *Checker) holding(h Holding) error {
-	if err := k.Users(h.Maybe); err != nil {
+	if err := k.Valid(h.Maybe); err != nil {
+		return err
+	}
+	if err := k.Users(k.Shard.Part(h.Maybe)); err != nil {
 		return err
 	}
 	for _, column := range h.Columns {

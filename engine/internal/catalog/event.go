@@ -37,6 +37,8 @@ type Day struct {
 	Scale  int32
 	// Loads has a digest of each file that went into the day.
 	Loads []uint64
+	// Elsewhere tells WithDays that other shards have users on the day.
+	Elsewhere bool
 }
 
 // NewDay returns a day without users.
@@ -56,12 +58,22 @@ func (e *Event) Day(number int) *Day {
 	return NewDay(number)
 }
 
-// WithDays returns e with days put in place of those it had. Ever is left as it was.
+// Has reports whether anybody had the event on a day.
+func (e *Event) Has(number int) bool { return len(e.Between(number, number)) > 0 }
+
+// WithDays returns e with days put in place of those it had, and without those
+// of them that hold nobody. Ever is left as it was.
 func (e *Event) WithDays(days ...*Day) *Event {
 	all := slices.Concat(days, e.Days)
 	slices.SortStableFunc(all, func(a, b *Day) int { return a.Number - b.Number })
 	all = slices.CompactFunc(all, func(a, b *Day) bool { return a.Number == b.Number })
-	return &Event{slices.DeleteFunc(all, func(d *Day) bool { return d.Users.Count() == 0 }), e.Ever, e.PartOf}
+	vacant := map[*Day]bool{}
+	for _, d := range days {
+		if d.Users.Count() == 0 && !d.Elsewhere {
+			vacant[d] = true
+		}
+	}
+	return &Event{slices.DeleteFunc(all, func(d *Day) bool { return vacant[d] }), e.Ever, e.PartOf}
 }
 
 // MaxAmountScale is how many decimals of an amount are kept.
@@ -190,7 +202,7 @@ func (e *Event) encode(w *wire.Writer) {
 func decodeEvent(r *wire.Reader) *Event {
 	e := &Event{Ever: bitmap.Decode(r), PartOf: r.Text()}
 	for range r.Len() {
-		e.Days = append(e.Days, &Day{sliced.Decode(r, dayFields), int(r.Int()), int32(r.Int()), r.Uints()})
+		e.Days = append(e.Days, &Day{sliced.Decode(r, dayFields), int(r.Int()), int32(r.Int()), r.Uints(), false})
 	}
 	return e
 }

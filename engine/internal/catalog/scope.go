@@ -10,6 +10,7 @@ import (
 
 // Scope says which names a caller may use. Its methods take nil to allow everything.
 type Scope struct {
+	texts      []string
 	patterns   []value.Pattern
 	countsOnly bool
 }
@@ -24,7 +25,7 @@ func NewScope(patterns []string, countsOnly bool) (*Scope, error) {
 	if len(patterns) == 0 && !countsOnly {
 		return nil, nil
 	}
-	s := &Scope{countsOnly: countsOnly}
+	s := &Scope{texts: slices.Clone(patterns), countsOnly: countsOnly}
 	for _, pattern := range patterns {
 		if err := CheckText(pattern); err != nil {
 			return nil, fmt.Errorf("the name pattern %.80q %w", pattern, err)
@@ -35,6 +36,14 @@ func NewScope(patterns []string, countsOnly bool) (*Scope, error) {
 		s.patterns = append(s.patterns, value.Glob(pattern))
 	}
 	return s, nil
+}
+
+// Patterns returns those that the scope was made of.
+func (s *Scope) Patterns() []string {
+	if s == nil {
+		return nil
+	}
+	return s.texts
 }
 
 // HidesNames reports whether any name is outside the scope.

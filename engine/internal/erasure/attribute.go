@@ -24,14 +24,14 @@ func (r *removal) attribute(s catalog.Source) *catalog.Attribute {
 		scrubbed := *next
 		scrubbed.Table, next = table, &scrubbed
 	}
-	next = WithoutStrayTexts(next)
+	next = WithoutStrayTexts(next, r.catalog.Shard)
 	r.scrubbed[s.Name] = append(r.scrubbed[s.Name], [2]*catalog.Attribute{s.Attribute, next})
 	return next
 }
 
 // WithoutStrayTexts returns a without the texts that nobody has. Nothing says
 // whose those were, so any may be an erased user's earlier address.
-func WithoutStrayTexts(a *catalog.Attribute) *catalog.Attribute {
+func WithoutStrayTexts(a *catalog.Attribute, shard *catalog.Shard) *catalog.Attribute {
 	unseen := a.Texts.Live()
 	if unseen == 0 {
 		return a
@@ -46,14 +46,20 @@ func WithoutStrayTexts(a *catalog.Attribute) *catalog.Attribute {
 			seen[code/64] |= 1 << (code % 64)
 		}
 		if unseen == 0 { // with few distinct texts, after the first block
-			return a
+			break
 		}
+	}
+	if seen = shard.Or(seen); unseen == 0 {
+		return a
 	}
 	var strays []uint32
 	for code := range uint32(a.Texts.Len()) {
 		if seen[code/64]>>(code%64)&1 == 0 && a.Texts.Text(code) != "" {
 			strays = append(strays, code)
 		}
+	}
+	if len(strays) == 0 {
+		return a
 	}
 	next := *a
 	next.Texts = a.Texts.Blanked(strays)
@@ -70,6 +76,7 @@ func (r *removal) noteOwnValues(name string, before, after *catalog.Attribute) {
 	for key, offsets := range r.Positions.Offsets() {
 		texts = speller.Append(texts, key, offsets)
 	}
+	texts = onAllShards(r.catalog.Shard, before, texts)
 	for _, text := range texts {
 		own[value.Fold(text)] = true
 	}
@@ -78,6 +85,22 @@ func (r *removal) noteOwnValues(name string, before, after *catalog.Attribute) {
 	}
 	delete(own, "")
 	r.ownValues[name] = own
+}
+
+// onAllShards returns some of an attribute's texts with those that the other
+// shards give. Only their codes travel.
+func onAllShards(shard *catalog.Shard, a *catalog.Attribute, texts []string) (all []string) {
+	if shard == nil {
+		return texts
+	}
+	var own []uint64
+	for _, code := range a.Texts.Lookup(slices.DeleteFunc(texts, func(text string) bool { return text == "" })) {
+		own = append(own, uint64(code))
+	}
+	for _, code := range slices.Concat(shard.Gather(own)...) {
+		all = append(all, a.Texts.Text(uint32(code)))
+	}
+	return all
 }
 
 // within returns those of the users who are in a bitmap.

@@ -117,19 +117,17 @@ func (r *removal) entry(e catalog.Entry) (_ catalog.Entry, err error) {
 }
 
 func (r *removal) event(e *catalog.Event) *catalog.Event {
-	var days []*catalog.Day
-	for _, old := range e.Days {
-		if table, changed := old.Scrubbed(r.Positions); changed {
-			day := *old
-			day.Table = table
-			days = append(days, &day)
-		}
+	days, ever := make([]*catalog.Day, len(e.Days)), e.Ever.Scrubbed(r.Positions)
+	changed := ever != e.Ever
+	for i, old := range e.Days {
+		day, scrubbed := *old, false
+		day.Table, scrubbed = old.Scrubbed(r.Positions)
+		days[i], changed = &day, changed || scrubbed
 	}
-	ever := e.Ever.Scrubbed(r.Positions)
-	if len(days) == 0 && ever == e.Ever {
+	r.catalog.Shard.NoteElsewhere(days)
+	next := e.WithDays(days...)
+	if next.Ever = ever; !changed && len(next.Days) == len(e.Days) {
 		return e
 	}
-	next := e.WithDays(days...)
-	next.Ever = ever
 	return next
 }

@@ -4,17 +4,25 @@ import "github.com/throngdb/throng/engine/internal/bitmap"
 
 // Scrubbed returns t without a trace of some users, and whether it had any.
 func (t Table) Scrubbed(gone *bitmap.Bitmap) (_ Table, changed bool) {
-	next := Table{t.Users.Scrubbed(gone), make([]Field, len(t.Fields))}
-	changed = next.Users != t.Users
+	next := t.Mapped(func(b *bitmap.Bitmap) *bitmap.Bitmap {
+		kept := b.Scrubbed(gone)
+		changed = changed || kept != b
+		return kept
+	})
+	return next, changed
+}
+
+// Mapped returns t with what narrow leaves of each of its bitmaps.
+func (t Table) Mapped(narrow func(*bitmap.Bitmap) *bitmap.Bitmap) Table {
+	next := Table{narrow(t.Users), make([]Field, len(t.Fields))}
 	for i, old := range t.Fields {
 		field := make(Field, len(old))
 		for d, digit := range old {
-			field[d] = digit.Scrubbed(gone)
-			changed = changed || field[d] != digit
+			field[d] = narrow(digit)
 		}
 		next.Fields[i] = field.trimmed()
 	}
-	return next, changed
+	return next
 }
 
 func (f Field) trimmed() Field {
