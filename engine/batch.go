@@ -38,6 +38,9 @@ const maxPerPass = 512
 // A mistake in one does not stop the others.
 func (v *Version) CountAll(ctx context.Context, expressions []string, asOf string) (_ []Counted, err error) {
 	defer object.Catch(&err)
+	if v.isSpread() {
+		return mergedOn(ctx, v, allCounts, expressions, asOf, mergeCounted)
+	}
 	results := make([]Counted, len(expressions))
 	if len(expressions) == 1 { // on its own, it has a cached plan
 		s, err := v.SegmentContext(ctx, Query{expressions[0], asOf})
