@@ -8,7 +8,7 @@ func bestSet() int32 {
 	case !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT:
 		return portable
 	case x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL &&
-		x.HasAVX512VBMI2 && x.HasAVX512BITALG && x.HasAVX512VPOPCNTDQ:
+		x.HasAVX512VBMI && x.HasAVX512VBMI2 && x.HasAVX512BITALG && x.HasAVX512VPOPCNTDQ:
 		return avx512
 	}
 	return avx2
@@ -87,9 +87,12 @@ func extract(dst []uint16, d *Dense) int {
 }
 
 func scatter(d *Dense, lists [][]uint16) {
-	if active.Load() == portable {
+	switch active.Load() {
+	case avx512:
+		scatterAVX512(&d[0], lists)
+	case avx2:
+		scatterBMI2(&d[0], lists)
+	default:
 		scatterPortable(d, lists)
-		return
 	}
-	scatterBMI2(&d[0], lists)
 }

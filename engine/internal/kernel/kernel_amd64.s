@@ -3936,112 +3936,358 @@ next:
 
 // func scatterBMI2(dense *byte, lists [][]uint16)
 // Requires: BMI2, CMOV, MMX+
-TEXT ·scatterBMI2(SB), NOSPLIT, $0-32
+TEXT ·scatterBMI2(SB), $0-32
 	MOVQ dense+0(FP), AX
-	MOVQ lists_base+8(FP), CX
-	MOVQ lists_len+16(FP), DX
-	MOVL $0x80808080, BX
+	MOVQ lists_base+8(FP), SI
+	MOVQ lists_len+16(FP), DI
+	MOVL $0x80808080, R8
 
 list:
-	SUBQ $0x01, DX
+	SUBQ $0x01, DI
 	JB   done
-	MOVQ (CX), SI
-	MOVQ 8(CX), DI
-	MOVQ SI, R8
+	MOVQ (SI), CX
+	MOVQ 8(SI), DX
+	MOVQ CX, BX
 	JZ   start
-	MOVQ 24(CX), R8
+	MOVQ 24(SI), BX
 
 start:
-	ADDQ $0x18, CX
-	CMPQ DI, $0x10
+	ADDQ $0x18, SI
+	CMPQ DX, $0x10
 	JB   short
-	LEAQ -32(SI)(DI*2), DI
+	LEAQ -32(CX)(DX*2), DX
 
 group:
-	CMPQ       SI, DI
-	CMOVQHI    DI, SI
-	PREFETCHT1 1024(SI)
-	PREFETCHT0 (R8)
-	ADDQ       $0x28, R8
-	MOVWQZX    (SI), R9
-	SHRXL      R9, BX, R10
+	CMPQ       CX, DX
+	CMOVQHI    DX, CX
+	PREFETCHT1 1024(CX)
+	PREFETCHT0 (BX)
+	ADDQ       $0x28, BX
+	MOVWQZX    (CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    2(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    2(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    4(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    4(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    6(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    6(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    8(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    8(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    10(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    10(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    12(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    12(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    14(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    14(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    16(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    16(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    18(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    18(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    20(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    20(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    22(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    22(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    24(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    24(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    26(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    26(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    28(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    28(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	MOVWQZX    30(SI), R9
-	SHRXL      R9, BX, R10
+	MOVWQZX    30(CX), R9
+	SHRXL      R9, R8, R10
 	SHRL       $0x03, R9
 	ORB        R10, (AX)(R9*1)
-	CMPQ       SI, DI
-	LEAQ       32(SI), SI
+	CMPQ       CX, DX
+	LEAQ       32(CX), CX
 	JB         group
 	JMP        list
 
 short:
-	SUBQ    $0x01, DI
+	SUBQ    $0x01, DX
 	JB      list
-	MOVWQZX (SI)(DI*2), R8
-	SHRXL   R8, BX, R9
-	SHRL    $0x03, R8
-	ORB     R9, (AX)(R8*1)
+	MOVWQZX (CX)(DX*2), BX
+	SHRXL   BX, R8, R9
+	SHRL    $0x03, BX
+	ORB     R9, (AX)(BX*1)
 	JMP     short
 
 done:
+	RET
+
+DATA bitOf<>+0(SB)/8, $0x0102040810204080
+DATA bitOf<>+8(SB)/8, $0x0102040810204080
+DATA bitOf<>+16(SB)/8, $0x0102040810204080
+DATA bitOf<>+24(SB)/8, $0x0102040810204080
+DATA bitOf<>+32(SB)/8, $0x0102040810204080
+DATA bitOf<>+40(SB)/8, $0x0102040810204080
+DATA bitOf<>+48(SB)/8, $0x0102040810204080
+DATA bitOf<>+56(SB)/8, $0x0102040810204080
+GLOBL bitOf<>(SB), RODATA|NOPTR, $64
+
+DATA ranks<>+0(SB)/8, $0x0003000200010000
+DATA ranks<>+8(SB)/8, $0x0007000600050004
+DATA ranks<>+16(SB)/8, $0x000b000a00090008
+DATA ranks<>+24(SB)/8, $0x000f000e000d000c
+DATA ranks<>+32(SB)/8, $0x0013001200110010
+DATA ranks<>+40(SB)/8, $0x0017001600150014
+DATA ranks<>+48(SB)/8, $0x001b001a00190018
+DATA ranks<>+56(SB)/8, $0x001f001e001d001c
+GLOBL ranks<>(SB), RODATA|NOPTR, $64
+
+// func scatterAVX512(dense *byte, lists [][]uint16)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI2, CMOV, MMX+
+TEXT ·scatterAVX512(SB), $2376-32
+	MOVQ         dense+0(FP), AX
+	XORQ         SI, SI
+	VMOVDQU      bitOf<>+0(SB), Y0
+	VMOVDQU64    ranks<>+0(SB), Z1
+	MOVQ         $0x00000020, DI
+	VPBROADCASTW DI, Z2
+	MOVQ         lists_base+8(FP), R8
+	MOVQ         lists_len+16(FP), R9
+	MOVL         $0x80808080, R10
+
+list:
+	SUBQ $0x01, R9
+	JB   done
+	MOVQ (R8), CX
+	MOVQ 8(R8), DX
+	MOVQ CX, BX
+	JZ   start
+	MOVQ 24(R8), BX
+
+start:
+	ADDQ $0x18, R8
+	CMPQ DX, $0x10
+	JB   short
+
+step:
+	MOVQ         $0x000000a0, DI
+	CMPQ         DX, DI
+	CMOVQLT      DX, DI
+	VPBROADCASTW DI, Z3
+	PREFETCHT1   1024(CX)
+	PREFETCHT0   (BX)
+	VPCMPGTW     Z1, Z3, K1
+	VPSUBW       Z2, Z3, Z3
+	VMOVDQU16.Z  (CX), K1, Z4
+	VPMOVWB      Z4, Y5
+	VPERMB       Y0, Y5, Y5
+	VPSRLW       $0x03, Z4, Z4
+	VMOVDQU64    Z4, (SP)(SI*2)
+	VMOVDQU64    Y5, 1584(SP)(SI*1)
+	PREFETCHT1   1088(CX)
+	PREFETCHT0   64(BX)
+	VPCMPGTW     Z1, Z3, K1
+	VPSUBW       Z2, Z3, Z3
+	VMOVDQU16.Z  64(CX), K1, Z4
+	VPMOVWB      Z4, Y5
+	VPERMB       Y0, Y5, Y5
+	VPSRLW       $0x03, Z4, Z4
+	VMOVDQU64    Z4, 64(SP)(SI*2)
+	VMOVDQU64    Y5, 1616(SP)(SI*1)
+	PREFETCHT1   1152(CX)
+	PREFETCHT0   128(BX)
+	VPCMPGTW     Z1, Z3, K1
+	VPSUBW       Z2, Z3, Z3
+	VMOVDQU16.Z  128(CX), K1, Z4
+	VPMOVWB      Z4, Y5
+	VPERMB       Y0, Y5, Y5
+	VPSRLW       $0x03, Z4, Z4
+	VMOVDQU64    Z4, 128(SP)(SI*2)
+	VMOVDQU64    Y5, 1648(SP)(SI*1)
+	PREFETCHT1   1216(CX)
+	PREFETCHT0   192(BX)
+	VPCMPGTW     Z1, Z3, K1
+	VPSUBW       Z2, Z3, Z3
+	VMOVDQU16.Z  192(CX), K1, Z4
+	VPMOVWB      Z4, Y5
+	VPERMB       Y0, Y5, Y5
+	VPSRLW       $0x03, Z4, Z4
+	VMOVDQU64    Z4, 192(SP)(SI*2)
+	VMOVDQU64    Y5, 1680(SP)(SI*1)
+	PREFETCHT1   1280(CX)
+	PREFETCHT0   256(BX)
+	VPCMPGTW     Z1, Z3, K1
+	VPSUBW       Z2, Z3, Z3
+	VMOVDQU16.Z  256(CX), K1, Z3
+	VPMOVWB      Z3, Y4
+	VPERMB       Y0, Y4, Y4
+	VPSRLW       $0x03, Z3, Z3
+	VMOVDQU64    Z3, 256(SP)(SI*2)
+	VMOVDQU64    Y4, 1712(SP)(SI*1)
+	ADDQ         DI, SI
+	ADDQ         $0x00000140, CX
+	ADDQ         $0x00000140, BX
+	CMPQ         SI, $0x00000258
+	JB           staged
+	XORQ         R11, R11
+	VPXORQ       Y6, Y6, Y6
+	VMOVDQU64    Y6, (SP)(SI*2)
+	VMOVDQU64    Y6, 1584(SP)(SI*1)
+
+full:
+	MOVL    1584(SP)(R11*1), R12
+	MOVWQZX (SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 2(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 4(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 6(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	MOVL    1588(SP)(R11*1), R12
+	MOVWQZX 8(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 10(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 12(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 14(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	MOVL    1592(SP)(R11*1), R12
+	MOVWQZX 16(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 18(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 20(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 22(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	MOVL    1596(SP)(R11*1), R12
+	MOVWQZX 24(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 26(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 28(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	SHRL    $0x08, R12
+	MOVWQZX 30(SP)(R11*2), R13
+	ORB     R12, (AX)(R13*1)
+	ADDQ    $0x10, R11
+	CMPQ    R11, SI
+	JB      full
+	XORQ    SI, SI
+
+staged:
+	SUBQ DI, DX
+	JNZ  step
+	JMP  list
+
+short:
+	SUBQ    $0x01, DX
+	JB      list
+	MOVWQZX (CX)(DX*2), BX
+	SHRXL   BX, R10, DI
+	SHRL    $0x03, BX
+	ORB     DI, (AX)(BX*1)
+	JMP     short
+
+done:
+	TESTQ     SI, SI
+	JZ        return
+	XORQ      CX, CX
+	VPXORQ    Y7, Y7, Y7
+	VMOVDQU64 Y7, (SP)(SI*2)
+	VMOVDQU64 Y7, 1584(SP)(SI*1)
+
+rest:
+	MOVL    1584(SP)(CX*1), DX
+	MOVWQZX (SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 2(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 4(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 6(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	MOVL    1588(SP)(CX*1), DX
+	MOVWQZX 8(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 10(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 12(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 14(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	MOVL    1592(SP)(CX*1), DX
+	MOVWQZX 16(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 18(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 20(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 22(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	MOVL    1596(SP)(CX*1), DX
+	MOVWQZX 24(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 26(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 28(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	SHRL    $0x08, DX
+	MOVWQZX 30(SP)(CX*2), BX
+	ORB     DL, (AX)(BX*1)
+	ADDQ    $0x10, CX
+	CMPQ    CX, SI
+	JB      rest
+	XORQ    SI, SI
+
+return:
+	VZEROUPPER
 	RET
 
 // func prefetchOffsets(data []byte, offsets []uint16, shift uint)

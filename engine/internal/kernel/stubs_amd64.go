@@ -30,6 +30,9 @@ func extractAVX512(dst *uint16, dense *byte) int
 func scatterBMI2(dense *byte, lists [][]uint16)
 
 //go:noescape
+func scatterAVX512(dense *byte, lists [][]uint16)
+
+//go:noescape
 func prefetchOffsets(data []byte, offsets []uint16, shift uint)
 
 //go:noescape

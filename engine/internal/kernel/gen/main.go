@@ -26,6 +26,7 @@ func main() {
 	pack()
 	extract()
 	scatter()
+	scatterStaged()
 	prefetchOffsets()
 	prefetchLines()
 	build.Generate()
