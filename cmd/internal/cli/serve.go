@@ -55,6 +55,7 @@ func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool
 	if err != nil {
 		return err
 	}
+	quietMonitor()
 	web := new(http.Server)
 	a.atExit(func(context.Context) error { return web.Close() }) // last, to say that the rest is stopping
 	conn, err := a.openDirectory(ctx, options)
