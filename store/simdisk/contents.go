@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/sstable"
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -15,9 +16,13 @@ import (
 // bytes as they are, followed for a table by all of its entries decompressed,
 // including those that are deleted or overwritten.
 func (d *Disk) Contents(dir string) (map[string][]byte, error) {
-	// Nothing comes or goes in a copy.
-	files, all := d.files.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: 100, RNG: rand.New(rand.NewPCG(0, 0))}), map[string][]byte{}
-	return all, readBelow(files, dir, all)
+	// Nothing comes or goes in a copy, but it may catch a table half written.
+	for start := time.Now(); ; time.Sleep(5 * time.Millisecond) {
+		files, all := d.files.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: 100, RNG: rand.New(rand.NewPCG(0, 0))}), map[string][]byte{}
+		if err := readBelow(files, dir, all); err == nil || time.Since(start) > 5*time.Second {
+			return all, err
+		}
+	}
 }
 
 func readBelow(files vfs.FS, path string, into map[string][]byte) error {
