@@ -6,7 +6,6 @@ import (
 	"io"
 	"log/slog"
 	"math"
-	"runtime/debug"
 
 	"github.com/dustin/go-humanize"
 	"github.com/prometheus/client_golang/prometheus"
@@ -17,10 +16,6 @@ import (
 	"github.com/throngdb/throng/server"
 	"github.com/throngdb/throng/server/auth"
 )
-
-// workingMemory is what calls in flight and garbage may take on
-// top of the budget. Near their sum, the collector works harder to stay below it.
-const workingMemory = 96 << 20
 
 // serveSettings holds the flags of serve, each of which has a variable in the environment.
 type serveSettings struct {
@@ -86,9 +81,8 @@ func (s *serveSettings) options(log io.Writer) (sharing.Options, error) {
 	if err != nil {
 		return o, err
 	}
-	if o.Engine.Memory = int64(memory); memory > 0 {
-		debug.SetMemoryLimit(min(o.Engine.Memory, math.MaxInt64-workingMemory) + workingMemory)
-	}
+	o.Engine.Memory = int64(memory)
+	boundHeap(o.Engine.Memory)
 	o.Engine.DiskReserve, err = optionalSize("disk-reserve", s.diskReserve)
 	return o, err
 }
