@@ -65,7 +65,7 @@ func storeEveryKind(t testing.TB, db *DB) {
 	write(t, db, SetTimeZone{"Europe/Berlin"})
 	im := db.NewImport()
 	var texts IDs
-	for n := range 300 { // more than a page of the dictionary
+	for n := range 1100 { // more than a page of the dictionary
 		texts.Texts = append(texts.Texts, "u"+strconv.Itoa(n))
 	}
 	must(t, im.Add(t.Context(), texts, "texts"))
@@ -121,11 +121,11 @@ func wantEveryKind(t *testing.T, db *DB) {
 	wantEveryKey(t, db, "replayed")
 	defer wantErasures(t, db)
 	v := db.Current()
-	for expression, want := range map[string]uint64{"texts": 300, "runs": 1000, "packed": 1300, "runs AND packed": 20, "array": 12, "thin": 5, "thin AND array": 2} {
+	for expression, want := range map[string]uint64{"texts": 1100, "runs": 1000, "packed": 1300, "runs AND packed": 20, "array": 12, "thin": 5, "thin AND array": 2} {
 		wantCount(t, v, expression, want)
 	}
 	for expression, want := range map[string]string{
-		"texts AND users('u0', 'u299')": "u0 u299", "dense": "7 8", "both": "0 100000", "logged": "1 new",
+		"texts AND users('u0', 'u1099')": "u0 u1099", "dense": "7 8", "both": "0 100000", "logged": "1 new",
 		"@golden AND age = -41.5 AND born = '1984-02-29' AND near(home, 52.52, 13.405, 1 m)": "1",
 		"plan = 'free'": "2", "visit ON 2026-01-02": "0 1 2", "@buyers": "u1", "sum(buy) = 29.9": "u1",
 	} {

@@ -19,6 +19,8 @@ func (s *Store) pebbleOptions() *pebble.Options {
 		FormatMajorVersion: pebble.FormatWALSyncChunks,
 		// Memtables lie outside the memory budget, and closing waits for the last flush.
 		MemTableSize: 8 << 20,
+		// Memtables count against this, and two of them must leave room for indexes.
+		CacheSize: 24 << 20,
 		// A burst of objects should wait for the disk, not for compactions.
 		MemTableStopWritesThreshold: 4,
 		L0StopWritesThreshold:       1000,
@@ -31,6 +33,8 @@ func (s *Store) pebbleOptions() *pebble.Options {
 			BackgroundError: s.backgroundFailure(),
 		},
 	}
+	// Small objects are mostly read with their neighbours, so one read brings several.
+	opts.Levels[0].BlockSize = 32 << 10
 	// A purge rewrites each file that has an erased object, so they are kept small.
 	for level := range opts.TargetFileSizes {
 		opts.TargetFileSizes[level] = 4 << 20

@@ -61,7 +61,7 @@ func (c *Catalog) CheckUnadopted(name string) error {
 	if !c.Scope().Allows(name) {
 		return nil
 	}
-	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(name)
+	pattern := globEscaper.Replace(name)
 	switch c.Keys.Find([]byte(name)).Kind {
 	case keyspace.String:
 		return fmt.Errorf("%q is a Redis key but not a tag; if its offsets are user IDs, run: throng adopt %s", name, shellQuote(pattern))
@@ -91,3 +91,5 @@ func (c *Catalog) CountUsers(e *Entry) (n uint64) {
 	defer object.Catch(&failure)
 	return bitmap.IntersectionCount(e.Tag, c.Known)
 }
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)

@@ -74,7 +74,7 @@ func (r *run) without(entries []uint64) (next run) {
 			return found
 		}
 		if n > 0 && slices.ContainsFunc(r.page(i), isGone) {
-			next.addEntries(slices.DeleteFunc(slices.Clone(r.page(i)), isGone), nil)
+			next.addEntries(slices.DeleteFunc(slices.Clone(r.page(i)), isGone), (*object.Overflow)(nil).Take)
 		} else {
 			next.add(r.lasts[i], page)
 		}

@@ -41,7 +41,7 @@ type Dictionary struct {
 
 // A page is pageTexts+1 offsets, then the texts end to end.
 const (
-	pageTexts  = 256
+	pageTexts  = 1024
 	pageHeader = (pageTexts + 1) * 4
 )
 
@@ -57,12 +57,16 @@ func (d *Dictionary) Size() (bytes int) {
 }
 
 // Text returns the text with a code. It shares its page's memory.
-func (d *Dictionary) Text(code uint32) string {
-	page := d.tail
+func (d *Dictionary) Text(code uint32) string { return textIn(d.pageOf(code).Bytes(), code) }
+
+func (d *Dictionary) pageOf(code uint32) *object.Object {
 	if i := int(code / pageTexts); i < len(d.full) {
-		page = d.full[i]
+		return d.full[i]
 	}
-	data := page.Bytes()
+	return d.tail
+}
+
+func textIn(data []byte, code uint32) string {
 	offsets := object.View[uint32](data[:pageHeader])[code%pageTexts:]
 	text := data[pageHeader:][offsets[0]:offsets[1]]
 	return unsafe.String(unsafe.SliceData(text), len(text))
@@ -70,7 +74,7 @@ func (d *Dictionary) Text(code uint32) string {
 
 // Lookup returns each text's code, or Missing.
 func (d *Dictionary) Lookup(texts []string) []uint32 {
-	return d.lookup(texts, d.sortedHashes(texts))
+	return d.lookup(texts, d.sortedHashes(texts), nil)
 }
 
 // sortedHashes returns an entry for each text, with its index as the code.
@@ -86,10 +90,21 @@ func (d *Dictionary) sortedHashes(texts []string) []uint64 {
 	return entries
 }
 
-func (d *Dictionary) lookup(texts []string, hashes []uint64) []uint32 {
+func (d *Dictionary) lookup(texts []string, hashes []uint64, overflow *object.Overflow) []uint32 {
 	codes := slices.Repeat([]uint32{Missing}, len(texts))
-	for _, match := range d.matches(hashes) {
-		if code, i := uint32(match>>32), uint32(match); d.Text(code) == texts[i] {
+	inPassing := outgrows(d.Len(), overflow)
+	var page *object.Object
+	var data, buffer []byte
+	for _, match := range d.matches(hashes, overflow) {
+		code, i := uint32(match>>32), uint32(match)
+		switch next := d.pageOf(code); {
+		case next == page:
+		case inPassing:
+			page, data = next, next.Glance(&buffer)
+		default:
+			page, data = next, next.Bytes()
+		}
+		if textIn(data, code) == texts[i] {
 			codes[i] = code
 		}
 	}
@@ -98,9 +113,13 @@ func (d *Dictionary) lookup(texts []string, hashes []uint64) []uint32 {
 
 // matches returns code<<32|index for each text that has one of the hashes. They
 // come in code order, so that checking them loads each page once.
-func (d *Dictionary) matches(hashes []uint64) (matches []uint64) {
+func (d *Dictionary) matches(hashes []uint64, overflow *object.Overflow) (matches []uint64) {
 	for _, r := range d.runs {
-		matches = r.appendMatches(matches, hashes)
+		if outgrows(r.size, overflow) {
+			matches = r.appendMatchesInPassing(matches, hashes)
+		} else {
+			matches = r.appendMatches(matches, hashes)
+		}
 	}
 	radix.Sort(matches, 32)
 	return matches
@@ -109,7 +128,7 @@ func (d *Dictionary) matches(hashes []uint64) (matches []uint64) {
 // Alike returns the ascending codes of the texts that equal one of the given
 // ones but for case or Unicode form. The dictionary must be Folded.
 func (d *Dictionary) Alike(texts ...string) (codes []uint32) {
-	for _, match := range d.matches(d.sortedHashes(texts)) {
+	for _, match := range d.matches(d.sortedHashes(texts), nil) {
 		if code := uint32(match >> 32); value.Fold(d.Text(code)) == value.Fold(texts[uint32(match)]) {
 			codes = append(codes, code)
 		}
@@ -134,7 +153,7 @@ func (d *Dictionary) InternSpilling(texts []string, overflow *object.Overflow) (
 // intern appends the new pages to full, which lists d's own.
 func (d *Dictionary) intern(texts []string, full []*object.Object, overflow *object.Overflow) (*Dictionary, []uint32, error) {
 	hashes := d.sortedHashes(texts)
-	codes := d.lookup(texts, hashes)
+	codes := d.lookup(texts, hashes, overflow)
 	firsts := firstOccurrences(texts, hashes, codes)
 	fresh := make([]uint32, 0, len(texts)) // indexes
 	for i := range texts {
@@ -199,7 +218,7 @@ func (d *Dictionary) appendTexts(texts []string, chosen []uint32, overflow *obje
 		joined = append(joined, texts[i]...)
 		offsets[d.size%pageTexts+1] = uint32(len(joined))
 		if d.size++; d.size%pageTexts == 0 {
-			d.full = append(d.full, overflow.Take(object.New(object.Raw(offsets[:]), joined)))
+			d.full = append(d.full, overflow.Shed(object.New(object.Raw(offsets[:]), joined)))
 			joined = joined[:0]
 			clear(offsets[:])
 		}

@@ -8,7 +8,20 @@ import (
 	"testing"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/store"
 )
+
+// tightOverflow has a budget that a run of one page outgrows.
+func tightOverflow(t *testing.T) *object.Overflow {
+	s, err := store.Open(t.TempDir(), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = s.Close() })
+	return object.NewPool(s, 100<<10, 0).NewOverflow()
+}
 
 // colliding returns two texts whose hashes agree in the bits that are kept.
 func colliding() []string {
@@ -24,7 +37,7 @@ func colliding() []string {
 }
 
 func TestDictionaryAgreesWithAMap(t *testing.T) {
-	pair := colliding()
+	pair, overflow := colliding(), tightOverflow(t)
 	for _, folded := range []bool{false, true} {
 		random, d := rand.New(rand.NewPCG(1, 2)), &Dictionary{Folded: folded}
 		codes := map[string]uint32{}
@@ -47,6 +60,9 @@ func TestDictionaryAgreesWithAMap(t *testing.T) {
 				}
 			}
 			grown, got, err := d.Intern(batch)
+			if random.IntN(2) == 0 {
+				grown, got, err = d.InternSpilling(batch, overflow)
+			}
 			if err != nil || !slices.Equal(got, after) || !slices.Equal(grown.Lookup(batch), after) || !slices.Equal(d.Lookup(batch), before) {
 				t.Fatalf("a batch of %d after %d texts has wrong codes, or changed the old dictionary (%v)", len(batch), d.Len(), err)
 			}
@@ -77,5 +93,9 @@ func TestSpellingsOfOneTextMayFillSeveralPages(t *testing.T) {
 	d, _, err := (&Dictionary{Folded: true}).Intern(append(spellings, "b"))
 	if err != nil || len(d.Alike(spellings[0])) != len(spellings) {
 		t.Errorf("found %d of %d spellings (%v)", len(d.Alike(spellings[0])), len(spellings), err)
+	}
+	some := []string{spellings[0], "b", spellings[len(spellings)-1]}
+	if again, codes, err := d.InternSpilling(some, tightOverflow(t)); err != nil || again != d || !slices.Equal(codes, d.Lookup(some)) {
+		t.Errorf("known spellings got the codes %v (%v)", codes, err)
 	}
 }

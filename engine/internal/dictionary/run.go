@@ -28,10 +28,21 @@ func (r *run) add(last uint32, page *object.Object) {
 	r.pages, r.lasts, r.size = append(r.pages, page), append(r.lasts, last), r.size+page.Size()/8
 }
 
-func (r *run) addEntries(entries []uint64, overflow *object.Overflow) {
+// addEntries gives each new page to take.
+func (r *run) addEntries(entries []uint64, take func(*object.Object) *object.Object) {
 	for page := range slices.Chunk(entries, pageEntries) {
-		r.add(uint32(page[len(page)-1]>>32), overflow.Take(object.New(object.Raw(page))))
+		r.add(uint32(page[len(page)-1]>>32), take(object.New(object.Raw(page))))
 	}
+}
+
+// outgrows reports whether a run of that size is too large to stay loaded during
+// a job. Each batch reads all of it, so its pages would only evict each other.
+func outgrows(size int, overflow *object.Overflow) bool {
+	return overflow != nil && 8*size > overflow.Budget()/4
+}
+
+func (r *run) glance(i int, buffer *[]byte) []uint64 {
+	return object.View[uint64](r.pages[i].Glance(buffer))
 }
 
 func (r *run) page(i int) []uint64 { return object.View[uint64](r.pages[i].Bytes()) }
@@ -100,10 +111,34 @@ func (r *run) appendMatchesNear(matches []uint64, p *place, h uint64) []uint64 {
 	}
 }
 
+// appendMatchesInPassing is appendMatches for a run that must not be loaded.
+func (r *run) appendMatchesInPassing(matches, hashes []uint64) []uint64 {
+	var buffer []byte
+	for page, last := range r.lasts {
+		var entries []uint64
+		for _, h := range hashes {
+			if uint32(h>>32) > last {
+				break
+			}
+			if entries == nil {
+				entries = r.glance(page, &buffer)
+			}
+			at, _ := slices.BinarySearch(entries, h&hashMask)
+			for ; at < len(entries) && entries[at]>>32 == h>>32; at++ {
+				matches = append(matches, entries[at]<<32|h&^hashMask)
+			}
+			if uint32(h>>32) < last { // the last hash may go on in the next page
+				hashes = hashes[1:]
+			}
+		}
+	}
+	return matches
+}
+
 // withRun returns the runs with sorted entries added.
 func withRun(runs []run, entries []uint64, overflow *object.Overflow) []run {
 	var newest run
-	newest.addEntries(entries, overflow)
+	newest.addEntries(entries, overflow.Take)
 	n := len(runs)
 	for ; n > 0 && runs[n-1].size < newest.size*runRatio; n-- {
 		newest = merge(runs[n-1], newest, overflow)
@@ -112,17 +147,22 @@ func withRun(runs []run, entries []uint64, overflow *object.Overflow) []run {
 }
 
 func merge(a, b run, overflow *object.Overflow) (merged run) {
+	take := overflow.Take
+	if outgrows(a.size+b.size, overflow) {
+		take = overflow.Shed
+	}
 	var x, y []uint64
+	var bufferA, bufferB []byte
 	out := make([]uint64, 0, min(pageEntries, a.size+b.size))
 	for i, j := 0, 0; ; {
 		if len(x) == 0 && i < len(a.pages) {
-			x, i = a.page(i), i+1
+			x, i = a.glance(i, &bufferA), i+1
 		}
 		if len(y) == 0 && j < len(b.pages) {
-			y, j = b.page(j), j+1
+			y, j = b.glance(j, &bufferB), j+1
 		}
 		if len(out) == cap(out) || len(x)+len(y) == 0 {
-			merged.addEntries(out, overflow)
+			merged.addEntries(out, take)
 			out = out[:0]
 		}
 		room := out[len(out):cap(out)]

@@ -11,7 +11,7 @@ const (
 	hugePage = 2 << 20
 	// Small databases are better off without huge pages, which take long to clear.
 	hugeAfter  = 16 << 20
-	hugeObject = 32 << 10
+	hugeObject = 64 << 10
 )
 
 var allocated atomic.Int64

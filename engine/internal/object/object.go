@@ -18,11 +18,10 @@ import (
 
 // Object is one immutable byte string.
 type Object struct {
-	data    atomic.Pointer[byte] // nil while it is only in the store
-	size    int
-	used    atomic.Bool // read since eviction last passed by
-	saved   atomic.Bool
-	loading atomic.Bool
+	data  atomic.Pointer[byte] // nil while it is only in the store
+	size  int
+	used  atomic.Bool // read since eviction last passed by
+	saved atomic.Bool
 
 	// Set once, before saved.
 	pool *Pool
@@ -59,12 +58,25 @@ func (o *Object) Bytes() []byte {
 	return unsafe.Slice(data, o.size)
 }
 
-// Preload loads the contents, unless another call of Preload is doing so.
+// Preload loads the contents, unless another goroutine has set out to.
 func (o *Object) Preload() {
-	if o.data.Load() == nil && o.loading.CompareAndSwap(false, true) {
-		defer o.loading.Store(false)
+	if !o.used.Swap(true) {
 		o.touch()
 	}
+}
+
+// Glance is Bytes for contents that will not be needed again soon. If they are
+// not loaded, it reads them into the buffer, and displaces nothing.
+func (o *Object) Glance(buffer *[]byte) []byte {
+	data := o.Peek()
+	if data == nil {
+		var err error
+		if data, err = o.AppendStored((*buffer)[:0]); err != nil {
+			panic(failure{err})
+		}
+		*buffer = data
+	}
+	return data
 }
 
 func (o *Object) touch() *byte {

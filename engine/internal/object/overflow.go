@@ -14,6 +14,7 @@ type Overflow struct {
 	pool     *Pool
 	room     atomic.Int64
 	hasSaved atomic.Bool
+	held     int64 // guarded by pool.mu
 }
 
 // NewOverflow returns the overflow for one job.
@@ -27,10 +28,26 @@ func (p *Pool) NewOverflow() *Overflow {
 // a job should size its own buffers by.
 func (v *Overflow) Budget() int { return int(v.pool.budget) }
 
+// Hold says that the job's own buffers now take that many bytes, for which the
+// pool makes way. The job must end by holding none.
+func (v *Overflow) Hold(bytes int) {
+	v.pool.mu.Lock()
+	defer v.pool.mu.Unlock()
+	v.pool.held += int64(bytes) - v.held
+	v.held = int64(bytes)
+	v.pool.evict()
+}
+
 // Take returns o. Like Bytes, it reports a failure by panicking.
-func (v *Overflow) Take(o *Object) *Object {
+func (v *Overflow) Take(o *Object) *Object { return v.take(o, staysLoaded) }
+
+// Shed is Take for an object that will not be read soon. If it is saved, it
+// leaves memory at once and so displaces nothing.
+func (v *Overflow) Shed(o *Object) *Object { return v.take(o, leavesMemory) }
+
+func (v *Overflow) take(o *Object, then fate) *Object {
 	if v != nil && !o.saved.Load() && v.room.Add(-int64(o.size)) < 0 {
-		if err := v.Save(o); err != nil {
+		if err := v.save(o, then); err != nil {
 			panic(failure{err})
 		}
 	}
@@ -38,9 +55,11 @@ func (v *Overflow) Take(o *Object) *Object {
 }
 
 // Save saves o whatever room is left.
-func (v *Overflow) Save(o *Object) error {
+func (v *Overflow) Save(o *Object) error { return v.save(o, staysLoaded) }
+
+func (v *Overflow) save(o *Object, then fate) error {
 	v.hasSaved.Store(true)
-	_, err := v.pool.save(o, v)
+	_, err := v.pool.save(o, v, then)
 	return err
 }
 

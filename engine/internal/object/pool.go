@@ -23,6 +23,7 @@ type Pool struct {
 	loose    map[uint64]looseObject
 	loaded   []resident // oldest first
 	bytes    int64      // the sum of their sizes
+	held     int64      // by jobs, for buffers of their own
 	orphaned []uint64   // loose objects that nothing in memory refers to
 }
 
@@ -51,22 +52,27 @@ func (p *Pool) LastID() uint64 {
 }
 
 // Save is Keep for data that is on its way in, which the disk must have room for.
-func (p *Pool) Save(o *Object) (uint64, error) { return p.save(o, nil) }
+func (p *Pool) Save(o *Object) (uint64, error) { return p.save(o, nil, staysLoaded) }
 
-func (p *Pool) save(o *Object, saver *Overflow) (uint64, error) {
+// fate is what becomes of an object's memory when it is saved.
+type fate bool
+
+const staysLoaded, leavesMemory fate = true, false
+
+func (p *Pool) save(o *Object, saver *Overflow, then fate) (uint64, error) {
 	if !o.saved.Load() {
 		if err := p.store.Room(); err != nil {
 			return 0, err
 		}
 	}
-	return p.keep(o, saver)
+	return p.keep(o, saver, then)
 }
 
 // Keep writes o to the store unless it is there, and returns its ID. From then
 // on it may leave memory.
-func (p *Pool) Keep(o *Object) (uint64, error) { return p.keep(o, nil) }
+func (p *Pool) Keep(o *Object) (uint64, error) { return p.keep(o, nil, staysLoaded) }
 
-func (p *Pool) keep(o *Object, saver *Overflow) (uint64, error) {
+func (p *Pool) keep(o *Object, saver *Overflow, then fate) (uint64, error) {
 	if o.saved.Load() {
 		return o.id, nil
 	}
@@ -85,7 +91,11 @@ func (p *Pool) keep(o *Object, saver *Overflow) (uint64, error) {
 	p.loose[o.id] = looseObject{saver: saver}
 	p.watch(o)
 	p.mu.Unlock()
-	p.admit(o)
+	if then == staysLoaded {
+		p.admit(o)
+	} else {
+		o.Unload()
+	}
 	return o.id, nil
 }
 
@@ -108,8 +118,7 @@ func (p *Pool) Spill(objects iter.Seq[*Object]) error {
 	return nil
 }
 
-// admit counts a loaded object against the budget, and evicts the objects that
-// have gone longest without use.
+// admit counts a loaded object against the budget.
 func (p *Pool) admit(o *Object) {
 	const bookkeeping = 128
 	p.mu.Lock()
@@ -117,7 +126,13 @@ func (p *Pool) admit(o *Object) {
 	size := int64(o.size) + bookkeeping
 	p.loaded = append(p.loaded, resident{weak.Make(o), size})
 	p.bytes += size
-	for spared := 0; p.bytes > p.budget; {
+	p.evict()
+}
+
+// evict unloads the objects that have gone longest without use, until the rest
+// fit. However much the jobs hold, a quarter of the budget is left for them.
+func (p *Pool) evict() {
+	for spared, room := 0, max(p.budget-p.held, p.budget/4); p.bytes > room; {
 		oldest := p.loaded[0]
 		p.loaded = p.loaded[1:]
 		if o := oldest.object.Value(); o != nil {

@@ -90,20 +90,21 @@ func (s *Spool) seal() {
 			data = binary.AppendUvarint(data, word)
 		}
 		if len(data) >= pageBytes {
-			run, data = append(run, page{s.overflow.Take(object.New(data)), last}), data[:0]
+			run, data = append(run, page{s.overflow.Shed(object.New(data)), last}), data[:0]
 		}
 	}
 	if len(data) > 0 {
-		run = append(run, page{s.overflow.Take(object.New(data)), last})
+		run = append(run, page{s.overflow.Shed(object.New(data)), last})
 	}
 	s.runs, s.buffer = append(s.runs, run), s.buffer[:0]
 }
 
 // reader is a place in a run.
 type reader struct {
-	pages []page // not yet begun
-	page  []byte
-	key   uint64 // of the row whose other words come next
+	pages  []page // not yet begun
+	page   []byte
+	buffer []byte
+	key    uint64 // of the row whose other words come next
 }
 
 const noKey = math.MaxUint64
@@ -120,7 +121,7 @@ func (r *reader) readKey() {
 			r.key = noKey
 			return
 		}
-		r.page, r.pages = r.pages[0].Bytes(), r.pages[1:]
+		r.page, r.pages = r.pages[0].Glance(&r.buffer), r.pages[1:]
 	}
 	r.key += r.word()
 }
