@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/grammar"
 )
@@ -20,6 +21,8 @@ type Options struct {
 	Literal bool
 	// Context, if set, can cancel the planning.
 	Context context.Context
+	// RollUp, if set, may know the union of some days of an event, or returns nil.
+	RollUp func(label string, days []*bitmap.Bitmap) *bitmap.Bitmap
 }
 
 // maxSize bounds a plan's nodes and their terms, and so a query's memory.

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
@@ -58,7 +59,28 @@ func (e event) anyDay(days []*catalog.Day) Term {
 	if len(days) == len(e.Days) {
 		return e.stored(e.Ever, e.name)
 	}
+	// The last day is most often still being written to, so it stays apart.
+	if last := len(days) - 1; last >= 3 {
+		if rolledUp, ok := e.rolledUp(days[:last]); ok {
+			return e.or(rolledUp, e.on(days[last]))
+		}
+	}
 	return e.or(e.each(days)...)
+}
+
+func (e event) rolledUp(days []*catalog.Day) (Term, bool) {
+	if e.RollUp == nil || e.literal {
+		return Term{}, false
+	}
+	bitmaps := make([]*bitmap.Bitmap, len(days))
+	for i, d := range days {
+		bitmaps[i] = d.Users
+	}
+	label := e.label(days[0]) + " to " + value.DayStart(days[len(days)-1].Number).String()
+	if users := e.RollUp(label, bitmaps); users != nil {
+		return e.stored(users, label), true
+	}
+	return Term{}, false
 }
 
 func (e event) ever() Term { return e.anyDay(e.days(firstDay, lastDay)) }

@@ -9,11 +9,11 @@ package recount
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/internal/recent"
 )
 
 // A scan reads about this many bytes in the time that it takes to look up two
@@ -21,23 +21,16 @@ import (
 const bytesPerLookup = 4 << 10
 
 // Memory holds recent counts, within a budget.
-type Memory struct {
-	budget int64
-
-	mu           sync.Mutex
-	newer, older map[string]*result // each within half of the budget
-	newerBytes   int64
-}
+type Memory struct{ *recent.Map[result] }
 
 type result struct {
 	count   uint64
 	formula string
 	leaves  []bitmap.Imprint
-	bytes   int64
 }
 
 // New returns a memory of up to that many bytes.
-func New(budget int64) *Memory { return &Memory{budget: budget, newer: map[string]*result{}} }
+func New(budget int64) *Memory { return &Memory{recent.New[result](budget)} }
 
 // Count counts a plan, from the last count under the same key where it can. The
 // key only says where to look, and cannot make the answer wrong.
@@ -47,7 +40,7 @@ func (m *Memory) Count(ctx context.Context, x *exec.Executor, key string, p *pla
 		return x.Count(ctx, p, nil)
 	}
 	reused := false
-	if old := m.get(key); old != nil && old.formula == o.Formula {
+	if old := m.Get(key); old != nil && old.formula == o.Formula {
 		count, reused, err = old.update(ctx, x, o, 1+int(p.Bytes/bytesPerLookup)/len(o.Leaves))
 	}
 	if !reused && err == nil {
@@ -56,12 +49,12 @@ func (m *Memory) Count(ctx context.Context, x *exec.Executor, key string, p *pla
 	if err != nil {
 		return 0, err
 	}
-	r := &result{count: count, formula: o.Formula, bytes: int64(128 + len(key) + len(o.Formula))}
+	r, size := &result{count: count, formula: o.Formula}, len(o.Formula)
 	for _, leaf := range o.Leaves {
 		imprint, bytes := leaf.Imprint()
-		r.leaves, r.bytes = append(r.leaves, imprint), r.bytes+int64(24+bytes)
+		r.leaves, size = append(r.leaves, imprint), size+24+bytes
 	}
-	m.put(key, r)
+	m.Put(key, r, int64(size))
 	return count, nil
 }
 
@@ -106,35 +99,4 @@ func (r *result) update(ctx context.Context, x *exec.Executor, o *plan.Outline, 
 	}
 	after, err := x.Count(ctx, o.Over(now), nil)
 	return r.count + after - before, true, err
-}
-
-func (m *Memory) get(key string) *result {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if r := m.newer[key]; r != nil {
-		return r
-	}
-	return m.older[key]
-}
-
-func (m *Memory) put(key string, r *result) {
-	if r.bytes > m.budget/2 {
-		return
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if old := m.newer[key]; old != nil {
-		m.newerBytes -= old.bytes
-	}
-	if m.newerBytes += r.bytes; m.newerBytes > m.budget/2 {
-		m.older, m.newer, m.newerBytes = m.newer, map[string]*result{}, r.bytes
-	}
-	m.newer[key] = r
-}
-
-// Clear forgets everything.
-func (m *Memory) Clear() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.older, m.newer, m.newerBytes = nil, map[string]*result{}, 0
 }
