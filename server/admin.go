@@ -9,12 +9,14 @@ import (
 
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/cluster"
 )
 
 // adminService implements the calls that look after the database as a whole.
 type adminService struct {
 	throngv1.UnimplementedAdminServiceServer
-	db *engine.DB
+	db   *engine.DB
+	node *cluster.Node // or nil
 }
 
 func (s *adminService) Backup(_ *throngv1.BackupRequest, stream throngv1.AdminService_BackupServer) error {
@@ -69,7 +71,11 @@ func (b *backupReceiver) Read(into []byte) (int, error) {
 }
 
 func (s *adminService) Check(ctx context.Context, _ *throngv1.CheckRequest) (*throngv1.CheckResponse, error) {
-	c, err := s.db.Check(ctx)
+	check := s.db.Check
+	if s.node != nil {
+		check = s.node.Check
+	}
+	c, err := check(ctx)
 	if err != nil {
 		return nil, err
 	}

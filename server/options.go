@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/throngdb/throng/server/auth"
+	"github.com/throngdb/throng/server/cluster"
 )
 
 // Options configure New. Each one that is zero has a default.
@@ -18,6 +19,8 @@ type Options struct {
 	Log *slog.Logger
 	// Metrics, if set, is where the server keeps them.
 	Metrics *prometheus.Registry
+	// Node is set if the database is a cluster's.
+	Node *cluster.Node
 	Bounds
 }
 

@@ -30,6 +30,10 @@ type Accounts struct {
 	path   string
 	mu     sync.Mutex // held to replace the roster
 	roster atomic.Pointer[roster]
+
+	// In a cluster, these are guarded by mu too.
+	store    Store
+	revision uint64
 }
 
 // roster is immutable, so signing in takes no lock.
@@ -68,19 +72,25 @@ func Open(dir string) (*Accounts, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return a, nil
 	}
-	var file accountsFile
+	var byName map[string]*Principal
 	if err == nil {
-		err = json.Unmarshal(data, &file)
-	}
-	byName := map[string]*Principal{}
-	for i := 0; err == nil && i < len(file.Accounts); i++ {
-		byName[file.Accounts[i].Name], err = file.Accounts[i].principal()
+		byName, err = decode(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the accounts in %s: %w", a.path, err)
 	}
 	a.roster.Store(newRoster(byName))
 	return a, nil
+}
+
+func decode(data []byte) (map[string]*Principal, error) {
+	var file accountsFile
+	err := json.Unmarshal(data, &file)
+	byName := map[string]*Principal{}
+	for i := 0; err == nil && i < len(file.Accounts); i++ {
+		byName[file.Accounts[i].Name], err = file.Accounts[i].principal()
+	}
+	return byName, err
 }
 
 // IsSetUp reports whether callers need a secret.
@@ -138,16 +148,26 @@ func (a *Accounts) replace(name string, replacement func(old *Principal) (*Princ
 		return invalidf("a database has at most %d accounts", maxAccounts)
 	}
 	after := newRoster(byName)
-	if err := a.save(after); err != nil {
+	if err = a.share(after); err == nil {
+		err = a.save(after)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot store the accounts: %w", err)
 	}
-	a.roster.Store(after)
-	for _, old := range []*Principal{before.byName[name], before.anonymous} {
-		if old != nil {
+	a.install(after)
+	return nil
+}
+
+func (a *Accounts) install(after *roster) {
+	before := a.roster.Swap(after)
+	if before.anonymous != nil {
+		before.anonymous.outdated.Store(true)
+	}
+	for name, old := range before.byName {
+		if after.byName[name] != old {
 			old.outdated.Store(true)
 		}
 	}
-	return nil
 }
 
 func (a *Accounts) save(r *roster) error {

@@ -82,6 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.retentionCommand(),
 		a.replCommand(),
 		a.serveCommand(),
+		a.clusterCommand(),
 		a.adoptCommand(),
 		a.migrateCommand(),
 		a.ingestCommand(),

@@ -46,7 +46,7 @@ func withAdvice(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\n%s", err, "Name another with --db, or start one with 'throng import' or 'throng add --create'.")
 	case status.Code(err) == codes.Unavailable && strings.Contains(err.Error(), "server preface"):
 		return fmt.Errorf("%w\n%s", err, "If the server has a certificate, give --tls or --tls-ca.")
-	case status.Code(err) == codes.Unavailable && cmd.Flags().Changed("server"):
+	case status.Code(err) == codes.Unavailable && cmd.Flags().Changed("server") && server.Reason(err) != server.ReasonUnavailable:
 		return fmt.Errorf("%w\n%s", err, "Check that 'throng serve' is running at "+cmd.Flag("server").Value.String()+".")
 	case hinted && cmd.Flags().Lookup(hint.flag) != nil:
 		return fmt.Errorf("%w\n%s", err, hint.text)

@@ -29,6 +29,11 @@ func own(dir string, options Options) (*owner, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	listener, err := listen(dir)
+	if node := options.Serving.Node; err == nil && node != nil {
+		if err = node.Start(dir, db, options.Serving.Accounts); err != nil {
+			listener.Close()
+		}
+	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -56,6 +61,9 @@ func (o *owner) leave(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	o.server.Shutdown(ctx)
+	if node := o.server.Options().Node; node != nil {
+		node.Close()
+	}
 	// A command whose first write was refused leaves nothing behind.
 	if o.door.role == roleCommand && o.db.Unused() && !o.server.Options().Accounts.IsSetUp() {
 		_ = os.Remove(privateDir(o.dir))

@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// pieceBytes is the most data in one message. NATS allows 1 MiB, headers included.
+const pieceBytes = 512 << 10
+
+// An entry's subject is log.KIND.inline, or log.KIND.parcel if it only names its data.
+const (
+	// A request is for the engine. An empty one is a mark, which only takes a position.
+	requestKind = "request"
+	// A cut is a request that has all shards take snapshots, so that the log can go.
+	cutKind  = "cut"
+	voteKind = "vote"
+
+	// idHeader repeats the ID by which JetStream drops a message that is sent again.
+	idHeader = "Throng-Id"
+)
+
+// entry is one message of the log.
+type entry struct {
+	position uint64
+	kind, id string
+	inParcel bool
+	data     []byte
+}
+
+func newEntry(position uint64, subject string, header nats.Header, data []byte) *entry {
+	rest, inParcel := strings.CutSuffix(subject, ".parcel")
+	rest = strings.TrimSuffix(rest, ".inline")
+	return &entry{position, rest[strings.LastIndexByte(rest, '.')+1:], header.Get(idHeader), inParcel, data}
+}
+
+// open returns an entry's data, and its size.
+func (n *Node) open(e *entry) (io.Reader, int64, error) {
+	if !e.inParcel {
+		return bytes.NewReader(e.data), int64(len(e.data)), nil
+	}
+	p, err := parcelOf(e)
+	return n.unpack(p), p.Size, err
+}
+
+// message returns an entry that is ready to publish, after storing its data if that is large.
+func (n *Node) message(ctx context.Context, kind, id string, data io.Reader, size int64) (m *nats.Msg, err error) {
+	form := ".inline"
+	m = &nats.Msg{Header: nats.Header{idHeader: {id}, jetstream.MsgIDHeader: {id}}}
+	if size > pieceBytes {
+		form = ".parcel"
+		m.Data, err = n.packEntry(ctx, data)
+	} else if size > 0 {
+		m.Data = make([]byte, size)
+		_, err = io.ReadFull(data, m.Data)
+	}
+	m.Subject = n.subject("log." + kind + form)
+	return m, err
+}
+
+// publish makes one attempt to append to the log, and returns the position.
+func (n *Node) publish(ctx context.Context, m *nats.Msg) (uint64, error) {
+	before := n.position()
+	ack, err := n.js.PublishMsg(ctx, m, jetstream.WithRetryAttempts(0))
+	if err != nil {
+		return 0, err
+	}
+	if ack.Sequence <= before && !ack.Duplicate {
+		err = fmt.Errorf("the log in NATS has lost writes: it ends at %d, and this node has applied %d", ack.Sequence, before)
+		n.stop(err)
+	}
+	return ack.Sequence, err
+}
+
+// append may send a message many times, well within the time that JetStream remembers its ID.
+func (n *Node) append(ctx context.Context, m *nats.Msg) (uint64, error) {
+	return persist(ctx, n, time.Second, func(ctx context.Context) (uint64, error) { return n.publish(ctx, m) })
+}
+
+// errTrimmed is a part of the log, or a parcel, that is gone.
+var errTrimmed = errors.New("it is no longer in NATS")
+
+// fetch returns the first entry from a position on whose subject matches, or nil.
+// Any NATS server with a copy of the log answers, and it may be behind.
+func (n *Node) fetch(ctx context.Context, from uint64, subject string) (*entry, error) {
+	m, err := within(ctx, 500*time.Millisecond, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return n.log.GetMsg(ctx, from, jetstream.WithGetMsgSubject(n.subject(subject)))
+	})
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return newEntry(m.Sequence, m.Subject, m.Header, m.Data), nil
+}
+
+// reader reads the log in order. JetStream announces each entry once it is safe,
+// and the reader fetches those whose announcement it has missed.
+type reader struct {
+	*Node
+	announced chan *nats.Msg
+	next      uint64
+	ahead     *entry // was announced, and comes after next
+	behind    bool   // the last entry had to be fetched
+	idle      *time.Timer
+}
+
+// idlePoll is how long the loss of the latest announcement can go unnoticed.
+const idlePoll = 100 * time.Millisecond
+
+// read fails with errTrimmed at a gap.
+func (r *reader) read() (*entry, error) {
+	for r.ctx.Err() == nil {
+		r.hear()
+		e := r.ahead
+		if r.behind = e == nil || e.position > r.next; r.behind {
+			if e, _ = r.fetch(r.ctx, r.next, "log.>"); e == nil {
+				if r.behind = false; r.ahead != nil {
+					r.pause(r.ctx, 5*time.Millisecond)
+				}
+				continue
+			}
+		}
+		if e.position > r.next {
+			return nil, fmt.Errorf("the log skips from %d to %d: %w", r.next-1, e.position, errTrimmed)
+		}
+		r.next++
+		return e, nil
+	}
+	return nil, r.Err()
+}
+
+// hear makes ahead the first announcement from next on, if one comes in time.
+func (r *reader) hear() {
+	for r.idle.Reset(idlePoll); r.ahead == nil || r.ahead.position < r.next; {
+		if r.ahead = nil; r.behind && len(r.announced) == 0 {
+			return
+		}
+		select {
+		case m := <-r.announced:
+			position, _ := strconv.ParseUint(m.Header.Get(jetstream.SequenceHeader), 10, 64)
+			r.ahead = newEntry(position, m.Subject, m.Header, m.Data)
+		case <-r.idle.C:
+			return
+		case <-r.ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package cluster
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// syncs lets the reads that arrive during one round share the next.
+type syncs struct {
+	mu      sync.Mutex
+	next    *round
+	running bool
+
+	// Only the goroutine of the running round uses the rest.
+	settled uint64 // the roster's doubts when the last mark was made
+	floor   uint64 // that mark's position
+}
+
+// round finds out how far a node must be for a read.
+type round struct {
+	version, position uint64
+	err               error
+	done              chan struct{}
+}
+
+// Sync implements engine.Cluster.
+//
+// Whatever a caller has seen, some member has applied. So if all members say how
+// far they are, the furthest is far enough, and JetStream need not have a leader.
+// If one does not answer, or has left, a mark in the log is far enough instead.
+func (n *Node) Sync(ctx context.Context) error {
+	if err := n.awaitMembership(ctx); err != nil {
+		return err
+	}
+	r := n.nextRound()
+	select {
+	case <-r.done:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if r.err != nil {
+		return r.err
+	}
+	for pause, checked := 50*time.Microsecond, time.Now(); n.replica.Version() < r.version || n.position() < r.position; pause = min(2*pause, retryPause) {
+		if n.replica.Version() < r.version {
+			_, _ = within(ctx, pingInterval, func(ctx context.Context) (any, error) { return nil, n.replica.Await(ctx, r.version) })
+		} else {
+			n.pause(ctx, pause)
+		}
+		if err := n.interrupted(ctx); err != nil {
+			return err
+		}
+		if time.Since(checked) >= pingInterval {
+			if err := n.stalled(ctx); err != nil {
+				return err
+			}
+			checked = time.Now()
+		}
+	}
+	return nil
+}
+
+func (n *Node) nextRound() *round {
+	s := &n.syncs
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.next == nil {
+		s.next = &round{done: make(chan struct{})}
+	}
+	if !s.running {
+		s.running = true
+		go n.runRounds()
+	}
+	return s.next
+}
+
+func (n *Node) runRounds() {
+	for s := &n.syncs; ; {
+		s.mu.Lock()
+		r := s.next
+		s.next, s.running = nil, r != nil
+		s.mu.Unlock()
+		if r == nil {
+			return
+		}
+		r.version, r.err = n.furthest()
+		r.position = s.floor
+		close(r.done)
+	}
+}
+
+// furthest returns the latest version of any member, or else raises the floor.
+func (n *Node) furthest() (version uint64, _ error) {
+	s := &n.syncs
+	for start := time.Now(); ; {
+		// A node leaves the view only after the doubts have grown.
+		v, doubts := n.roster.view.Load(), n.roster.doubts.Load()
+		if doubts == s.settled && !v.hasSilent() && time.Now().Before(v.until) {
+			states := n.pingAll(v)
+			for _, state := range states {
+				version = max(version, state.version)
+			}
+			if len(states) == len(v.peers) {
+				return version, nil
+			}
+		}
+		position, err := n.mark(requestKind)
+		if err == nil {
+			s.settled, s.floor = doubts, position
+			return 0, nil
+		} else if time.Since(start) > n.charter.patience() {
+			return 0, unavailable("neither all nodes nor JetStream answer: %v", err)
+		} else if !n.pause(n.ctx, retryPause) {
+			return 0, n.interrupted(n.ctx)
+		}
+	}
+}
