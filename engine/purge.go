@@ -140,6 +140,7 @@ func (p *purger) handOver(staging *object.Overflow, j *job) {
 
 // closeStaging may be repeated.
 func (p *purger) closeStaging(staging *object.Overflow) {
+	staging.Hold(0)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.stagings[staging] {
