@@ -20,6 +20,7 @@ import (
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/recount"
+	"github.com/throngdb/throng/engine/internal/rollup"
 	"github.com/throngdb/throng/store"
 )
 
@@ -38,6 +39,8 @@ type Options struct {
 	ResultCache int64
 	// Workers is how many goroutines one count may use. Zero means GOMAXPROCS.
 	Workers int
+	// Strategy overrules the choice between scanning and probing, to measure it.
+	Strategy Strategy
 	// DiskReserve is the free disk space, in bytes, below which writes that add
 	// data fail with ErrNoSpace. Zero means 512 MiB, or a tenth of a small disk.
 	DiskReserve uint64
@@ -49,6 +52,16 @@ type Options struct {
 	now  func() time.Time
 }
 
+// Strategy says how an AND is run. It never changes an answer.
+type Strategy = exec.Strategy
+
+// The strategies.
+const (
+	Planned     = exec.Planned
+	AlwaysScan  = exec.AlwaysScan
+	AlwaysProbe = exec.AlwaysProbe
+)
+
 // DB is an open database.
 type DB struct {
 	store       *store.Store
@@ -59,6 +72,7 @@ type DB struct {
 	current     atomic.Pointer[Version]
 	syntax      cache[parsed]
 	results     *recount.Memory // or nil
+	rollUps     *rollup.Cache
 	pins        pins
 	definitions sync.RWMutex // see submitVetted
 	now         func() time.Time
@@ -91,13 +105,15 @@ func Open(dir string, opts Options) (*DB, error) {
 	db := &DB{
 		store:    s,
 		now:      opts.now,
-		executor: exec.New(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), exec.Planned),
+		executor: exec.New(cmp.Or(opts.Workers, runtime.GOMAXPROCS(0)), opts.Strategy),
 	}
 	if opts.ResultCache > 0 {
 		db.results = recount.New(opts.ResultCache)
 	}
+	memory := cmp.Or(opts.Memory, halfOfMemory())
+	db.rollUps = rollup.New(memory/16, db.executor)
 	// The collector lets the heap grow to twice what is live.
-	if db.checkpoints, err = loadCheckpoint(s, cmp.Or(opts.Memory, halfOfMemory())/2); err == nil {
+	if db.checkpoints, err = loadCheckpoint(s, memory/2); err == nil {
 		db.purger, err = newPurger(db)
 	}
 	if err == nil {

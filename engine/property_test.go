@@ -93,6 +93,7 @@ func (r *trial) open() {
 	// The smaller budget is far below the data, which keeps leaving memory.
 	r.db, err = Open(r.dir, Options{Create: true, Memory: []int64{0, 1 << 20}[r.IntN(2)], ResultCache: []int64{0, 1 << 20}[r.IntN(2)]})
 	must(r, err)
+	r.db.rollUps.Least = 0
 }
 
 func (r *trial) restart(crash bool) {
@@ -171,8 +172,12 @@ func (r *trial) ask(q question) {
 	var segments []*Segment
 	for i, first := 0, r.IntN(2); i < 2; i++ {
 		literal := i == first
-		planned, err := (&Version{db: &DB{literal: literal}, catalog: catalogs[i]}).Segment(q.Query)
-		must(r, err)
+		v := &Version{db: &DB{literal: literal, rollUps: r.db.rollUps}, catalog: catalogs[i]}
+		planned, err := v.Segment(q.Query)
+		if must(r, err); r.IntN(2) == 0 { // the second time, windows are rolled up
+			planned, err = v.Segment(q.Query)
+			must(r, err)
+		}
 		for _, executor := range r.executors(planned.plan.Nodes) {
 			s := Segment{query: planned.query, day: planned.day, plan: planned.plan, version: &Version{db: &DB{executor: executor}, catalog: catalogs[i]}}
 			count, err := s.Count(r.Context())

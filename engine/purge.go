@@ -103,6 +103,7 @@ func (p *purger) publish(v *Version, kind purging) error {
 // forgetQueries drops what may quote an erased ID, or hold on to an ended version.
 func (db *DB) forgetQueries() {
 	db.pins.clear()
+	db.rollUps.Clear()
 	if db.syntax.table.Store(nil); db.results != nil {
 		db.results.Clear()
 	}

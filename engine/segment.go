@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/plan"
@@ -67,12 +68,22 @@ func (v *Version) plan(ctx context.Context, q Query) (s *Segment, err error) {
 	if s.day, err = v.day(q.AsOf); err != nil {
 		return nil, err
 	}
-	p, err := plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx})
+	// A cached plan would miss a roll-up that comes, and keep one that goes.
+	fleeting := false
+	rollUp := func(label string, days []*bitmap.Bitmap) *bitmap.Bitmap {
+		if v.db.rollUps == nil || !v.db.rollUps.Suits(label, days) {
+			return nil
+		}
+		fleeting = true
+		return v.db.rollUps.Union(ctx, label, days)
+	}
+	p, err := plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx, RollUp: rollUp})
 	if err != nil {
 		return nil, err
 	}
-	s.plan = *p
-	v.plans.put(q.Expression, s, p.Size)
+	if s.plan = *p; !fleeting {
+		v.plans.put(q.Expression, s, p.Size)
+	}
 	return s, nil
 }
 
