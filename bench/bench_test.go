@@ -22,6 +22,9 @@ func TestSuitesAgree(t *testing.T) {
 		"real":      "| sample union",
 		"pages":     "| middle",
 		"shapes":    "| fresh writes",
+		"planner":   "| fresh writes",
+		"window":    "| month",
+		"breadth":   "| write one user",
 		"files":     "| Import 80000 pairs",
 	} {
 		t.Run(name, func(t *testing.T) {

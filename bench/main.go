@@ -8,7 +8,10 @@
 //	real       pairs and wide unions over public data sets (needs -real DIR)
 //	pages      a page of IDs at the start, middle and end of a large segment
 //	shapes     random expressions over data that nothing was tuned to
-//	serving    batches, repeated counts, counts under writes, and small calls
+//	planner    the same kinds of expression, beside scanning or probing throughout
+//	window     thirty days of an event, through their roll-up
+//	breadth    counts, pages, overlaps and writes through every interface, at three sizes
+//	serving batches, repeated counts, counts under writes, and small calls
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
 //	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise
@@ -86,6 +89,9 @@ var suites = []suite{
 	{"real", realSuite},
 	{"pages", pagesSuite},
 	{"shapes", shapesSuite},
+	{"planner", plannerSuite},
+	{"window", windowSuite},
+	{"breadth", breadthSuite},
 	{"campaigns", campaignsSuite},
 	{"insight", insightSuite},
 	{"files", filesSuite},

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"time"
@@ -12,10 +13,16 @@ import (
 
 // referenceAudience draws every tag independently and uniformly.
 func referenceAudience(b *bench) *audience {
-	a, random := newAudience(b.users), b.random()
+	return referenceTags(b.random(), b.users, func(string) bool { return true })
+}
+
+func referenceTags(random *rand.Rand, users int, wanted func(name string) bool) *audience {
+	a := newAudience(users)
 	draw := func(percent float64, names ...string) {
 		for _, name := range names {
-			a.add(name, uniform(random, b.users, percent/100))
+			if wanted(name) {
+				a.add(name, uniform(random, users, percent/100))
+			}
 		}
 	}
 	for i, name := range numbered("d", 1, 8) {

@@ -59,11 +59,7 @@ func (b *bench) raceShape(ctx context.Context, random *rand.Rand, s shape) (*rac
 	}
 	a.add(knownTag, a.known)
 
-	var queries []query
-	for range expressionsPerShape {
-		e := randomExpression(random, pick(shapeTags, random.Perm(len(shapeTags))[:2+random.IntN(11)]))
-		queries = append(queries, query{e.String(), e.String(), e.sequences()})
-	}
+	queries := randomQueries(random, expressionsPerShape)
 	r := new(race)
 	enterInProcess(ctx, r, db, queries)
 	for _, parts := range slices.Compact([]int{1, cores()}) {
@@ -72,4 +68,12 @@ func (b *bench) raceShape(ctx context.Context, random *rand.Rand, s shape) (*rac
 		}
 	}
 	return r, r.measure(ctx, b.rounds)
+}
+
+func randomQueries(random *rand.Rand, n int) (queries []query) {
+	for range n {
+		e := randomExpression(random, pick(shapeTags, random.Perm(len(shapeTags))[:2+random.IntN(11)]))
+		queries = append(queries, query{e.String(), e.String(), e.sequences()})
+	}
+	return queries
 }

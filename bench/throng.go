@@ -53,8 +53,10 @@ func stageIntegers(ctx context.Context, im *engine.Import, a *audience) error {
 	return nil
 }
 
+const batchIDs = 1 << 16
+
 func inBatches(users *roaring.Bitmap, each func([]uint32) error) error {
-	batch := make([]uint32, 1<<16)
+	batch := make([]uint32, batchIDs)
 	for rest := users.ManyIterator(); ; {
 		n := rest.NextMany(batch)
 		if n == 0 {
