@@ -92,7 +92,9 @@ func (f *fuse) stopRecycling() (resume func()) {
 func (f *fuse) create(name string, category vfs.DiskWriteCategory, open func() (vfs.File, error)) (vfs.File, error) {
 	var file vfs.File
 	err := f.change(func() (err error) {
-		file, err = open()
+		if file, err = open(); err == nil && strings.HasSuffix(name, ".log") {
+			file, err = newRunway(file)
+		}
 		return err
 	})
 	switch {
