@@ -30,6 +30,8 @@ func TestACL(t *testing.T) {
 		MGET app:1 other -> -NOPERM No permissions to access a key
 		GEORADIUS app:g 0 0 1 km STORE other -> -NOPERM No permissions to access a key
 		KEYS * -> *["app:1" "tag:app"]
+		DBSIZE -> :2
+		INFO keyspace -> "# Keyspace\r\ndb0:keys=2\r\n"
 		DEL app:1 -> -NOPERM User app has no permissions to run the 'del' command
 		SETBIT app:1 1 1 -> -NOPERM...
 		GETBIT app:1 1 -> :1

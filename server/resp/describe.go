@@ -20,7 +20,7 @@ func info(c *conn, args [][]byte) {
 		wanted[word(arg)] = true
 	}
 	var keyspace string
-	if n := c.tx.Len(); n > 0 {
+	if n := c.countKeys(); n > 0 {
 		keyspace = fmt.Sprintf("db0:keys=%d\r\n", n)
 	}
 	var sections []string

@@ -100,7 +100,21 @@ func scan(c *conn, args [][]byte) {
 	c.out.Texts(names...)
 }
 
-func dbSize(c *conn, _ [][]byte) { c.out.Int(int64(c.tx.Len())) }
+func dbSize(c *conn, _ [][]byte) { c.out.Int(int64(c.countKeys())) }
+
+// countKeys counts those that the caller may use. For one who is kept to some,
+// that means reading every name.
+func (c *conn) countKeys() (n int) {
+	if c.rules.allKeys && !c.principal.Scope.HidesNames() {
+		return c.tx.Len()
+	}
+	c.tx.Scan(0, math.MaxInt, func(name []byte, _ keys.Kind) {
+		if c.mayUse(name) {
+			n++
+		}
+	})
+	return n
+}
 
 // isFlushMode reports whether args are nothing, SYNC or ASYNC.
 func isFlushMode(args [][]byte) bool {

@@ -56,7 +56,7 @@ func table() []row {
 		{"renamenx", 3, two, writes, fast, "keyspace", rename(ifAllNew)},
 		{"keys", 2, none, reads, slow | dangerous, "keyspace", listKeys},
 		{"scan", -2, none, reads, slow, "keyspace", scan},
-		{"dbsize", 1, none, reads, fast | counts, "keyspace", dbSize},
+		{"dbsize", 1, none, reads, fast | counts | slow, "keyspace", dbSize},
 		{"flushdb", -1, none, shrinks, admin | dangerous, "keyspace", flush},
 		{"flushall", -1, none, shrinks, admin | dangerous, "keyspace", flush},
 		{"expire", -3, one, shrinks, fast | blind, "keyspace", expire("expire", inSeconds)},
