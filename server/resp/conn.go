@@ -1,6 +1,7 @@
 package resp
 
 import (
+	"io"
 	"net"
 	"sync"
 	"time"
@@ -25,6 +26,7 @@ type conn struct {
 	socket net.Conn
 	opened time.Time
 	in     frame.Reader
+	batch  []request // from the last read
 	out    frame.Replies
 	outbox *outbox
 
@@ -73,19 +75,28 @@ func (c *conn) serve(full bool) {
 		c.flush()
 		return
 	}
-	var batch []request
-	for !c.closing && c.in.Fill(c.socket) == nil {
-		for more := true; more && !c.closing; {
-			var mistake error
-			batch, more, mistake = c.read(batch[:0])
-			if c.run(batch); mistake != nil && !c.closing {
-				c.out.Error("ERR " + mistake.Error())
-				c.closing = true
-			}
-			clear(batch)
+	if !c.converseDirectly() {
+		for !c.closing {
+			c.answer(c.socket)
 		}
-		c.flush()
 	}
+}
+
+// answer reads once, and reports whether that led to a last reply to send.
+func (c *conn) answer(source io.Reader) (replied bool) {
+	c.closing = c.in.Fill(source) != nil
+	for more := true; more && !c.closing; {
+		var mistake error
+		c.batch, more, mistake = c.read(c.batch[:0])
+		if c.run(c.batch); mistake != nil && !c.closing {
+			c.out.Error("ERR " + mistake.Error())
+			c.closing = true
+		}
+		clear(c.batch)
+	}
+	replied = len(c.out.Bytes) > 0
+	c.flush()
+	return replied
 }
 
 // read appends the commands that have arrived. A stranger's are taken one by

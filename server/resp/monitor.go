@@ -85,7 +85,7 @@ func (m *monitor) add(line []byte) {
 	}
 	if len(m.lines) > maxMonitorBytes {
 		m.ended = true
-		go m.client.socket.Close() // which may wait, under TLS
+		drop(m.client.socket)
 		return
 	}
 	m.lines = append(m.lines, line...)
@@ -103,7 +103,7 @@ func (m *monitor) forward() {
 		m.mu.Unlock()
 		p, err := m.client.server.options.Accounts.Refresh(m.principal)
 		if err != nil || p != m.principal && !rulesOf(&p.Account).commands[byName["monitor"].index] || m.client.outbox.send(lines) != nil {
-			_ = m.client.socket.Close()
+			drop(m.client.socket)
 			return
 		}
 		m.principal = p

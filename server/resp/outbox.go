@@ -37,9 +37,7 @@ func newOutbox(socket net.Conn, stall time.Duration) *outbox {
 		o.raw, _ = tcp.SyscallConn() // fails only for a nil connection
 	}
 	o.attempt = func(fd uintptr) bool {
-		if n, err := syscall.Write(int(fd), o.unsent); err == nil {
-			o.unsent = o.unsent[n:]
-		}
+		o.unsent = o.unsent[writeSome(fd, o.unsent):]
 		return true
 	}
 	return o
@@ -52,7 +50,7 @@ func (o *outbox) send(data []byte) error {
 	for o.bytes > maxBacklog && o.err == nil {
 		o.changed.Wait()
 	}
-	if o.err == nil && !o.draining && o.raw != nil {
+	if o.err == nil && !o.draining && o.raw != nil && len(data) > 0 {
 		o.unsent = data
 		o.err = o.raw.Write(o.attempt)
 		data, o.unsent = o.unsent, nil
@@ -79,7 +77,7 @@ func (o *outbox) drain() {
 		_, err := o.socket.Write(part)
 		_ = o.socket.SetWriteDeadline(time.Time{})
 		if err != nil {
-			_ = o.socket.Close() // so that the reader ends too
+			drop(o.socket) // so that the reader ends too
 		}
 		o.mu.Lock()
 		o.bytes, o.err = o.bytes-len(part), err
@@ -98,3 +96,7 @@ func (o *outbox) close() {
 	o.mu.Unlock()
 	_ = o.socket.Close()
 }
+
+// drop closes a socket from outside its connection's goroutine. Closing waits
+// for that goroutine to leave a read, or under TLS for the client.
+func drop(socket net.Conn) { go socket.Close() }

@@ -128,7 +128,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() {
 		s.cancel()
 		for _, c := range clients {
-			_ = c.socket.Close()
+			drop(c.socket)
 		}
 	})()
 	s.running.Wait()

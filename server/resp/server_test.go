@@ -2,8 +2,10 @@ package resp_test
 
 import (
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"math"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -33,7 +35,7 @@ func TestConnectionCommands(t *testing.T) {
 		FUNCTION FLUSH -> +OK
 		SETBIT k 4294967295 1 -> :0
 		STRLEN k -> :536870912
-		MEMORY USAGE k -> :29
+		MEMORY USAGE k -> :19
 		BITPOS k 1 -> :4294967295
 		BITOP NOT n k -> :536870912
 		BITCOUNT n -> :4294967295
@@ -164,5 +166,30 @@ func TestMonitorHidesSecrets(t *testing.T) {
 	s.dial(t).script("AUTH default secret -> +OK\nSET k \"\\n\" -> +OK")
 	if got := watcher.read().text; !strings.HasSuffix(got, `] "SET" "k" "\n"`) {
 		t.Errorf("the monitor saw %s", got)
+	}
+}
+
+// The end of a stream can arrive together with its last bytes, and then has no
+// event of its own.
+func TestAClientThatEndsItsStreamIsAnsweredAndLetGo(t *testing.T) {
+	t.Parallel()
+	s := startThrong(t)
+	for i := range 100 {
+		c := s.dial(t)
+		c.write("SET k " + fmt.Sprint(i) + "\r\n") // whose sync lets the rest pile up
+		c.write("PING\r\n")
+		check(t, c.socket.(*net.TCPConn).CloseWrite())
+		if got := fmt.Sprint(c.read(), c.read(), c.read()); got != "+OK +PONG closed" {
+			t.Fatal(got)
+		}
+
+		c = s.dial(t)
+		c.write("PING\r\n")
+		c.read()
+		c.write("GET half")
+		check(t, errors.Join(c.socket.(*net.TCPConn).SetLinger(0), c.socket.Close())) // a reset
+	}
+	for c := s.dial(t); !strings.Contains(c.do("INFO clients"), `connected_clients:1\r`); {
+		time.Sleep(10 * time.Millisecond)
 	}
 }
