@@ -93,8 +93,10 @@ func (m *model) importEventRows(event string, opts CommitOptions, share float64)
 	known := m.known.count()
 	var stage []func(*trial, *Import)
 	batches(m, rows, func(users []int, ids IDs, rows []occurrence) {
-		if m.submit(users...); !refused {
+		if !refused {
 			m.meet(users...)
+		} else if !m.inCluster {
+			m.submit(users...)
 		}
 		batch := EventRows{IDs: ids, Events: []string{event}}
 		for _, o := range rows {

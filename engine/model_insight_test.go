@@ -53,9 +53,11 @@ func (m *model) inspect() {
 	}
 
 	m.then(func(r *trial) {
-		r.survey()
-		db := &DB{literal: r.IntN(3) == 0, executor: r.executors(1)[0]}
-		in := inspection{r, &Version{db: db, catalog: r.layouts[r.IntN(len(r.layouts))]}, dayText(asOf)}
+		in := inspection{r, r.db.Current(), dayText(asOf)}
+		if r.nodes == nil {
+			r.survey()
+			in.shared = &Version{db: &DB{literal: r.IntN(3) == 0, executor: r.executors(1)[0]}, catalog: r.layouts[r.IntN(len(r.layouts))]}
+		}
 		in.batch(texts)
 		in.waterfall(texts, []string{"AND", "AND", "OR", "XOR"}[r.IntN(4)])
 		in.overlap(texts[:2+r.IntN(3)])

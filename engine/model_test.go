@@ -75,9 +75,10 @@ type model struct {
 	zone        *time.Location
 	changes     []time.Time // of its clocks; events happen around them
 
-	turn      int            // which form the next question is about
-	inspected int            // which attribute the next breakdown is by
-	lasting   bool           // set while making an expression that must outlive dropped tags
+	turn      int  // which form the next question is about
+	inspected int  // which attribute the next breakdown is by
+	lasting   bool // set while making an expression that must outlive dropped tags
+	inCluster bool
 	answered  map[string]int // how often a form held some users but not all
 }
 
@@ -155,7 +156,7 @@ func idsOf(users []int) []string {
 	return ids
 }
 
-// submit fixes the order of text users, which even a refused import does.
+// submit fixes the order of text users, which even a refused import does on one machine.
 func (m *model) submit(users ...int) {
 	for _, user := range users {
 		if user >= firstText && !m.seen[user] {

@@ -64,6 +64,10 @@ type trial struct {
 	db      *DB
 	reached map[blockShape]bool
 
+	// In a cluster, db is one of these.
+	nodes       []*DB
+	restartNode func(node int, wipe bool) *DB
+
 	surveyed *Version
 	layouts  []*catalog.Catalog // of surveyed, with every tag in one layout
 }
@@ -97,6 +101,11 @@ func (r *trial) open() {
 }
 
 func (r *trial) restart(crash bool) {
+	if r.nodes != nil {
+		node := r.IntN(len(r.nodes))
+		r.nodes[node] = r.restartNode(node, crash)
+		return
+	}
 	runtime.GC() // orphans objects, for the checkpoint to delete
 	if crash {
 		halt(r, r.db)
@@ -167,6 +176,10 @@ func (r *trial) executors(nodes int) (all []*exec.Executor) {
 }
 
 func (r *trial) ask(q question) {
+	if r.nodes != nil {
+		r.askCluster(q)
+		return
+	}
 	r.survey()
 	catalogs := []*catalog.Catalog{r.surveyed.catalog, r.layouts[r.IntN(len(r.layouts))]}
 	var segments []*Segment
@@ -188,7 +201,11 @@ func (r *trial) ask(q question) {
 			segments = append(segments, &s)
 		}
 	}
-	contains, err := segments[r.IntN(len(segments))].Contains(r.Context(), idsOf(q.asked))
+	r.checkMembers(q, segments[r.IntN(len(segments))])
+}
+
+func (r *trial) checkMembers(q question, s *Segment) {
+	contains, err := s.Contains(r.Context(), idsOf(q.asked))
 	must(r, err)
 	for i, user := range q.asked {
 		if contains[i] != q.want[user] {
@@ -196,7 +213,7 @@ func (r *trial) ask(q question) {
 		}
 	}
 	if q.listed {
-		r.checkListing(q.Query, segments[r.IntN(len(segments))], q.listing)
+		r.checkListing(q.Query, s, q.listing)
 	}
 }
 

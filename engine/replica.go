@@ -54,8 +54,8 @@ type Proposal struct {
 	Size    int64
 	// Agreed is set if it cannot be applied without votes from all shards.
 	Agreed bool
-	// Cuts is set if the log may not be kept up to and including it.
-	Cuts bool
+	// Erases is set if the log, up to and including it, names erased users.
+	Erases bool
 }
 
 // Replica is the side of a database that its Cluster drives.

@@ -96,7 +96,7 @@ func propose[Reply any](ctx context.Context, r *Replica, q request, b body) (rep
 	head = append(binary.LittleEndian.AppendUint32(nil, uint32(len(head))), head...)
 	outcome, err := r.options.Cluster.Propose(ctx, Proposal{
 		Request: io.MultiReader(bytes.NewReader(head), b), Size: int64(len(head)) + b.Size(),
-		Agreed: q.Agreed, Cuts: q.Kind == eraseRequest || q.Kind == restoreRequest || q.Kind == cutRequest,
+		Agreed: q.Agreed, Erases: q.Kind == eraseRequest || q.Kind == restoreRequest || q.Kind == cutRequest,
 	})
 	if err != nil {
 		return reply, err

@@ -23,8 +23,7 @@ type follower struct {
 	votes   map[string]*entry
 
 	applied  atomic.Pointer[applied]
-	lastCut  atomic.Uint64
-	uncut    atomic.Int64 // bytes since then
+	uncut    atomic.Int64 // bytes since the last cut
 	awaited  atomic.Int64 // the shard, from 1, whose vote holds everything up
 	outcomes sync.Map     // from the ID of an entry of this node's to its chan engine.Outcome
 }
@@ -69,7 +68,7 @@ func (n *Node) applyNext() (err error) {
 	}
 	data, size, err := n.open(e)
 	var outcome engine.Outcome
-	if err == nil && e.kind != voteKind && size > 0 {
+	if err == nil && (e.kind == requestKind || e.kind == erasureKind) && size > 0 {
 		outcome, err = n.replica.Apply(n.ctx, e.position, data)
 	}
 	if err != nil {
@@ -77,7 +76,6 @@ func (n *Node) applyNext() (err error) {
 	}
 	f.applied.Store(&applied{e.position, n.db.Current()})
 	if f.uncut.Add(size + entryOverhead); e.kind == cutKind {
-		f.lastCut.Store(e.position)
 		f.uncut.Store(0)
 		nudge(n.keeperWake)
 	}

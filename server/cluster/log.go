@@ -21,9 +21,11 @@ const pieceBytes = 512 << 10
 const (
 	// A request is for the engine. An empty one is a mark, which only takes a position.
 	requestKind = "request"
-	// A cut is a request that has all shards take snapshots, so that the log can go.
-	cutKind  = "cut"
-	voteKind = "vote"
+	// An erasure is a request after which the log so far must go.
+	erasureKind = "erasure"
+	voteKind    = "vote"
+	cutKind     = "cut"
+	paddingKind = "padding"
 
 	// idHeader repeats the ID by which JetStream drops a message that is sent again.
 	idHeader = "Throng-Id"

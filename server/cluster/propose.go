@@ -20,8 +20,8 @@ func (n *Node) Propose(ctx context.Context, p engine.Proposal) (outcome engine.O
 		}
 	}
 	kind, id, done := requestKind, n.newID(), make(chan engine.Outcome, 1)
-	if p.Cuts {
-		kind = cutKind
+	if p.Erases {
+		kind = erasureKind
 	}
 	m, err := n.message(ctx, kind, id, p.Request, p.Size)
 	if err != nil {
@@ -72,8 +72,8 @@ func (n *Node) stalled(ctx context.Context) error {
 }
 
 // mark makes one attempt to take a position that follows all that has been applied anywhere.
-func (n *Node) mark(kind string) (uint64, error) {
-	m, err := n.message(n.ctx, kind, n.newID(), nil, 0)
+func (n *Node) mark() (uint64, error) {
+	m, err := n.message(n.ctx, requestKind, n.newID(), nil, 0)
 	if err != nil {
 		return 0, err
 	}
@@ -82,7 +82,7 @@ func (n *Node) mark(kind string) (uint64, error) {
 
 // awaitMark waits until the node has applied all that is in the log now.
 func (n *Node) awaitMark() error {
-	position, err := n.mark(requestKind)
+	position, err := n.mark()
 	for err == nil && n.position() < position {
 		if !n.pause(n.ctx, 5*time.Millisecond) {
 			return n.Err()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -16,56 +15,6 @@ type snapshot struct {
 }
 
 func snapshotKey(shard int) string { return fmt.Sprint("snapshot.", shard) }
-
-// keep does the housekeeping: a cut when the log has grown, a snapshot of each
-// shard after every cut, and a trim behind the snapshots. All that it goes by is
-// in NATS, so any node can take it up where another has stopped.
-func (n *Node) keep() error {
-	for wait := time.Second; ; {
-		select {
-		case <-time.After(wait):
-		case <-n.keeperWake:
-		case <-n.ctx.Done():
-			return nil
-		}
-		if wait = time.Second; !n.leads(false) {
-			continue
-		}
-		if pending, err := n.keepOnce(); err != nil && n.ctx.Err() == nil {
-			n.options.Log.Warn("cannot take a snapshot or trim the log yet", "error", err)
-		} else if pending {
-			wait = 4 * retryPause
-		}
-	}
-}
-
-func (n *Node) keepOnce() (pending bool, _ error) {
-	var own snapshot
-	revision, err := n.read(n.ctx, snapshotKey(n.options.Shard), &own)
-	if err != nil {
-		return false, err
-	}
-	// Snapshots then cost no more to write than the log that they replace.
-	if n.leads(true) && n.follower.uncut.Load() > max(n.options.LogBytes, own.Parcel.Size) {
-		if _, err := n.mark(cutKind); err != nil {
-			return false, err
-		}
-		n.follower.uncut.Store(0)
-	}
-	last, err := n.log.GetLastMsgForSubject(n.ctx, n.subject("log."+cutKind+".*"))
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	if at := n.follower.applied.Load(); own.Position < last.Sequence && at.position >= last.Sequence {
-		err = n.takeSnapshot(at, revision)
-	}
-	if err == nil && n.leads(true) {
-		err = n.trim()
-	}
-	return true, err
-}
 
 func snapshotPrefix(shard int) string { return fmt.Sprint("snapshot/", shard, "/") }
 

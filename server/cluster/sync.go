@@ -105,7 +105,7 @@ func (n *Node) furthest() (version uint64, _ error) {
 				return version, nil
 			}
 		}
-		position, err := n.mark(requestKind)
+		position, err := n.mark()
 		if err == nil {
 			s.settled, s.floor = doubts, position
 			return 0, nil

@@ -50,6 +50,10 @@ func (n *Node) trim() error {
 			return nil
 		}
 	}
+	// An erasure that slipped in during a cut needs another, and is what calls for it.
+	if last, err := n.lastCut(); err != nil || last.uncovered > 0 && last.uncovered <= floor {
+		return err
+	}
 	if err := n.deleteParcels(floor, snapshots); err != nil {
 		return err
 	}
@@ -107,7 +111,11 @@ func isReplaced(object string, snapshots []snapshot) bool {
 
 // Purge implements engine.Cluster. A node that is down purges when it is back.
 func (n *Node) Purge(ctx context.Context) error {
-	version, cut := n.replica.Version(), n.follower.lastCut.Load()
+	version := n.replica.Version()
+	cut, err := n.cut(ctx)
+	if err != nil {
+		return err
+	}
 	for {
 		var trimmed uint64
 		if _, err := n.read(ctx, trimmedKey, &trimmed); err == nil && trimmed >= cut {

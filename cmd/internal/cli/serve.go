@@ -51,25 +51,45 @@ func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool
 	if err != nil {
 		return err
 	}
+	node, err := a.connectCluster(ctx, &settings.cluster, &options, &door)
+	if err != nil {
+		return err
+	}
 	listeners, err := settings.listeners(door, needsHTTP)
 	if err != nil {
 		return err
 	}
 	quietMonitor()
+	if node != nil {
+		node.ShowAt(listeners["address"].Addr())
+	}
 	web := new(http.Server)
 	a.atExit(func(context.Context) error { return web.Close() }) // last, to say that the rest is stopping
 	conn, err := a.openDirectory(ctx, options)
 	if err != nil {
 		return err
 	}
-	failed := make(chan error, len(listeners))
-	go func() { failed <- conn.Serve(listeners["address"]) }()
+	failed := make(chan error, len(listeners)+1)
 	if listener := listeners["http"]; listener != nil {
 		if web, err = newHTTP(conn.Server(), settings.httpHosts); err != nil {
 			return err
 		}
 		go func() { failed <- web.Serve(listener) }()
 	}
+	if node != nil { // Until it has caught up, only HTTP answers, to say so.
+		go func() {
+			<-node.Stopped()
+			failed <- node.Err()
+		}()
+		select {
+		case <-node.Joined():
+		case err := <-failed:
+			return err
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	go func() { failed <- conn.Serve(listeners["address"]) }()
 	if listener := listeners["redis"]; listener != nil {
 		redis := resp.New(conn.Server())
 		a.atExit(redis.Shutdown)

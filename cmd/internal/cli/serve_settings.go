@@ -29,6 +29,7 @@ type serveSettings struct {
 	bounds              server.Bounds
 	logFormat           string
 	logLevel            slog.Level
+	cluster             clusterSettings
 }
 
 func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
@@ -43,6 +44,7 @@ func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.resultCache, "result-cache", "32MiB", "the `size` for remembering counts, so that a repeated one costs only what changed; 0 turns that off")
 	flags.StringVar(&s.diskReserve, "disk-reserve", "", "the `size` of free disk below which growth is refused (default 512MiB, or a tenth of a small disk)")
 	flags.IntVar(&s.workers, "workers", 0, "the `number` of cores that one count may use (default all)")
+	s.cluster.addFlags(flags)
 	d := server.DefaultBounds()
 	flags.IntVar(&s.bounds.Calls, "max-calls", d.Calls, "the `number` of unary calls in progress at which more are refused")
 	flags.IntVar(&s.bounds.Streams, "max-streams", d.Streams, "the `number` of exports, imports and other streams at which more are refused")

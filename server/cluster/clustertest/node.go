@@ -35,6 +35,15 @@ func Open(t testing.TB, dir string, options cluster.Options, engineOptions engin
 	return n, n.Start(dir, n.DB, n.Accounts)
 }
 
+// Start is Open for a node that must join.
+func Start(t testing.TB, dir string, options cluster.Options, engineOptions engine.Options) *Node {
+	t.Helper()
+	n, err := Open(t, dir, options, engineOptions)
+	must(t, err)
+	must(t, n.Await())
+	return n
+}
+
 // Await waits until the node has joined, or returns why it has stopped.
 func (n *Node) Await() error {
 	select {
