@@ -44,6 +44,9 @@ type Options struct {
 	// DiskReserve is the free disk space, in bytes, below which writes that add
 	// data fail with ErrNoSpace. Zero means 512 MiB, or a tenth of a small disk.
 	DiskReserve uint64
+	// Brief is for a program that closes the database again soon and adds little.
+	// It leaves finding disk space to reclaim to one that is not.
+	Brief bool
 	// Shard, if set, makes the database a node of a cluster.
 	Shard *Shard
 
@@ -95,7 +98,7 @@ func Open(dir string, opts Options) (*DB, error) {
 	if opts.Memory < 0 || opts.Workers < 0 {
 		return nil, errorf(ErrInvalid, "the memory budget and the number of workers cannot be negative")
 	}
-	if opts.disk.Reserve = opts.DiskReserve; opts.now == nil {
+	if opts.disk.Reserve, opts.disk.Brief = opts.DiskReserve, opts.Brief; opts.now == nil {
 		opts.now = time.Now
 	}
 	s, err := opts.disk.Open(dir, opts.Create)
