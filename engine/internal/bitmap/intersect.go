@@ -88,20 +88,16 @@ func intersectBlocks(a, b *Block) (count int) {
 		a, b = b, a
 	}
 	switch {
-	case b.form == Array:
-		return intersectArrays(a.array(), b.array())
-	case b.form == Runs && a.form == Array:
-		return intersectArrayRuns(a.array(), b.runs())
-	case b.form == Runs:
-		return intersectRuns(a.runs(), b.runs())
-	case a.form == Array && (b.form != Packed || a.count < expandAbove):
+	case a.form == Array && !b.expandsFor(a.array()):
 		return b.countOffsets(a.array())
+	case a.form == Runs && b.form == Runs:
+		return intersectRuns(a.runs(), b.runs())
 	case a.form >= Packed:
 		load, _ := a.Step(kernel.Load)
 		and, _ := b.Step(kernel.And)
 		steps := [...]kernel.Step{load, and}
 		return kernel.Run(steps[:], kernel.BlockTiles)
-	case b.form == Packed:
+	case b.form < Dense:
 		d := scratchBlocks.Get().(*kernel.Dense)
 		defer scratchBlocks.Put(d)
 		b.CopyTo(d)
@@ -114,43 +110,21 @@ func intersectBlocks(a, b *Block) (count int) {
 	return count
 }
 
-// countOffsets returns how many of the offsets a packed or dense block holds.
+// countOffsets returns how many of the sorted offsets the block holds.
 func (b *Block) countOffsets(offsets []uint16) (count int) {
-	for _, offset := range offsets {
-		if b.form == Packed {
+	switch b.form {
+	case Array:
+		return kernel.Match(b.array(), false, offsets, nil)
+	case Runs:
+		return kernel.Match(b.runs(), true, offsets, nil)
+	case Packed:
+		for _, offset := range offsets {
 			count += int(oneIf(kernel.Packed(b.data).Has(offset)))
-		} else {
+		}
+	default:
+		for _, offset := range offsets {
 			count += int(oneIf(b.dense().Has(offset)))
 		}
-	}
-	return count
-}
-
-func intersectArrays(a, b []uint16) (count int) {
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0] < b[0]:
-			a = a[kernel.Seek(a, b[0]):]
-		case a[0] > b[0]:
-			b = b[kernel.Seek(b, a[0]):]
-		default:
-			a, b, count = a[1:], b[1:], count+1
-		}
-	}
-	return count
-}
-
-func intersectArrayRuns(array, runs []uint16) (count int) {
-	for len(array) > 0 {
-		if runs = runs[kernel.Seek(runs, array[0])&^1:]; len(runs) < 2 {
-			break
-		}
-		array = array[kernel.Seek(array, runs[0]):]
-		inside := len(array)
-		if runs[1] < kernel.BlockBits-1 {
-			inside = kernel.Seek(array, runs[1]+1)
-		}
-		array, runs, count = array[inside:], runs[2:], count+inside
 	}
 	return count
 }

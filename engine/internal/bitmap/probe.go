@@ -21,11 +21,15 @@ func (b *Block) Prefetch(offsets []uint16) {
 // Past this many probes, a block is first expanded into a dense one.
 const expandAbove = 32
 
+func (b *Block) expandsFor(offsets []uint16) bool {
+	return len(offsets) > expandAbove && (b.form == Packed || b.form < Packed && b.count > 0 && !kernel.MatchesQuickly())
+}
+
 // Probe sets hits[i] to 1 if the block holds the i-th of the sorted offsets,
 // and to 0 if not.
 func (b *Block) Probe(offsets []uint16, hits []byte) {
 	hits = hits[:len(offsets)]
-	if b.form < Dense && b.count > 0 && len(offsets) > expandAbove {
+	if b.expandsFor(offsets) {
 		d := scratchBlocks.Get().(*kernel.Dense)
 		defer scratchBlocks.Put(d)
 		b.CopyTo(d)
@@ -44,27 +48,14 @@ func (b *Block) Probe(offsets []uint16, hits []byte) {
 			hits[i] = oneIf(kernel.Packed(b.data).Has(offset))
 		}
 	case Array:
-		probeArray(b.array(), offsets, hits)
+		kernel.Match(b.array(), false, offsets, hits)
 	default:
-		runs := b.runs()
-		for i, offset := range offsets {
-			// Firsts and lasts alternate, so an odd place is inside a run.
-			at := kernel.Seek(runs, offset)
-			hits[i] = oneIf(at < len(runs) && (at&1 == 1 || runs[at] == offset))
-			runs = runs[at&^1:]
-		}
+		kernel.Match(b.runs(), true, offsets, hits)
 	}
 	for _, e := range b.edits {
 		if at, found := slices.BinarySearch(offsets, e.offset()); found {
 			hits[at] ^= 1
 		}
-	}
-}
-
-func probeArray(array, offsets []uint16, hits []byte) {
-	for i, offset := range offsets {
-		array = array[kernel.Seek(array, offset):]
-		hits[i] = oneIf(len(array) > 0 && array[0] == offset)
 	}
 }
 

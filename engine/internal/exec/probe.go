@@ -81,18 +81,11 @@ func (w *worker) narrow(candidates *list, terms []input) {
 			return
 		}
 		hits := w.test(t.Node, candidates)
-		var unwanted byte
-		if t.Excluded {
-			unwanted = 1
-		}
-		offsets := w.lists[candidates[0]:]
-		from, kept := 0, 0
+		start, from := candidates[0], candidates[0]
 		for i := range bitmap.ChunkBlocks {
-			for end := int(candidates[i+1] - candidates[0]); from < end; from++ {
-				offsets[kept] = offsets[from]
-				kept += int(hits[from]&1 ^ unwanted)
-			}
-			candidates[i+1] = candidates[0] + int32(kept)
+			end := candidates[i+1]
+			kept := kernel.Sieve(w.lists[candidates[i]:], w.lists[from:end], hits[from-start:], !t.Excluded)
+			from, candidates[i+1] = end, candidates[i]+int32(kept)
 		}
 	}
 }

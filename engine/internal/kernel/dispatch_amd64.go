@@ -96,3 +96,19 @@ func scatter(d *Dense, lists [][]uint16) {
 		scatterPortable(d, lists)
 	}
 }
+
+func matchesQuickly() bool { return active.Load() == avx512 }
+
+func match(sorted []uint16, runs int, offsets []uint16, hits *byte) int {
+	if matchesQuickly() {
+		return matchAVX512(sorted, offsets, hits, runs)
+	}
+	return matchPortable(sorted, runs, offsets, hits)
+}
+
+func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {
+	if active.Load() == avx512 {
+		return sieveAVX512(&dst[0], offsets, &hits[0], unwanted)
+	}
+	return sievePortable(dst, offsets, hits, unwanted)
+}

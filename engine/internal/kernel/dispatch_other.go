@@ -12,3 +12,13 @@ func countPairs(rows, columns []*Dense, counts *PairCounts) { countPairsInTurn(r
 func countProducts(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
 	countProductsInTurn(a, b, digits, counts)
 }
+
+func matchesQuickly() bool { return false }
+
+func match(sorted []uint16, runs int, offsets []uint16, hits *byte) int {
+	return matchPortable(sorted, runs, offsets, hits)
+}
+
+func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {
+	return sievePortable(dst, offsets, hits, unwanted)
+}

@@ -4069,33 +4069,33 @@ GLOBL ranks<>(SB), RODATA|NOPTR, $64
 TEXT ·scatterAVX512(SB), $2376-32
 	MOVQ         dense+0(FP), AX
 	XORQ         SI, SI
+	MOVQ         $+32, CX
+	VPBROADCASTW CX, Z2
 	VMOVDQU      bitOf<>+0(SB), Y0
 	VMOVDQU64    ranks<>+0(SB), Z1
-	MOVQ         $0x00000020, DI
-	VPBROADCASTW DI, Z2
-	MOVQ         lists_base+8(FP), R8
-	MOVQ         lists_len+16(FP), R9
-	MOVL         $0x80808080, R10
+	MOVQ         lists_base+8(FP), DI
+	MOVQ         lists_len+16(FP), R8
+	MOVL         $0x80808080, R9
 
 list:
-	SUBQ $0x01, R9
+	SUBQ $0x01, R8
 	JB   done
-	MOVQ (R8), CX
-	MOVQ 8(R8), DX
+	MOVQ (DI), CX
+	MOVQ 8(DI), DX
 	MOVQ CX, BX
 	JZ   start
-	MOVQ 24(R8), BX
+	MOVQ 24(DI), BX
 
 start:
-	ADDQ $0x18, R8
+	ADDQ $0x18, DI
 	CMPQ DX, $0x10
 	JB   short
 
 step:
-	MOVQ         $0x000000a0, DI
-	CMPQ         DX, DI
-	CMOVQLT      DX, DI
-	VPBROADCASTW DI, Z3
+	MOVQ         $+160, R10
+	CMPQ         DX, R10
+	CMOVQLT      DX, R10
+	VPBROADCASTW R10, Z3
 	PREFETCHT1   1024(CX)
 	PREFETCHT0   (BX)
 	VPCMPGTW     Z1, Z3, K1
@@ -4146,7 +4146,7 @@ step:
 	VPSRLW       $0x03, Z3, Z3
 	VMOVDQU64    Z3, 256(SP)(SI*2)
 	VMOVDQU64    Y4, 1712(SP)(SI*1)
-	ADDQ         DI, SI
+	ADDQ         R10, SI
 	ADDQ         $0x00000140, CX
 	ADDQ         $0x00000140, BX
 	CMPQ         SI, $0x00000258
@@ -4211,7 +4211,7 @@ full:
 	XORQ    SI, SI
 
 staged:
-	SUBQ DI, DX
+	SUBQ R10, DX
 	JNZ  step
 	JMP  list
 
@@ -4219,9 +4219,9 @@ short:
 	SUBQ    $0x01, DX
 	JB      list
 	MOVWQZX (CX)(DX*2), BX
-	SHRXL   BX, R10, DI
+	SHRXL   BX, R9, R10
 	SHRL    $0x03, BX
-	ORB     DI, (AX)(BX*1)
+	ORB     R10, (AX)(BX*1)
 	JMP     short
 
 done:
@@ -4287,6 +4287,168 @@ rest:
 	XORQ    SI, SI
 
 return:
+	VZEROUPPER
+	RET
+
+// func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int
+// Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, POPCNT
+TEXT ·matchAVX512(SB), NOSPLIT, $0-72
+	MOVQ         sorted_base+0(FP), AX
+	MOVQ         sorted_len+8(FP), CX
+	MOVQ         offsets_base+24(FP), DX
+	MOVQ         offsets_len+32(FP), BX
+	MOVQ         hits+48(FP), SI
+	XORQ         DI, DI
+	MOVQ         $+1, R8
+	VPBROADCASTW R8, Z0
+	MOVQ         runs+56(FP), R8
+	VPBROADCASTW R8, Z1
+	MOVQ         $+32, R8
+	VPBROADCASTW R8, Z2
+	MOVQ         $+31, R8
+	VPBROADCASTW R8, Z3
+	MOVQ         $+16, R8
+	VPBROADCASTW R8, Z4
+	MOVQ         $+15, R8
+	VPBROADCASTW R8, Z5
+	MOVQ         $+8, R8
+	VPBROADCASTW R8, Z6
+	MOVQ         $+7, R8
+	VPBROADCASTW R8, Z7
+	MOVQ         $+4, R8
+	VPBROADCASTW R8, Z8
+	MOVQ         $+3, R8
+	VPBROADCASTW R8, Z9
+	MOVQ         $+2, R8
+	VPBROADCASTW R8, Z10
+	MOVQ         $+1, R8
+	VPBROADCASTW R8, Z11
+	MOVQ         $+1, R8
+	VPBROADCASTW R8, Z12
+	MOVQ         $+0, R8
+	VPBROADCASTW R8, Z13
+
+group:
+	MOVQ        $+32, R8
+	MOVQ        $-1, R9
+	CMPQ        BX, R8
+	CMOVQLT     BX, R8
+	BZHIQ       R8, R9, R9
+	KMOVQ       R9, K1
+	KXORD       K2, K2, K2
+	VMOVDQU16.Z (DX), K1, Z14
+	MOVWQZX     (DX), R9
+	MOVWQZX     -2(DX)(R8*2), R10
+
+window:
+	MOVQ         $+64, R11
+	MOVQ         $-1, R12
+	CMPQ         CX, R11
+	CMOVQLT      CX, R11
+	BZHIQ        R11, R12, R12
+	MOVWQZX      -2(AX)(R11*2), R13
+	CMPQ         R13, R9
+	JB           next
+	VPBROADCASTW R13, Z15
+	VPBROADCASTW R13, Z16
+	KMOVQ        R12, K3
+	VMOVDQU16    (AX), K3, Z15
+	KSHIFTRQ     $0x20, K3, K3
+	VMOVDQU16    64(AX), K3, Z16
+	VPXORQ       Z0, Z0, Z17
+	VPORQ        Z3, Z17, Z18
+	VPERMI2W     Z16, Z15, Z18
+	VPCMPUW      $0x01, Z14, Z18, K3
+	VPADDW       Z2, Z17, K3, Z17
+	VPORQ        Z5, Z17, Z18
+	VPERMI2W     Z16, Z15, Z18
+	VPCMPUW      $0x01, Z14, Z18, K3
+	VPADDW       Z4, Z17, K3, Z17
+	VPORQ        Z7, Z17, Z18
+	VPERMI2W     Z16, Z15, Z18
+	VPCMPUW      $0x01, Z14, Z18, K3
+	VPADDW       Z6, Z17, K3, Z17
+	VPORQ        Z9, Z17, Z18
+	VPERMI2W     Z16, Z15, Z18
+	VPCMPUW      $0x01, Z14, Z18, K3
+	VPADDW       Z8, Z17, K3, Z17
+	VPORQ        Z11, Z17, Z18
+	VPERMI2W     Z16, Z15, Z18
+	VPCMPUW      $0x01, Z14, Z18, K3
+	VPADDW       Z10, Z17, K3, Z17
+	VPORQ        Z13, Z17, Z18
+	VPERMI2W     Z16, Z15, Z18
+	VPCMPUW      $0x01, Z14, Z18, K3
+	VPADDW       Z12, Z17, K3, Z17
+	VPTESTMW     Z1, Z17, K3
+	VPERMI2W     Z16, Z15, Z17
+	VPCMPUW      $0x01, Z17, Z14, K3, K3
+	KORD         K3, K2, K2
+	VPCMPEQW     Z17, Z14, K3
+	KORD         K3, K2, K2
+	CMPQ         R13, R10
+	JAE          answer
+
+next:
+	CMPQ CX, R11
+	JE   answer
+	ADDQ $0x00000080, AX
+	SUBQ R11, CX
+	JMP  window
+
+answer:
+	KANDD     K1, K2, K2
+	KMOVD     K2, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, DI
+	TESTQ     SI, SI
+	JZ        answered
+	VPMOVWB.Z Z0, K2, Y14
+	VMOVDQU8  Y14, K1, (SI)
+	ADDQ      R8, SI
+
+answered:
+	ADDQ $0x40, DX
+	SUBQ R8, BX
+	JNZ  group
+	MOVQ DI, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func sieveAVX512(dst *uint16, offsets []uint16, hits *byte, unwanted int) int
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, BMI2, CMOV, POPCNT
+TEXT ·sieveAVX512(SB), NOSPLIT, $0-56
+	MOVQ         offsets_base+8(FP), AX
+	MOVQ         offsets_len+16(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         hits+32(FP), BX
+	XORQ         SI, SI
+	MOVQ         unwanted+40(FP), DI
+	VPBROADCASTB DI, Y0
+	MOVQ         $+1, DI
+	VPBROADCASTB DI, Y1
+
+group:
+	MOVQ        $+32, DI
+	MOVQ        $-1, R8
+	CMPQ        CX, DI
+	CMOVQLT     CX, DI
+	BZHIQ       DI, R8, R8
+	KMOVQ       R8, K1
+	VMOVDQU16.Z (AX), K1, Z2
+	VMOVDQU8.Z  (BX), K1, Y3
+	VPXORQ      Y0, Y3, Y3
+	VPTESTMB    Y1, Y3, K1, K2
+	VPCOMPRESSW Z2, K2, Z2
+	VMOVDQU16   Z2, K1, (DX)(SI*2)
+	KMOVD       K2, R8
+	POPCNTL     R8, R8
+	ADDQ        R8, SI
+	ADDQ        $0x40, AX
+	ADDQ        DI, BX
+	SUBQ        DI, CX
+	JNZ         group
+	MOVQ        SI, ret+48(FP)
 	VZEROUPPER
 	RET
 

@@ -33,6 +33,12 @@ func scatterBMI2(dense *byte, lists [][]uint16)
 func scatterAVX512(dense *byte, lists [][]uint16)
 
 //go:noescape
+func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int
+
+//go:noescape
+func sieveAVX512(dst *uint16, offsets []uint16, hits *byte, unwanted int) int
+
+//go:noescape
 func prefetchOffsets(data []byte, offsets []uint16, shift uint)
 
 //go:noescape

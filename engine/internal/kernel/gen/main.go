@@ -27,6 +27,8 @@ func main() {
 	extract()
 	scatter()
 	scatterStaged()
+	match()
+	sieve()
 	prefetchOffsets()
 	prefetchLines()
 	build.Generate()

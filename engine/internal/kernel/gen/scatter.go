@@ -93,26 +93,22 @@ type stage struct {
 }
 
 func scatterStaged() {
-	const lines, lineOffsets, full = 5, lineBytes / 2, 600
+	const lines, full = 5, 600
 	const step, room = lines * lineOffsets, full + (lines+1)*lineOffsets
 	bitOf := table("bitOf", func(i int) int { return 0x80 >> (i % 8) })
 	ranks := table("ranks", func(i int) int { return i / 2 * (1 - i%2) })
 	s := newScatterer("scatterAVX512")
 	t := stage{build.AllocLocal(2 * room), build.AllocLocal(room), zeroed()}
-	bitTable, rank, perLine := build.YMM(), build.ZMM(), build.ZMM()
+	bitTable, rank, perLine := build.YMM(), build.ZMM(), words(constant(lineOffsets))
 	build.VMOVDQU(bitOf, bitTable)
 	build.VMOVDQU64(ranks, rank)
-	taken := build.GP64()
-	build.MOVQ(operand.U32(lineOffsets), taken)
-	build.VPBROADCASTW(taken.As32(), perLine)
 
 	s.eachList(func(func(operand.Mem)) {
 		build.Label("step")
-		build.MOVQ(operand.U32(step), taken)
+		taken := constant(step)
 		build.CMPQ(s.n, taken)
 		build.CMOVQLT(s.n, taken)
-		left := build.ZMM()
-		build.VPBROADCASTW(taken.As32(), left)
+		left := words(taken)
 		for i := range lines {
 			build.PREFETCHT1(at(s.src, listAhead+i*lineBytes))
 			build.PREFETCHT0(at(s.next, i*lineBytes))
