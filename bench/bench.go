@@ -22,6 +22,7 @@ type bench struct {
 	users, rounds int
 	scale         int // above 1, the files suite compares Throng with itself at that many times the size
 	seed          uint64
+	memoryJob     string // the only one to run, if set
 	realDir       string
 	without       []string // keys of the contenders to leave out
 	out           io.Writer

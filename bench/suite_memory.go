@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -16,25 +17,37 @@ import (
 
 const (
 	memoryBudget = "2GiB"
+	emailBudget  = "256MiB"
 	// At 100 million users, this many half-filled tags take 8 GiB.
 	manyDenseTags = 690
 )
 
+// memoryJobs are what -job chooses from.
+var memoryJobs = map[string]func(*memoryReport, context.Context) error{
+	"dense": (*memoryReport).denseTags, "emails": (*memoryReport).emails,
+	"thin": (*memoryReport).thinTags, "uuids": (*memoryReport).uuids,
+}
+
+func memoryJobNames() []string { return slices.Sorted(maps.Keys(memoryJobs)) }
+
 // memorySuite gives a server more than its budget.
 func memorySuite(ctx context.Context, b *bench) error {
-	m := &memoryReport{bench: b, rows: [][]string{{"Job", "Seconds", "Server's peak MB"}}}
+	m := &memoryReport{bench: b, rows: [][]string{{"Job", "Budget", "Seconds", "Server's peak MB"}}}
 	var err error
-	for _, part := range []func(context.Context) error{m.denseTags, m.uuids, m.thinTags} {
-		err = errors.Join(err, b.scope(func() error { return part(ctx) }))
+	for _, name := range memoryJobNames() {
+		if m.budget = memoryBudget; b.memoryJob == "" || b.memoryJob == name {
+			err = errors.Join(err, b.scope(func() error { return memoryJobs[name](m, ctx) }))
+		}
 	}
-	b.printf("\n## Memory\n\nEach job has a new `throng serve --memory %s`, unless it is a whole command. Every count is checked.\n", memoryBudget)
+	b.printf("\n## Memory\n\nEach job has a new `throng serve`, unless it is a whole command, whose time is a median. Every count is checked.\n")
 	b.printTable(m.rows)
 	return err
 }
 
 type memoryReport struct {
 	*bench
-	rows [][]string
+	budget string // for the next servers
+	rows   [][]string
 }
 
 // job times a server from its start to the end of some work, and then kills it.
@@ -44,10 +57,10 @@ func (m *memoryReport) job(ctx context.Context, title, dir string, work func(*ru
 	}
 	return m.scope(func() error {
 		start := time.Now()
-		s, err := m.serve(ctx, dir, "--memory", memoryBudget, "--query-timeout", "1h")
+		s, err := m.serve(ctx, dir, "--memory", m.budget, "--query-timeout", "1h")
 		if err == nil {
 			err = work(s)
-			m.rows = append(m.rows, []string{title, figure(time.Since(start).Seconds()), figure(peakMB(s.cmd))})
+			m.rows = append(m.rows, []string{title, m.budget, figure(time.Since(start).Seconds()), figure(peakMB(s.cmd))})
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", title, err)
@@ -97,6 +110,7 @@ func (m *memoryReport) importDense(ctx context.Context, s *runningServer, names 
 }
 
 func (m *memoryReport) denseTags(ctx context.Context) error {
+	var databases []sizedDatabase
 	for _, tags := range []int{manyDenseTags / 10, manyDenseTags} {
 		names, size := numbered("t", 1, tags), figure(float64(tags*m.users/8)/(1<<30))+" GiB"
 		dir, err := m.tempDir()
@@ -113,13 +127,13 @@ func (m *memoryReport) denseTags(ctx context.Context) error {
 		}
 		err = errors.Join(
 			m.job(ctx, "Count the XOR of them all", dir, wantCount(ctx, strings.Join(names, " ^ "), odd)),
-			m.recovery(ctx, dir, names),
-			m.firstCount(ctx, dir, "t1 AND t2"))
+			m.recovery(ctx, dir, names))
 		if err != nil {
 			return err
 		}
+		databases = append(databases, sizedDatabase{dir, size})
 	}
-	return nil
+	return m.firstCounts(ctx, "t1 AND t2", databases...)
 }
 
 // recovery leaves nearly as much log as there can be between two checkpoints.
@@ -150,17 +164,26 @@ func (m *memoryReport) recovery(ctx context.Context, dir string, tags []string) 
 	return m.job(ctx, "Recover, and count the last write", dir, wantCount(ctx, "newest", len(inLast)))
 }
 
-// firstCount times whole commands, each of which opens the database.
-func (m *memoryReport) firstCount(ctx context.Context, dir, expression string) error {
-	times := make([]time.Duration, 9)
-	for i := range times {
-		c, err := m.throng(ctx, "--db", dir, "count", expression)
-		if times[i] = c.elapsed; err != nil {
-			return err
+type sizedDatabase struct{ dir, size string }
+
+// firstCounts times whole commands, each of which opens its database. The
+// databases take turns, after a round that recovers them.
+func (m *memoryReport) firstCounts(ctx context.Context, expression string, databases ...sizedDatabase) error {
+	times := make([][]time.Duration, len(databases))
+	for round := range 1 + m.rounds {
+		for i, db := range databases {
+			c, err := m.throng(ctx, "--db", db.dir, "count", expression)
+			if err != nil {
+				return err
+			} else if round > 0 {
+				times[i] = append(times[i], c.elapsed)
+			}
 		}
 	}
-	slices.Sort(times)
-	m.rows = append(m.rows, []string{"`throng count '" + expression + "'`, whole command", figure(times[len(times)/2].Seconds()), ""})
+	for i, db := range databases {
+		slices.Sort(times[i])
+		m.rows = append(m.rows, []string{"`throng count '" + expression + "'` on " + db.size + ", whole command", "", figure(times[i][m.rounds/2].Seconds()), ""})
+	}
 	return nil
 }
 
@@ -189,6 +212,21 @@ func (m *memoryReport) uuids(ctx context.Context) error {
 	return m.job(ctx, "Count them", dir, wantCount(ctx, "a", users))
 }
 
+// emails imports at three sizes, to show that memory does not follow.
+func (m *memoryReport) emails(ctx context.Context) (err error) {
+	m.budget = emailBudget
+	for _, users := range []int{m.users / 100, m.users / 10, m.users / 10 * 3} {
+		err = errors.Join(err, m.scope(func() error {
+			dir, err := m.importCSV(ctx, fmt.Sprintf("Import %d rows of `%s`", users, profileHeader), profileHeader, users, m.appendProfile)
+			if err != nil {
+				return err
+			}
+			return m.job(ctx, "Find one address", dir, wantCount(ctx, "email = '"+m.profile(users / 2)[1]+"'", 1))
+		}))
+	}
+	return err
+}
+
 func (m *memoryReport) thinTags(ctx context.Context) error {
 	const perTag, first, span = 1000, 100_000_000, 900_000_000
 	tags, id, seen, users := m.users/perTag, m.draw("id"), make([]uint64, span/64), 0
@@ -201,7 +239,14 @@ func (m *memoryReport) thinTags(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(
-		m.job(ctx, "Count the union of them all", dir, wantCount(ctx, "any('t*')", users)),
-		m.firstCount(ctx, dir, "t0 AND t1"))
+	var again time.Duration
+	err = m.job(ctx, "Count the union of them all, twice", dir, func(s *runningServer) error {
+		count := wantCount(ctx, "any('t*')", users)
+		first, start := count(s), time.Now()
+		second := count(s)
+		again = time.Since(start)
+		return errors.Join(first, second)
+	})
+	m.rows = append(m.rows, []string{"The second of those counts", m.budget, figure(again.Seconds()), ""})
+	return errors.Join(err, m.firstCounts(ctx, "t0 AND t1", sizedDatabase{dir, fmt.Sprint(tags, " tags")}))
 }
