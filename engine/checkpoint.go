@@ -29,19 +29,11 @@ type checkpointer struct {
 // loadCheckpoint reads the catalog, but none of the objects.
 func loadCheckpoint(s *store.Store, budget int64) (*checkpointer, error) {
 	c := &checkpointer{store: s, catalog: catalog.New()}
-	handles := map[uint64]*object.Object{}
-	var references []*object.Object
-	resolve := func(id uint64, size int) *object.Object {
-		if handles[id] == nil {
-			handles[id] = c.pool.Stored(id, size)
-		}
-		references = append(references, handles[id])
-		return handles[id]
-	}
+	r := new(wire.Reader)
 	err := s.Records(func(name string, value []byte) error {
-		r := &wire.Reader{Bytes: value, Resolve: resolve}
-		if name == rootRecord {
+		if r.Bytes = value; name == rootRecord {
 			c.position, c.pool = r.Uint(), object.NewPool(s, budget, r.Uint())
+			r.Resolve = c.pool.Handles().Resolve
 			return r.Close()
 		}
 		if c.pool == nil {
@@ -57,7 +49,6 @@ func loadCheckpoint(s *store.Store, budget int64) (*checkpointer, error) {
 		c.pool, first.Epoch = object.NewPool(s, budget, 0), catalog.NewEpoch()
 		return c, c.write(0, first)
 	}
-	c.pool.Account(references, nil)
 	return c, nil
 }
 

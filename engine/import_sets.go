@@ -112,7 +112,7 @@ func (im *Import) unite(ctx context.Context, parts []*bitmap.Bitmap) (*bitmap.Bi
 	var unions []*bitmap.Bitmap
 	for len(parts) > 0 || len(unions) == 0 {
 		n := 0
-		for room := min(im.overflow.Budget()/4, 64<<20); n < len(parts) && (n < 2 || room > 0); n++ {
+		for room := min(im.overflow.Budget()/4, 256<<20); n < len(parts) && (n < 2 || room > 0); n++ {
 			room -= int(min(parts[n].Size(), extentBytes))
 		}
 		union, err := im.db.executor.Bitmap(ctx, plan.Union(parts[:n]))

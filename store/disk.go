@@ -22,6 +22,9 @@ type Disk struct {
 	// Reserve is how many bytes Room keeps free. Zero means 512 MiB, or a tenth
 	// of the disk if that is less.
 	Reserve uint64
+	// Brief is for a store that is closed again soon and grows little. Opening then
+	// starts no survey of every file, which finds the space to reclaim.
+	Brief bool
 }
 
 // defaultReserve covers the tables and logs that Pebble may yet write for what

@@ -26,6 +26,7 @@ func (s *Store) pebbleOptions() *pebble.Options {
 		L0StopWritesThreshold:       1000,
 		// Compacting sooner would rewrite a fresh import's objects, which never overlap.
 		L0CompactionThreshold: 16,
+		DisableTableStats:     s.disk.Brief,
 		Logger:                logger{},
 		EventListener: &pebble.EventListener{
 			// Reads return the damage as an error; by default Pebble would exit.

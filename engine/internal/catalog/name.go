@@ -69,6 +69,9 @@ func (n Names) Exact(name string) *Entry {
 // Put adds or replaces an entry.
 func (n Names) Put(e *Entry) { n.tree.Set(treeKey(e.Name), e) }
 
+// load is Put, and quicker for an entry that sorts last.
+func (n Names) load(e *Entry) { n.tree.Load(treeKey(e.Name), e) }
+
 // Delete removes an entry.
 func (n Names) Delete(e *Entry) { n.tree.Delete(treeKey(e.Name)) }
 

@@ -122,7 +122,7 @@ func (c *Catalog) Load(name string, r *wire.Reader) error {
 	case idsRecord:
 		c.IDs = dictionary.Decode(r)
 	case entryRecord:
-		c.Names.Put(decodeEntry(name[1:], r))
+		c.Names.load(decodeEntry(name[1:], r))
 	case savedRecord:
 		c.Saved.Put(decodeEntry(name[1:], r))
 	case feedRecord:

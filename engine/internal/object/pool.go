@@ -37,13 +37,6 @@ func NewPool(s *store.Store, budget int64, lastID uint64) *Pool {
 	return &Pool{store: s, budget: budget, lastID: lastID, loose: map[uint64]looseObject{}}
 }
 
-// Stored returns the handle of an object that the last checkpoint refers to.
-func (p *Pool) Stored(id uint64, size int) *Object {
-	o := &Object{pool: p, id: id, size: size}
-	o.saved.Store(true)
-	return o
-}
-
 // LastID returns the highest ID given out.
 func (p *Pool) LastID() uint64 {
 	p.saving.Lock()
