@@ -58,8 +58,7 @@ func (r *Replica) apply(ctx context.Context, q *request, in io.Reader) (o Outcom
 	switch q.Kind {
 	case importRequest:
 		q.Commit.Once = once
-		done, err := db.replayImport(ctx, in, *q.Commit)
-		return Outcome{reply: done, namesErased: done.Erased > 0}, err
+		return db.replayImport(ctx, in, *q.Commit)
 	case restoreRequest:
 		o.reply, err = db.Restore(ctx, in, q.Force)
 	case offerRequest:

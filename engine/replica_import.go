@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
+	"time"
 
 	"github.com/klauspost/compress/s2"
 
@@ -23,6 +25,8 @@ type importStep struct {
 	Events         EventRows
 	ByteOffset     uint32
 	Data           []byte
+	// Skipped is how many rows were left out for being about erased users.
+	Skipped uint64
 }
 
 type importCall uint8
@@ -61,7 +65,47 @@ func (im *Import) record(step importStep) (err error) {
 		r.packed = s2.NewWriter(r.file, s2.WriterConcurrency(1))
 		r.steps = gob.NewEncoder(r.packed)
 	}
+	if step.IDs.Len() > 0 {
+		step.leaveOut(im.erasedRows(step.IDs))
+	}
 	return r.steps.Encode(step)
+}
+
+// leaveOut keeps some rows out of the log, unless the step is to be refused anyway.
+// Events keep theirs, by which their file is known again.
+func (s *importStep) leaveOut(rows []int) {
+	n, columns := s.IDs.Len(), slices.Concat(s.Columns, s.Order)
+	if len(rows) == 0 || s.Call == pairsCall && len(s.TagIndexes) != n {
+		return
+	}
+	for i, col := range columns {
+		if _, err := col.encode(n, catalog.Zone{Location: time.UTC}, func(int, catalog.Cell) {}); err != nil {
+			return
+		}
+		if len(col.TextIndexes) > 0 && col.Kind == TextAttribute {
+			texts := make([]string, n)
+			for row, index := range col.TextIndexes {
+				if !col.missing(row) {
+					texts[row] = col.Texts[index]
+				}
+			}
+			col.Texts = texts
+		}
+		columns[i] = Column{
+			Name: col.Name, Kind: col.Kind, Missing: keptOf(col.Missing, n, rows), Texts: keptOf(col.Texts, n, rows),
+			Numbers: keptOf(col.Numbers, n, rows), Times: keptOf(col.Times, n, rows), Points: keptOf(col.Points, n, rows),
+		}
+	}
+	s.IDs, s.TagIndexes, s.Skipped = s.IDs.without(rows), keptOf(s.TagIndexes, n, rows), uint64(len(rows))
+	s.Columns, s.Order = columns[:len(s.Columns)], columns[len(s.Columns):]
+}
+
+// keptOf is withoutRows for a list that has n items if it is in use.
+func keptOf[T any](list []T, n int, rows []int) []T {
+	if len(list) != n {
+		return nil
+	}
+	return withoutRows(list, 1, rows)
 }
 
 func (r *recording) close() {
@@ -88,19 +132,22 @@ func (r *recording) propose(ctx context.Context, opts CommitOptions) (Imported, 
 	return propose[Imported](ctx, r.replica, request{Kind: importRequest, Agreed: true, Commit: &opts, Receipt: encodeReceipt(receipt)}, steps)
 }
 
-func (db *DB) replayImport(ctx context.Context, in io.Reader, opts CommitOptions) (Imported, error) {
+func (db *DB) replayImport(ctx context.Context, in io.Reader, opts CommitOptions) (Outcome, error) {
 	im, steps := db.NewImport(), gob.NewDecoder(s2.NewReader(in))
 	defer im.Close()
-	for im.recording = nil; ; {
+	im.recording = nil
+	for leftOut := uint64(0); ; {
 		var step importStep
 		err := steps.Decode(&step)
 		if errors.Is(err, io.EOF) {
-			return im.Commit(ctx, opts)
+			done, err := im.Commit(ctx, opts)
+			return Outcome{reply: done, namesErased: im.skipped > leftOut}, err
 		} else if err == nil {
+			im.skipped, leftOut = im.skipped+step.Skipped, leftOut+step.Skipped
 			err = step.replay(ctx, im)
 		}
 		if err != nil {
-			return Imported{}, err
+			return Outcome{namesErased: im.skipped > leftOut}, err
 		}
 	}
 }
