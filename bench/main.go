@@ -15,7 +15,7 @@
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
 //	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise
-//	memory     imports, counts and recovery with more data than the budget (10 GB of disk)
+//	memory     imports, counts and recovery with more data than the budget (10 GB of disk; see -job)
 //	redis      the Redis protocol, beside a Redis that syncs every write
 //
 // The default size, 100 million users, takes several GB of memory; try
@@ -107,6 +107,12 @@ func main() {
 	flag.IntVar(&b.scale, "scale", 1, "run files without ClickHouse, at the usual size and at this many times it")
 	flag.Uint64Var(&b.seed, "seed", 0, "seed of the data and the random expressions (default a fresh one)")
 	flag.StringVar(&b.realDir, "real", "", "`directory` of zip files from "+realSource)
+	flag.Func("job", "the only `job` of the memory suite to run: "+strings.Join(memoryJobNames(), ", "), func(name string) error {
+		if b.memoryJob = name; memoryJobs[name] == nil {
+			return errors.New("there is no such job")
+		}
+		return nil
+	})
 	flag.Func("without", "`contenders` to leave out, with commas: "+strings.Join(optional(), ","), func(list string) error {
 		for key := range strings.SplitSeq(list, ",") {
 			if !slices.Contains(optional(), key) {
