@@ -110,6 +110,7 @@ func (im *Import) settle(ctx context.Context) error {
 	for _, size := range sizes {
 		b.room = min(b.room+size, im.backlogLimit())
 	}
+	im.overflow.Hold(b.room)
 	return err
 }
 
