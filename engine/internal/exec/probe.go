@@ -1,45 +1,10 @@
 package exec
 
 import (
-	"math/bits"
-
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
 )
-
-const (
-	// maxCandidates is how many one pass can test, at a byte each.
-	maxCandidates = kernel.BlockBytes
-
-	// A dense block has 128 cache lines. Probing pays while it leaves most of
-	// them unread, or saves scattering the candidates. These are the candidates
-	// per block up to which it does, when they are stored as a list and when
-	// they first have to be found by a scan.
-	listedPerBlock  = 128
-	scannedPerBlock = 24
-)
-
-// head returns how many of an AND's first terms should give the candidates, or
-// zero to scan them all, and how many candidates would prove that wrong.
-func (w *worker) head(s *state) (terms, limit int) {
-	blocks := bits.OnesCount16(s.mask)
-	driver := &w.states[s.live[0].Index]
-	candidates := driver.users * float64(blocks) / float64(bits.OnesCount16(driver.mask))
-	switch {
-	case len(s.live) == 1 || w.strategy == AlwaysScan || s.misjudged:
-		return 0, 0
-	case w.strategy == AlwaysProbe, s.live[0].Op == plan.Leaf && candidates <= float64(blocks*listedPerBlock):
-		return 1, maxCandidates
-	}
-	for terms = 1; terms < len(s.live); terms++ {
-		if candidates <= float64(blocks*scannedPerBlock) {
-			return terms, 4 * blocks * scannedPerBlock
-		}
-		candidates *= s.live[terms].Passes()
-	}
-	return 0, 0
-}
 
 // gather lists who passes the head terms, unless that is more than limit.
 func (w *worker) gather(s *state, terms, limit int) bool {
