@@ -167,6 +167,41 @@ func (c *Cursor) Arrays(dst [][]uint16, stride int) {
 	}
 }
 
+// AppendOffsets appends the offsets of each block of the current chunk to its
+// list. It may overwrite scratch.
+func (c *Cursor) AppendOffsets(lists *[ChunkBlocks][]uint16, scratch *kernel.Dense) {
+	switch plain := c.stored != 0 && len(c.edits) == 0; {
+	case plain && c.body.thin():
+		offsets := object.View[uint16](c.body.data)[c.start:c.end]
+		for i, key := range c.body.keys[c.start:c.end] {
+			lists[key%ChunkBlocks] = append(lists[key%ChunkBlocks], offsets[i])
+		}
+	case plain && c.forms == 1<<Array:
+		c.appendArrays(lists)
+	default:
+		var b Block
+		for i := range lists {
+			c.Block(i, &b)
+			lists[i] = b.AppendOffsets(lists[i], scratch)
+		}
+	}
+}
+
+func (c *Cursor) appendArrays(lists *[ChunkBlocks][]uint16) {
+	const short = 8 // copying this many, whatever the count, needs no branch on it
+	offsets, keys := object.View[uint16](c.Data()), c.body.keys[c.start:c.end]
+	for i, count := range c.body.counts[c.start:c.end] {
+		list, n := &lists[keys[i]%ChunkBlocks], int(count)+1
+		if at := len(*list); n <= short && len(offsets) >= short && at+short <= cap(*list) {
+			*(*[short]uint16)((*list)[at : at+short]) = [short]uint16(offsets)
+			*list = (*list)[:at+n]
+		} else {
+			*list = append(*list, offsets[:n]...)
+		}
+		offsets = offsets[n:]
+	}
+}
+
 // ReadAhead is for a chunk that is about to be scanned. If that ends an extent,
 // it starts loading the next one, where the kernels' prefetching cannot reach.
 func (c *Cursor) ReadAhead() {

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/throngdb/throng/engine/internal/kernel"
 )
 
 type naiveSet map[uint64]bool
@@ -27,6 +29,23 @@ func positionsOf(b *Bitmap) (positions []uint64) {
 	for key, offsets := range b.Offsets() {
 		for _, offset := range offsets {
 			positions = append(positions, Position(key, offset))
+		}
+	}
+	return positions
+}
+
+// positionsByChunk is positionsOf by way of a cursor's lists.
+func positionsByChunk(b *Bitmap) (positions []uint64) {
+	var c Cursor
+	for c.Reset(b); c.Next != NoChunk; {
+		var lists [ChunkBlocks][]uint16
+		chunk := c.Next
+		c.Seek(chunk)
+		c.AppendOffsets(&lists, new(kernel.Dense))
+		for i, offsets := range lists {
+			for _, offset := range offsets {
+				positions = append(positions, Position(chunk*ChunkBlocks+uint32(i), offset))
+			}
 		}
 	}
 	return positions
@@ -58,7 +77,7 @@ func TestThinSetsAgreeWithMaps(t *testing.T) {
 	for round := range 60 {
 		a, inA := editedSet(r)
 		b, inB := editedSet(r)
-		if err := a.Check(); err != nil || !slices.Equal(positionsOf(a), inA.sorted()) {
+		if err := a.Check(); err != nil || !slices.Equal(positionsOf(a), inA.sorted()) || !slices.Equal(positionsByChunk(a), inA.sorted()) {
 			t.Fatalf("round %d: the bitmap differs from its map (%v)", round, err)
 		}
 		var shared uint64
