@@ -82,7 +82,7 @@ func (w workspace) serveHTTP(flags ...string) addresses {
 	return at
 }
 
-type addresses struct{ Address, HTTP, Console string }
+type addresses struct{ Address, HTTP, Console, Redis string }
 
 func (w workspace) start(http string, flags []string) (*exec.Cmd, addresses) {
 	w.t.Helper()

@@ -3,6 +3,7 @@ package cluster
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -49,10 +50,12 @@ func (n *Node) packEntry(ctx context.Context, data io.Reader) ([]byte, error) {
 func (n *Node) pack(ctx context.Context, name string, data io.Reader) (parcel, error) {
 	p := parcel{Name: name}
 	var buffer bytes.Buffer
-	for {
+	for start := time.Now().Round(0); ; {
 		buffer.Reset()
 		size, err := buffer.ReadFrom(io.LimitReader(data, objectBytes))
-		if err == nil && size == 0 {
+		if err == nil && time.Since(start) > strayTime/2 {
+			err = unavailable("storing data in NATS has taken more than %v", strayTime/2)
+		} else if err == nil && size == 0 {
 			return p, nil
 		} else if err == nil {
 			_, err = persist(ctx, n, objectTime, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
@@ -75,13 +78,20 @@ func (n *Node) discard(p parcel) {
 	}
 }
 
+// deleteObject also purges the note that the store keeps of a deleted object, which
+// would keep the file that it is in, with all else that was deleted there.
 func (n *Node) deleteObject(name string) error {
 	ctx, cancel := context.WithTimeout(n.ctx, objectTime)
 	defer cancel()
-	if err := n.parcels.Delete(ctx, name); !errors.Is(err, jetstream.ErrObjectNotFound) {
+	if err := n.parcels.Delete(ctx, name); err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
 		return err
 	}
-	return nil
+	bucket := n.options.Name + "_parcels"
+	stream, err := n.js.Stream(ctx, "OBJ_"+bucket)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx, jetstream.WithPurgeSubject("$O."+bucket+".M."+base64.URLEncoding.EncodeToString([]byte(name))))
 }
 
 // unpack returns a reader that waits for NATS as long as the node runs. It fails

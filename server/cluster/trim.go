@@ -65,7 +65,9 @@ func (n *Node) trim() error {
 }
 
 func (n *Node) deleteParcels(floor uint64, snapshots []snapshot) error {
-	objects, err := within(n.ctx, objectTime, func(ctx context.Context) ([]*jetstream.ObjectInfo, error) { return n.parcels.List(ctx) })
+	objects, err := within(n.ctx, objectTime, func(ctx context.Context) ([]*jetstream.ObjectInfo, error) {
+		return n.parcels.List(ctx, jetstream.ListObjectsShowDeleted())
+	})
 	if err != nil && !errors.Is(err, jetstream.ErrNoObjectsFound) {
 		return err
 	}
@@ -88,7 +90,7 @@ func (n *Node) deleteParcels(floor uint64, snapshots []snapshot) error {
 	}
 	for _, o := range objects {
 		isNeeded, isKnown := needed[parcelNameOf(o.Name)]
-		if !isNeeded && (isKnown || isReplaced(o.Name, snapshots) || time.Since(o.ModTime) > strayTime) {
+		if !isNeeded && (isKnown || o.Deleted || isReplaced(o.Name, snapshots) || time.Since(o.ModTime) > strayTime) {
 			if err := n.deleteObject(o.Name); err != nil {
 				return err
 			}
