@@ -73,7 +73,8 @@ func (s *Segment) Retention(ctx context.Context, o RetentionOptions) (_ []Cohort
 	if err != nil {
 		return nil, err
 	}
-	if !o.Recurring {
+	firstOnly := !o.Recurring && recurs(start.Event)
+	if firstOnly {
 		segment = j.Extend(plan.And, segment, j.Not(j.AnyDay(start.Event.Between(earliestDay, starts[0]-1))))
 	}
 	cohorts, terms := make([]Cohort, len(starts)), []plan.Term{segment}
@@ -88,7 +89,7 @@ func (s *Segment) Retention(ctx context.Context, o RetentionOptions) (_ []Cohort
 		terms = append(terms, j.AnyDay(period.days(back.Event, period.start(starts[0], columns), s.day)))
 	}
 	table, err := pooled(ctx, func() ([][]uint64, error) {
-		sizes, returned, err := s.version.db.executor.Cohorts(ctx, j.Sets(terms...), len(starts), width, !o.Recurring)
+		sizes, returned, err := s.version.db.executor.Cohorts(ctx, j.Sets(terms...), len(starts), width, firstOnly)
 		return append(returned, sizes), err
 	}, addUpRows)
 	if err != nil {
@@ -104,6 +105,15 @@ func (s *Segment) Retention(ctx context.Context, o RetentionOptions) (_ []Cohort
 		cohorts[i].Through = s.through(period, period.start(starts[i], len(returned[i])-1), max(last, lastBack))
 	}
 	return cohorts, nil
+}
+
+// recurs reports whether anyone had an event on two days, as nobody has a sign-up.
+func recurs(e *catalog.Event) bool {
+	var userDays uint64
+	for _, d := range e.Days {
+		userDays += d.Users.Count()
+	}
+	return userDays != e.Ever.Count()
 }
 
 func (v *Version) event(name string) (*catalog.Entry, error) {
