@@ -11,12 +11,13 @@
 //	planner    the same kinds of expression, beside scanning or probing throughout
 //	window     thirty days of an event, through their roll-up
 //	breadth    counts, pages, overlaps and writes through every interface, at three sizes
-//	serving batches, repeated counts, counts under writes, and small calls
+//	serving    batches, repeated counts, counts under writes, and small calls
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
 //	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise
 //	memory     imports, counts and recovery with more data than the budget (10 GB of disk; see -job)
 //	redis      the Redis protocol, beside a Redis that syncs every write
+//	cluster    four shards on loopback, beside one server
 //
 // The default size, 100 million users, takes several GB of memory; try
 // -users 1000000 first. -h lists the flags.
@@ -98,6 +99,7 @@ var suites = []suite{
 	{"serving", servingSuite},
 	{"memory", memorySuite},
 	{"redis", redisSuite},
+	{"cluster", clusterSuite},
 }
 
 func main() {

@@ -20,7 +20,7 @@ func (s *clusterService) GetCluster(ctx context.Context, _ *throngv1.GetClusterR
 	reply := &throngv1.GetClusterResponse{Name: status.Name, Shards: uint32(status.Shards)}
 	for _, n := range status.Nodes {
 		reply.Nodes = append(reply.Nodes, &throngv1.ClusterNode{
-			Name: n.Name, Address: n.Address, Shard: uint32(n.Shard), Live: n.Live, Version: n.Version, Users: n.Users, Lag: n.Lag,
+			Name: n.Name, Address: n.Address, Shard: uint32(n.Shard), Live: n.Live, Version: n.Version, Users: n.Users, Lag: n.Lag, Bytes: n.Bytes,
 		})
 	}
 	if log := status.Log; log != nil {

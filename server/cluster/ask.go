@@ -18,6 +18,7 @@ const (
 	checkQuestion
 	checksumQuestion
 	accountsQuestion
+	bytesQuestion
 )
 
 // An answer is one of these, and then data or a message.
@@ -119,6 +120,8 @@ func (n *Node) answer(ctx context.Context, question []byte) (_ []byte, err error
 		return n.checkHere(ctx, version)
 	case checksumQuestion:
 		return n.compareHere(ctx, version, data)
+	case bytesQuestion:
+		return binary.AppendUvarint(nil, n.bytes()), nil
 	case accountsQuestion:
 		return nil, n.adoptAccounts(data)
 	}

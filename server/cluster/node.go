@@ -206,12 +206,17 @@ func (n *Node) pause(ctx context.Context, d time.Duration) bool {
 	return false
 }
 
-// interrupted returns why a pause has failed.
+// interrupted returns why a pause would fail, or nil.
 func (n *Node) interrupted(ctx context.Context) error {
 	if err := n.Err(); err != nil {
 		return unavailable("%v", err)
 	}
-	return ctx.Err()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	default: // A query's Err would wait for its turn at a core.
+		return nil
+	}
 }
 
 // within gives one attempt a limit.

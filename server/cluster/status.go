@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"encoding/binary"
 	"slices"
 	"time"
 
@@ -24,6 +25,8 @@ type NodeStatus struct {
 	Live          bool
 	// Users is how many its shard holds, and Lag how many entries of the log it has yet to apply.
 	Version, Users, Lag uint64
+	// Bytes is the memory that its data takes when all of it is loaded.
+	Bytes uint64
 }
 
 // LogStatus describes the log.
@@ -50,7 +53,21 @@ func (n *Node) Status(ctx context.Context) Status {
 		if state, ok := states[p]; ok {
 			node.Live, node.Version, node.Users, node.Lag = true, state.version, state.users, max(end, state.position)-state.position
 		}
+		if p == self {
+			node.Bytes = n.bytes()
+		} else if node.Live {
+			answer, err := n.ask(ctx, p, bytesQuestion, 0, nil)
+			node.Bytes, _ = binary.Uvarint(answer)
+			node.Live = err == nil
+		}
 		status.Nodes = append(status.Nodes, node)
 	}
 	return status
+}
+
+func (n *Node) bytes() (all uint64) {
+	for name := range n.db.Current().Names("") {
+		all += name.Bytes
+	}
+	return all
 }

@@ -56,11 +56,11 @@ func (a *app) showCluster(ctx context.Context) error {
 
 func (a *app) printCluster(status *throngv1.GetClusterResponse) error {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "SHARD\tNODE\tADDRESS\tSTATE\tUSERS\tVERSION\tLAG")
+	fmt.Fprintln(table, "SHARD\tNODE\tADDRESS\tSTATE\tUSERS\tMEMORY\tVERSION\tLAG")
 	for _, n := range status.GetNodes() {
 		state := "silent"
 		if n.GetLive() {
-			state = fmt.Sprintf("live\t%s\t%d\t%d", grouped(n.GetUsers()), n.GetVersion(), n.GetLag())
+			state = fmt.Sprintf("live\t%s\t%s\t%d\t%d", grouped(n.GetUsers()), humanize.IBytes(n.GetBytes()), n.GetVersion(), n.GetLag())
 		}
 		fmt.Fprintf(table, "%d/%d\t%s\t%s\t%s\n", n.GetShard(), status.GetShards(), printable(n.GetName()), printable(n.GetAddress()), state)
 	}

@@ -127,7 +127,7 @@ func (x *GetClusterResponse) GetLog() *ClusterLog {
 	return nil
 }
 
-// ClusterNode is one member. One that is not live has no version, users or lag.
+// ClusterNode is one member. One that is not live has no version, users, lag or bytes.
 type ClusterNode struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Name    string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -139,7 +139,9 @@ type ClusterNode struct {
 	// How many users its shard holds.
 	Users uint64 `protobuf:"varint,6,opt,name=users,proto3" json:"users,omitempty"`
 	// How many entries of the log it has yet to apply.
-	Lag           uint64 `protobuf:"varint,7,opt,name=lag,proto3" json:"lag,omitempty"`
+	Lag uint64 `protobuf:"varint,7,opt,name=lag,proto3" json:"lag,omitempty"`
+	// The memory that its data takes when all of it is loaded.
+	Bytes         uint64 `protobuf:"varint,8,opt,name=bytes,proto3" json:"bytes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -223,6 +225,13 @@ func (x *ClusterNode) GetLag() uint64 {
 	return 0
 }
 
+func (x *ClusterNode) GetBytes() uint64 {
+	if x != nil {
+		return x.Bytes
+	}
+	return 0
+}
+
 // ClusterLog is the part of the log that has not been trimmed.
 type ClusterLog struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -295,7 +304,7 @@ const file_throng_v1_cluster_service_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06shards\x18\x02 \x01(\rR\x06shards\x12,\n" +
 	"\x05nodes\x18\x03 \x03(\v2\x16.throng.v1.ClusterNodeR\x05nodes\x12'\n" +
-	"\x03log\x18\x04 \x01(\v2\x15.throng.v1.ClusterLogR\x03log\"\xa7\x01\n" +
+	"\x03log\x18\x04 \x01(\v2\x15.throng.v1.ClusterLogR\x03log\"\xbd\x01\n" +
 	"\vClusterNode\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aaddress\x18\x02 \x01(\tR\aaddress\x12\x14\n" +
@@ -303,7 +312,8 @@ const file_throng_v1_cluster_service_proto_rawDesc = "" +
 	"\x04live\x18\x04 \x01(\bR\x04live\x12\x18\n" +
 	"\aversion\x18\x05 \x01(\x04R\aversion\x12\x14\n" +
 	"\x05users\x18\x06 \x01(\x04R\x05users\x12\x10\n" +
-	"\x03lag\x18\a \x01(\x04R\x03lag\"T\n" +
+	"\x03lag\x18\a \x01(\x04R\x03lag\x12\x14\n" +
+	"\x05bytes\x18\b \x01(\x04R\x05bytes\"T\n" +
 	"\n" +
 	"ClusterLog\x12\x18\n" +
 	"\aentries\x18\x01 \x01(\x04R\aentries\x12\x14\n" +
