@@ -14,6 +14,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
 )
@@ -172,10 +173,13 @@ func TestNearMeasuresOnlyAtTheRim(t *testing.T) {
 	seen := map[*plan.Node]bool{}
 	var watch func(n *plan.Node)
 	watch = func(n *plan.Node) {
-		if test := n.Test; test != nil && !seen[n] {
-			n.Test = func(key uint32, offsets []uint16, passes []byte) {
-				measured.Add(uint64(len(offsets)))
-				test(key, offsets, passes)
+		if newTest := n.NewTest; newTest != nil && !seen[n] {
+			n.NewTest = func() plan.Test {
+				test := newTest()
+				return func(users sliced.Users, passes []byte) {
+					measured.Add(uint64(len(passes)))
+					test(users, passes)
+				}
 			}
 		}
 		seen[n] = true

@@ -1,139 +1,205 @@
 package exec
 
 import (
+	"math/bits"
+
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
 )
 
-var zeros kernel.Dense
-
-// digit returns the block that will hold a Digit. The first call for its Sum in
-// a pass adds the steps that compute all the digits, and spoils the accumulator.
+// digit returns the block that holds a Digit. The first call for its Sum in a
+// pass computes all the digits, and spoils the accumulator.
 func (w *worker) digit(n *plan.Node) *kernel.Dense {
 	sum := n.Terms[0].Node
 	s := &w.states[sum.Index]
 	if s.digits == nil {
-		s.digits, w.held = w.addUp(sum), append(w.held, s)
+		if s.adder == nil {
+			s.adder = &adder{worker: w, sum: sum, columns: make([]column, sum.Bit), digits: make([]*kernel.Dense, sum.Bit)}
+		}
+		s.digits, w.held = s.adder.addUp(), append(w.held, s)
 	}
 	if s.digits[n.Bit] == nil {
-		return &zeros
+		return kernel.Blank
 	}
 	return s.digits[n.Bit]
 }
 
-// Up to this many users, a block is quicker to add one user at a time.
-const addedSingly = 96
+const (
+	// Up to this many users, a block is quicker to add one user at a time.
+	addedSingly = 512
+	// maxAddedSingly bounds the memory for a chunk's lists of them.
+	maxAddedSingly = 1 << 21
+	// Below this many candidates, listing a chunk's users does not pay.
+	fewCandidates = 16
+)
 
-func (w *worker) addUp(sum *plan.Node) []*kernel.Dense {
-	w.use(AdderKernel)
-	a := adder{program: &w.program, columns: make([]column, sum.Bit)}
-	var others []input
-	var b bitmap.Block
-	for _, t := range w.states[sum.Index].live {
-		if t.mask&w.pass.mask == 0 {
-			continue
-		}
-		if w.pass.candidates == nil && w.ready(t.Node) {
-			if w.block(t.Node, w.pass.block, &b); b.Scatters() && b.Count() <= addedSingly {
-				w.tested = b.AppendOffsets(w.tested[:0], &w.result)
-				a.addSingly(w.tested, sum.Shifts[t.number])
-				continue
-			}
-		}
-		others = append(others, t)
-	}
-	for _, t := range others {
-		w.apply(kernel.Load, t.Node)
-		a.add(sum.Shifts[t.number])
-	}
-	return a.finish()
-}
-
-// adder adds up bitmaps with carry-save adders. Carries wait in pairs before
-// they move up, so an input costs one full adder on average, however many digits
-// the sum has.
+// adder adds up a Sum's terms by columns, from the lowest weight up.
 type adder struct {
-	*program
+	*worker
+	sum     *plan.Node
+	sorted  uint32 // the chunk that the columns describe, plus one
+	listing bool   // whether they may have thin terms
 	columns []column
-	spare   *kernel.Dense
+	digits  []*kernel.Dense
+
+	carries, spare []uint16
+	places         *[kernel.BlockBits]uint16 // of the candidates, plus one
 }
 
-// column holds up to two blocks of one weight.
+// column is the terms of one weight.
 type column struct {
-	sum, other *kernel.Dense
-	hasOther   bool
+	// thin has, for each block of the chunk, the offsets of all the terms with
+	// few users. Each is then visited once for a chunk, while it is in the cache.
+	thin  [bitmap.ChunkBlocks][]uint16
+	thick []input
+
+	// The rest is for one pass: the thin offsets, and what waits to be totalled.
+	offsets  []uint16
+	loads    []kernel.Step
+	borrowed []*kernel.Dense
 }
 
-func (a *adder) step(op kernel.Op, d *kernel.Dense) { a.program.add(kernel.DenseStep(op, d)) }
-
-// addSingly adds 2^shift at each offset, at once. It must come before any add.
-func (a *adder) addSingly(offsets []uint16, shift int) {
-	for _, offset := range offsets {
-		for d, carry := shift, true; carry; d++ {
-			c := &a.columns[d]
-			if c.sum == nil {
-				c.sum = a.borrow()
-				clear(c.sum[:])
-			}
-			carry = c.sum.Has(offset)
-			c.sum.Flip(offset)
+// sortTerms files the chunk's terms in the columns.
+func (a *adder) sortTerms(listing bool) {
+	a.sorted, a.listing = a.chunk+1, listing
+	for i := range a.columns {
+		c := &a.columns[i]
+		c.thick = c.thick[:0]
+		for block := range c.thin {
+			c.thin[block] = c.thin[block][:0]
+		}
+	}
+	listed := 0
+	live := a.states[a.sum.Index].live
+	for i, t := range live {
+		if ahead := i + 4; ahead < len(live) && live[ahead].Op == plan.Leaf {
+			var first bitmap.Block
+			a.block(live[ahead].Node, bits.TrailingZeros16(live[ahead].mask), &first)
+			first.Prefetch(nil)
+		}
+		c, s := &a.columns[a.sum.Shifts[t.number]], &a.states[t.Index]
+		if listing && t.Op == plan.Leaf && s.cursor.Count <= addedSingly*bits.OnesCount16(t.mask) && listed < maxAddedSingly {
+			s.cursor.AppendOffsets(&c.thin, &a.result)
+			listed += s.cursor.Count
+		} else {
+			c.thick = append(c.thick, t)
 		}
 	}
 }
 
-// add adds the accumulator with the weight 2^shift.
-func (a *adder) add(shift int) {
-	for ; shift < len(a.columns); shift++ {
-		switch c := &a.columns[shift]; {
-		case c.sum == nil:
-			c.sum = a.save()
-			return
-		case c.other == nil:
-			c.other, c.hasOther = a.save(), true
-			return
-		case !c.hasOther:
-			a.step(kernel.Store, c.other)
-			c.hasOther = true
-			return
-		default:
-			a.fullAdd(c)
-		}
+func (a *adder) addUp() []*kernel.Dense {
+	a.use(AdderKernel)
+	candidates := a.pass.candidates
+	if listing := candidates == nil || candidates.len() >= fewCandidates; a.sorted != a.chunk+1 || listing && !a.listing {
+		a.sortTerms(listing)
 	}
-}
-
-// fullAdd leaves the sum of the accumulator and both of c's blocks in c, and
-// the carry in the accumulator.
-func (a *adder) fullAdd(c *column) {
-	if a.spare == nil {
-		a.spare = a.borrow()
+	if candidates != nil {
+		a.findCandidates(candidates)
 	}
-	// With x the accumulator, s and o the two blocks, and t = x^s, the sum is
-	// t^o and the carry is (t & (s^o)) ^ s.
-	a.step(kernel.Xor, c.sum)
-	a.step(kernel.Store, a.spare) // t
-	a.step(kernel.Xor, c.other)
-	a.step(kernel.Store, c.other) // t^o
-	a.step(kernel.Xor, c.sum)
-	a.step(kernel.NotAnd, a.spare) // t &^ (t^o^s), which is t & (s^o)
-	a.step(kernel.Xor, c.sum)
-	c.sum, c.other = c.other, c.sum
-	c.hasOther = false
-}
-
-// finish passes up the carries that still wait, and returns the digits.
-func (a *adder) finish() []*kernel.Dense {
-	digits := make([]*kernel.Dense, len(a.columns))
 	for shift := range a.columns {
 		c := &a.columns[shift]
-		if c.hasOther {
-			a.step(kernel.Load, &zeros)
-			a.fullAdd(c)
-			a.add(shift + 1)
+		for _, t := range c.thick {
+			if t.mask&a.pass.mask != 0 {
+				a.addTerm(shift, t.Node)
+			}
 		}
-		digits[shift] = c.sum
-		a.giveBack(c.other)
+		offsets := c.offsets
+		if candidates == nil {
+			offsets = c.thin[a.pass.block]
+		}
+		if len(offsets)+len(a.carries) > 0 {
+			d := a.program.borrow()
+			clear(d[:a.program.tiles*kernel.TileBytes])
+			a.carries, a.spare = d.Toggle(d.Toggle(a.spare[:0], a.carries), offsets), a.carries
+			a.addBorrowed(shift, d)
+		}
+		if len(c.loads) > 1 || len(c.loads) > len(c.borrowed) {
+			a.total(shift)
+		}
+		if a.digits[shift] = nil; len(c.borrowed) > 0 {
+			a.digits[shift], c.loads, c.borrowed = c.borrowed[0], c.loads[:0], c.borrowed[:0]
+		}
 	}
-	a.giveBack(a.spare)
-	return digits
+	a.program.runPart(nil)
+	return a.digits
+}
+
+// findCandidates gives each column the thin offsets that are candidates, as the
+// offsets of their bytes' lowest bits.
+func (a *adder) findCandidates(candidates *list) {
+	for i := range a.columns {
+		a.columns[i].offsets = a.columns[i].offsets[:0]
+	}
+	if !a.listing {
+		return
+	} else if a.places == nil {
+		a.places = new([kernel.BlockBits]uint16)
+	}
+	for block := range bitmap.ChunkBlocks {
+		offsets := a.lists[candidates[block]:candidates[block+1]]
+		for i, offset := range offsets {
+			a.places[offset] = uint16(candidates[block]-candidates[0]) + uint16(i) + 1
+		}
+		for i := 0; i < len(a.columns) && len(offsets) > 0; i++ {
+			c := &a.columns[i]
+			for _, offset := range c.thin[block] {
+				if place := a.places[offset]; place > 0 {
+					c.offsets = append(c.offsets, 8*place-1)
+				}
+			}
+		}
+		for _, offset := range offsets {
+			a.places[offset] = 0
+		}
+	}
+}
+
+func (a *adder) addTerm(shift int, n *plan.Node) {
+	if a.pass.candidates == nil && a.ready(n) {
+		var b bitmap.Block
+		a.block(n, a.pass.block, &b)
+		if load, direct := b.Step(kernel.Load); direct {
+			a.add(shift, load)
+		} else {
+			d := a.program.borrow()
+			b.CopyTo(d)
+			a.addBorrowed(shift, d)
+		}
+		return
+	}
+	a.apply(kernel.Load, n)
+	a.addBorrowed(shift, a.program.save())
+}
+
+func (a *adder) add(shift int, load kernel.Step) {
+	c := &a.columns[shift]
+	if c.loads = append(c.loads, load); len(c.loads) == kernel.MaxAddends {
+		a.total(shift)
+	}
+}
+
+func (a *adder) addBorrowed(shift int, d *kernel.Dense) {
+	a.columns[shift].borrowed = append(a.columns[shift].borrowed, d)
+	a.add(shift, kernel.DenseStep(kernel.Load, d))
+}
+
+// total leaves one block in a column, and its carries in those above.
+func (a *adder) total(shift int) {
+	a.program.runPart(nil)
+	c := &a.columns[shift]
+	digits := make([]*kernel.Dense, bits.Len(uint(len(c.loads))), bits.UintSize)
+	for i := range digits {
+		digits[i] = a.program.borrow()
+	}
+	kernel.Total(c.loads, digits, a.program.tiles)
+	a.program.giveBack(c.borrowed...)
+	c.loads, c.borrowed = c.loads[:0], c.borrowed[:0]
+	for i, d := range digits {
+		if shift+i < len(a.columns) {
+			a.addBorrowed(shift+i, d)
+		} else {
+			a.program.giveBack(d) // no sum gets that large, so it is empty
+		}
+	}
 }

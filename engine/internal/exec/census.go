@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// Past this many numbers, even a full block is quicker to read.
-	maxProducts = 4096
+	// Past this many numbers, even a full block is quicker to transpose.
+	maxProducts = 128
+	// Past this many, one reading of whole numbers beats one for each 256 of them.
+	maxHistograms = 8 * 256
 	// censusBytes bounds the tables of all sinks but the first.
 	censusBytes = 256 << 20
 )
@@ -20,17 +22,17 @@ const (
 //
 // For few numbers and many users, it never looks at one user. It counts, for
 // each set of digits, who has ones in all of them, and the count of each number
-// follows from those at the very end. Otherwise it reads every user's number.
+// follows from those at the very end. For more numbers, it splits the users by
+// the high digits and counts their low bytes. Otherwise it reads whole numbers.
 type census struct {
 	digits int
 	counts []uint32
-	// products has a count for each set of digits, unless there are too many.
-	products []uint64
-	reader   reader
-	steps    []kernel.Step
-	// The kernel takes the lowest digits itself, with a product of the middle
-	// ones and a product of the high ones. So only a few are ever stored.
-	middle, high []*kernel.Dense
+	// products has a count for each set of digits, and histograms one for each
+	// number, unless there are too many.
+	products   []uint64
+	histograms [][256]uint64
+	reader     reader
+	steps      []kernel.Step
 }
 
 func (c *census) take(f *frame) {
@@ -39,73 +41,71 @@ func (c *census) take(f *frame) {
 		return
 	}
 	// This is about how many users can be read in the time of one product.
-	perProduct := 256
+	perProduct := 1024
 	if kernel.Vectorized() {
-		perProduct = 24
+		perProduct = 256
 	}
-	if c.products == nil || count < perProduct*len(c.products) {
-		for _, number := range c.reader.read(f, users, 1, c.digits) {
+	switch digits := c.reader.load(f, 1, c.digits); {
+	case c.products != nil && count >= perProduct*len(c.products):
+		c.multiply(f.buffer(), users, digits)
+	case c.histograms != nil && count >= 2048*(len(c.histograms)-1):
+		c.split(f.buffer(), users, digits)
+	default:
+		for _, number := range c.reader.read(users, count) {
 			c.counts[number]++
 		}
-		return
 	}
-	if count == kernel.BlockBits {
-		users = kernel.Full
+}
+
+// narrow stores the users whose digits are one wherever those of a pattern are.
+// The other digits must be zero if exact is set.
+func (c *census) narrow(dst, users *kernel.Dense, digits []*kernel.Dense, pattern int, exact bool) (count int) {
+	c.steps = append(c.steps[:0], kernel.DenseStep(kernel.Load, users))
+	for d, digit := range digits {
+		if pattern>>d&1 == 1 {
+			c.steps = append(c.steps, kernel.DenseStep(kernel.And, digit))
+		} else if exact {
+			c.steps = append(c.steps, kernel.DenseStep(kernel.AndNot, digit))
+		}
 	}
+	c.steps = append(c.steps, kernel.DenseStep(kernel.Store, dst))
+	return kernel.Run(c.steps, kernel.BlockTiles)
+}
+
+func (c *census) multiply(scratch, users *kernel.Dense, digits []*kernel.Dense) {
 	var low [kernel.ProductDigits]*kernel.Dense
+	high := digits[copy(low[:], digits):]
 	for d := range low {
-		low[d] = cmp.Or(c.digit(f, d), &noDigit)
+		low[d] = cmp.Or(low[d], kernel.Blank)
 	}
-	groups := len(c.products) >> len(low)
-	split := (bits.Len(uint(groups-1)) + 1) / 2
-	c.steps = c.steps[:0]
-	c.middle = c.multiply(f, c.middle, kernel.Full, len(low), 1<<split)
-	c.high = c.multiply(f, c.high, users, len(low)+split, (groups-1)>>split+1)
-	kernel.Run(c.steps, kernel.BlockTiles)
 	var counts kernel.ProductCounts
-	for group := range groups {
-		if a, b := c.middle[group%len(c.middle)], c.high[group>>split]; a != nil && b != nil {
-			kernel.CountProducts(a, b, &low, &counts)
-			for i, n := range counts {
-				c.products[group<<len(low)+i] += n
+	for group := range len(c.products) >> len(low) {
+		within := users
+		if group > 0 {
+			if within = scratch; c.narrow(scratch, users, high, group, false) == 0 {
+				continue
 			}
 		}
-	}
-}
-
-// digit returns nil if nobody in the block has it.
-func (c *census) digit(f *frame, d int) (users *kernel.Dense) {
-	if d < c.digits {
-		users, _ = f.dense(1 + d)
-	}
-	return users
-}
-
-// multiply adds the steps for the first n products of a start and the digits
-// from one on. Product i has the digits that are one in i, and is nil if one of
-// those is.
-func (c *census) multiply(f *frame, products []*kernel.Dense, start *kernel.Dense, first, n int) []*kernel.Dense {
-	products = append(products[:0], start)
-	for i := 1; i < n; i++ {
-		product, rest := c.digit(f, first+bits.TrailingZeros(uint(i))), products[i&(i-1)]
-		if rest == nil {
-			product = nil
-		} else if product != nil && rest != kernel.Full {
-			stored := f.buffer()
-			c.steps = append(c.steps, kernel.DenseStep(kernel.Load, rest), kernel.DenseStep(kernel.And, product), kernel.DenseStep(kernel.Store, stored))
-			product = stored
+		kernel.CountProducts(within, &low, &counts)
+		for i, n := range counts {
+			c.products[group<<len(low)+i] += n
 		}
-		products = append(products, product)
 	}
-	return products
 }
 
-// settle moves the counts of the products into those of the numbers. A product
-// counts every number that has at least its ones, so the larger are taken out.
-func (c *census) settle() []uint32 {
-	if c.products == nil {
-		return c.counts
+func (c *census) split(scratch, users *kernel.Dense, digits []*kernel.Dense) {
+	high := digits[min(len(digits), kernel.ByteDigits):]
+	for group := range c.histograms {
+		if count := c.narrow(scratch, users, high, group, true); count > 0 {
+			c.reader.bytes = kernel.Transpose(c.reader.bytes, scratch, count, digits)
+			kernel.Histogram(&c.histograms[group], c.reader.bytes)
+		}
 	}
+}
+
+// settle moves the other counts into those of the numbers. A product counts
+// every number that has at least its ones, so the larger are taken out.
+func (c *census) settle() []uint32 {
 	products := c.products
 	for digit := 1; digit < len(products); digit *= 2 {
 		for i := range products {
@@ -115,7 +115,12 @@ func (c *census) settle() []uint32 {
 		}
 	}
 	for i := range c.counts {
-		c.counts[i] += uint32(products[i])
+		if products != nil {
+			c.counts[i] += uint32(products[i])
+		}
+		if c.histograms != nil {
+			c.counts[i] += uint32(c.histograms[i/256][i%256])
+		}
 	}
 	return c.counts
 }
@@ -130,6 +135,9 @@ func (x *Executor) Census(ctx context.Context, p *plan.Shared, limit int) ([]uin
 		c := &census{digits: digits, counts: make([]uint32, limit)}
 		if limit <= maxProducts {
 			c.products = make([]uint64, ((limit-1)>>kernel.ProductDigits+1)<<kernel.ProductDigits)
+		}
+		if limit <= maxHistograms {
+			c.histograms = make([][256]uint64, (limit+255)/256)
 		}
 		return c
 	})

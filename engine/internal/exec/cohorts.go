@@ -8,66 +8,59 @@ import (
 	"github.com/throngdb/throng/engine/internal/plan"
 )
 
-// cohorts goes down a retention table a few rows at a time, and holds only the
-// columns that those need. A whole table's blocks would not fit the cache.
+// cohorts crosses who started in each period with who returned in each.
 type cohorts struct {
 	*matrix
 	sizes     []uint64
-	periods   int
 	firstOnly bool
-	ring      []*kernel.Dense // column i lies at i modulo the length
-	window    []operand
 }
 
 func (c *cohorts) take(f *frame) {
-	segment, _ := f.dense(0)
+	segment, size := f.dense(0)
 	if segment == nil {
 		return
 	}
-	c.ring, c.window = c.ring[:0], c.window[:0]
-	for range min(c.width, c.periods+kernel.PairSide) {
-		c.ring = append(c.ring, f.buffer())
-	}
-	var rows [kernel.PairSide]*kernel.Dense
-	for i := range rows {
-		rows[i] = f.buffer()
-	}
-	left, next := f.buffer(), 0 // next is the first column that has not been read
-	var b bitmap.Block
-	for top := 0; top < len(c.sizes); top += len(rows) {
-		for row := top; row < min(top+len(rows), len(c.sizes)); row++ {
-			if f.view(1+row, &b); b.Count() == 0 {
-				continue
-			}
-			users := rows[row-top]
-			load, direct := b.Step(kernel.Load)
-			if !direct {
-				b.CopyTo(users)
-				load = kernel.DenseStep(kernel.Load, users)
-			}
-			all := [...]kernel.Step{load, kernel.DenseStep(kernel.And, segment), kernel.DenseStep(kernel.Store, users),
-				kernel.DenseStep(kernel.Xor, segment), kernel.DenseStep(kernel.Store, left), kernel.DenseStep(kernel.Load, users)}
-			steps := all[:3]
+	whole, few := size == kernel.BlockBits && !c.firstOnly, false
+	left := f.buffer() // who of the segment is in no cohort yet
+	for row := range c.sizes {
+		o := f.operand(1+row, row, false)
+		if o.count > 0 && (!whole || o.count <= fewUsers) {
+			users := f.buffer()
+			steps := append(make([]kernel.Step, 0, 6), o.load, kernel.DenseStep(kernel.And, segment), kernel.DenseStep(kernel.Store, users))
 			if c.firstOnly {
-				steps, segment = all[:], left
+				steps = append(steps, kernel.DenseStep(kernel.Xor, segment), kernel.DenseStep(kernel.Store, left), kernel.DenseStep(kernel.Load, users))
+				segment = left
 			}
-			if count := kernel.Run(steps, kernel.BlockTiles); count > 0 {
-				c.rows, c.sizes[row] = append(c.rows, operand{row, users, count}), c.sizes[row]+uint64(count)
-			}
+			o = denseOperand(row, users, kernel.Run(steps, kernel.BlockTiles))
 		}
-		if len(c.rows) == 0 {
-			continue
+		if o.count > 0 {
+			c.rows, c.sizes[row], few = append(c.rows, o), c.sizes[row]+uint64(o.count), few || o.count <= fewUsers
 		}
-		_, end := c.band(c.rows[len(c.rows)-1].index)
-		for next = max(next, top); next < end; next++ {
-			if f.view(1+len(c.sizes)+next, &b); b.Count() > 0 {
-				b.CopyTo(c.ring[next%len(c.ring)])
-				c.window = append(c.window, operand{next, c.ring[next%len(c.ring)], b.Count()})
-			}
-		}
-		c.columns = append(c.columns, c.window...) // the band keeps the overwritten ones out
-		c.add()
 	}
+	next := 0 // the first column that has not been read
+	for _, row := range c.rows {
+		from, to := c.band(row.index)
+		for next = max(next, from); next < to; next++ {
+			if o := f.operand(1+len(c.sizes)+next, next, few); o.count > 0 {
+				c.columns = append(c.columns, o)
+			}
+		}
+	}
+	c.add()
+}
+
+// operand returns a root's users. Unless they must be dense, it leaves them as
+// they are stored if the kernel can read that.
+func (f *frame) operand(root, index int, dense bool) operand {
+	if n := f.plan.Roots[root]; !dense && n.Op == plan.Leaf {
+		var b bitmap.Block
+		f.view(root, &b)
+		if load, direct := b.Step(kernel.Load); direct {
+			return operand{index: index, count: b.Count(), load: load}
+		}
+	}
+	users, count := f.dense(root)
+	return denseOperand(index, users, count)
 }
 
 // Cohorts takes as roots a segment, who started in each of so many periods, and
@@ -77,13 +70,15 @@ func (c *cohorts) take(f *frame) {
 func (x *Executor) Cohorts(ctx context.Context, p *plan.Shared, rows, periods int, firstOnly bool) (sizes []uint64, returned [][]uint64, err error) {
 	width := len(p.Roots) - 1 - rows
 	band := func(row int) (int, int) { return row, min(row+periods, width) }
-	parts, err := sweep(ctx, x, p, anySinks, func() *cohorts {
-		return &cohorts{matrix: newMatrix(rows, width, band), sizes: make([]uint64, rows), periods: periods, firstOnly: firstOnly}
+	parts, err := sweep(ctx, x, p, anyCrew, func() *cohorts {
+		return &cohorts{newMatrix(rows, band), make([]uint64, rows), firstOnly}
 	})
-	counts := merged(parts, func(c *cohorts) []uint64 { return c.counts })
 	for row := range rows {
 		from, to := band(row)
-		returned = append(returned, counts[row*width:][from:to])
+		returned = append(returned, make([]uint64, to-from))
+	}
+	for _, c := range parts {
+		c.addTo(func(row int) []uint64 { return returned[row] })
 	}
 	return merged(parts, func(c *cohorts) []uint64 { return c.sizes }), returned, err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/internal/sliced"
 )
 
 // filter runs the program so far, and goes on with those of its users whose
@@ -13,47 +14,64 @@ import (
 func (w *worker) filter(n *plan.Node, wanted bool) {
 	d := w.program.borrow()
 	count := w.program.runPart(d)
-	fails := func(i int) bool { return (w.passes[i] == 1) != wanted }
-	if candidates := w.pass.candidates; candidates == nil {
-		w.checkTested(n, w.pass.block, d.AppendOffsets(w.tested[:0], count))
-		for i, offset := range w.tested {
-			if fails(i) {
-				d.Flip(offset)
-			}
-		}
-	} else {
+	if candidates := w.pass.candidates; candidates != nil {
 		for block := range bitmap.ChunkBlocks {
-			offsets, hits := w.lists[candidates[block]:candidates[block+1]], d[candidates[block]-candidates[0]:]
-			tested := w.tested[:0]
-			for i, offset := range offsets {
-				if hits[i]&1 == 1 {
-					tested = append(tested, offset)
-				}
-			}
-			w.checkTested(n, block, tested)
-			next := 0
-			for i := range offsets {
-				if hits[i]&1 == 1 {
-					if fails(next) {
-						hits[i] = 0
-					}
-					next++
-				}
+			w.filterCandidates(n, wanted, block, d[candidates[block]-candidates[0]:])
+		}
+	} else if count > 0 {
+		w.tested = d.AppendOffsets(w.tested[:0], count)
+		w.passes = slices.Grow(w.passes[:0], count+kernel.ThinSlack)[:count]
+		w.runTest(n, w.pass.block, d, w.tested, w.passes)
+		if !wanted {
+			for i := range w.passes {
+				w.passes[i] ^= 1
 			}
 		}
+		d.Thin(w.tested, w.passes)
 	}
 	w.program.consume(kernel.Load, d)
 }
 
-func (w *worker) checkTested(n *plan.Node, block int, offsets []uint16) {
-	w.tested, w.passes = offsets, slices.Grow(w.passes[:0], len(offsets))[:len(offsets)]
-	w.check(n, block, offsets, w.passes)
+// filterCandidates is filter for those of a block's candidates that are hits.
+func (w *worker) filterCandidates(n *plan.Node, wanted bool, block int, hits []byte) {
+	offsets := w.lists[w.pass.candidates[block]:w.pass.candidates[block+1]]
+	w.tested = w.tested[:0]
+	for i, offset := range offsets {
+		if hits[i]&1 == 1 {
+			w.tested = append(w.tested, offset)
+		}
+	}
+	w.passes = slices.Grow(w.passes[:0], len(w.tested))[:len(w.tested)]
+	w.check(n, block, w.tested, w.passes)
+	next := 0
+	for i := range offsets {
+		if hits[i]&1 == 1 {
+			if (w.passes[next] == 1) != wanted {
+				hits[i] = 0
+			}
+			next++
+		}
+	}
 }
 
+// check sets passes[i] to 1 or 0 for the i-th of a block's offsets.
 func (w *worker) check(n *plan.Node, block int, offsets []uint16, passes []byte) {
-	if len(offsets) > 0 {
-		w.use(CheckKernel)
-		w.stats.Checked += uint64(len(offsets))
-		n.Test(w.chunk*bitmap.ChunkBlocks+uint32(block), offsets, passes[:len(offsets)])
+	if len(offsets) == 0 {
+		return
 	}
+	w.blank.Scatter(offsets)
+	w.runTest(n, block, &w.blank, offsets, passes)
+	for _, offset := range offsets {
+		w.blank[offset>>3] = 0
+	}
+}
+
+func (w *worker) runTest(n *plan.Node, block int, users *kernel.Dense, offsets []uint16, passes []byte) {
+	s := &w.states[n.Index]
+	if s.test == nil {
+		s.test = n.NewTest()
+	}
+	w.use(CheckKernel)
+	w.stats.Checked += uint64(len(offsets))
+	s.test(sliced.Users{Key: w.chunk*bitmap.ChunkBlocks + uint32(block), Offsets: offsets, Dense: users}, passes[:len(offsets)])
 }

@@ -18,11 +18,11 @@ type overlapping struct {
 }
 
 func (o *overlapping) take(f *frame) {
-	n := o.width - 1
+	n := len(o.places)
 	for root := range n {
-		users, count := f.dense(root)
-		o.rows = appendOperand(o.rows, root, users, count)
-		o.sizes[root] += uint64(count)
+		if users, count := f.dense(root); users != nil {
+			o.rows, o.sizes[root] = append(o.rows, denseOperand(root, users, count)), o.sizes[root]+uint64(count)
+		}
 	}
 	if len(o.rows) < 2 {
 		for _, row := range o.rows {
@@ -48,7 +48,7 @@ func (o *overlapping) take(f *frame) {
 	steps = append(steps, kernel.DenseStep(kernel.Store, twice),
 		kernel.DenseStep(kernel.Load, o.unions[len(o.unions)-1]), kernel.DenseStep(kernel.Or, o.rows[len(o.rows)-1].users))
 	o.sizes[n] += uint64(kernel.Run(steps, kernel.BlockTiles))
-	o.steps, o.columns = steps, append(append(o.columns, o.rows...), operand{index: n, users: twice})
+	o.steps, o.columns = steps, append(append(o.columns, o.rows...), denseOperand(n, twice, 0))
 	o.add()
 }
 
@@ -56,11 +56,14 @@ func (o *overlapping) take(f *frame) {
 // how many are in each alone, and how many in any.
 func (x *Executor) Overlap(ctx context.Context, p *plan.Shared) (shared [][]uint64, alone []uint64, union uint64, err error) {
 	n := len(p.Roots)
-	parts, err := sweep(ctx, x, p, anySinks, func() *overlapping {
-		return &overlapping{matrix: newMatrix(n, n+1, func(row int) (int, int) { return row + 1, n + 1 }), sizes: make([]uint64, n+1)}
+	parts, err := sweep(ctx, x, p, anyCrew, func() *overlapping {
+		return &overlapping{matrix: newMatrix(n, func(row int) (int, int) { return row + 1, n + 1 }), sizes: make([]uint64, n+1)}
 	})
 	sizes := merged(parts, func(o *overlapping) []uint64 { return o.sizes })
-	shared = slices.Collect(slices.Chunk(merged(parts, func(o *overlapping) []uint64 { return o.counts }), n+1))
+	shared = slices.Collect(slices.Chunk(make([]uint64, n*(n+1)), n+1))
+	for _, o := range parts {
+		o.addTo(func(row int) []uint64 { return shared[row][row+1:] })
+	}
 	for i, row := range shared {
 		for j := range i {
 			row[j] = shared[j][i]

@@ -11,31 +11,36 @@ const fewUsers = 64
 
 // operand is a block that is not empty, as a row or a column of a matrix.
 type operand struct {
-	index int
+	index, count int
+	load         kernel.Step
+	// users may be nil, unless this is a row of few users or a column that one meets.
 	users *kernel.Dense
-	count int
 }
 
-// matrix adds up how many users each row shares with each column.
+func denseOperand(index int, users *kernel.Dense, count int) operand {
+	return operand{index, count, kernel.DenseStep(kernel.Load, users), users}
+}
+
+// matrix adds up how many users each row shares with each column in its band.
 type matrix struct {
-	width  int
-	counts []uint64
-	// band gives the columns that a row needs. The others may get any counts.
-	band func(row int) (from, to int)
+	// band gives the columns that a row needs. Neither bound falls from row to row.
+	band   func(row int) (from, to int)
+	places []int // a row's count for column i is at its place plus i
+	counts []kernel.Lanes
 
 	rows, columns []operand // of the current block, in order
+	crossed       []kernel.Operand
 	offsets       []uint16
 }
 
-func newMatrix(height, width int, band func(row int) (from, to int)) *matrix {
-	return &matrix{width: width, counts: make([]uint64, height*width), band: band}
-}
-
-func appendOperand(operands []operand, index int, users *kernel.Dense, count int) []operand {
-	if users == nil {
-		return operands
+func newMatrix(height int, band func(row int) (from, to int)) *matrix {
+	m, size := &matrix{band: band}, 0
+	for row := range height {
+		from, to := band(row)
+		m.places, size = append(m.places, size-from), size+to-from
 	}
-	return append(operands, operand{index, users, count})
+	m.counts = make([]kernel.Lanes, size)
+	return m
 }
 
 // add counts the current rows and columns, and forgets them.
@@ -47,53 +52,49 @@ func (m *matrix) add() {
 			continue
 		}
 		m.offsets = row.users.AppendOffsets(m.offsets[:0], row.count)
-		for _, column := range m.between(m.band(row.index)) {
-			m.counts[row.index*m.width+column.index] += countHits(column.users, m.offsets)
+		from, to := m.band(row.index)
+		for _, column := range m.columns {
+			if from <= column.index && column.index < to {
+				m.counts[m.places[row.index]+column.index][0] += countHits(column.users, m.offsets)
+			}
 		}
 	}
-	for len(scanned) > 0 {
-		rows := scanned[:min(len(scanned), kernel.PairSide)]
+	for rows := range slices.Chunk(scanned, kernel.MaxRows) {
 		m.scan(rows)
-		scanned = scanned[len(rows):]
 	}
 	m.rows, m.columns = m.rows[:0], m.columns[:0]
 }
 
-func (m *matrix) between(from, to int) []operand {
-	columns := m.columns
-	for len(columns) > 0 && columns[0].index < from {
-		columns = columns[1:]
+func (m *matrix) scan(rows []operand) {
+	var from, to [kernel.MaxRows]int
+	m.crossed = slices.Grow(m.crossed[:0], 2*len(rows)+len(m.columns)+1)
+	for i, row := range rows {
+		from[i], to[i] = m.band(row.index)
+		m.crossed = append(m.crossed, kernel.Operand{Load: row.load, Place: m.places[row.index]})
 	}
-	for len(columns) > 0 && columns[len(columns)-1].index >= to {
-		columns = columns[:len(columns)-1]
+	first, end := 0, 0
+	for _, column := range m.columns {
+		for first < len(rows) && to[first] <= column.index {
+			first++
+		}
+		for end < len(rows) && from[end] <= column.index {
+			end++
+		}
+		if first < end {
+			m.crossed = append(m.crossed, kernel.Operand{Load: column.load, Place: column.index, First: first, End: end})
+		}
 	}
-	return columns
+	if len(m.crossed) > len(rows) {
+		kernel.CountPairs(m.crossed, len(rows), m.counts)
+	}
 }
 
-func (m *matrix) scan(rows []operand) {
-	var firsts, ends [kernel.PairSide]int
-	for i, row := range rows {
-		firsts[i], ends[i] = m.band(row.index)
-	}
-	var left, right [kernel.PairSide]*kernel.Dense
-	var places [kernel.PairSide]int // where the counts of left's rows start
-	var counts kernel.PairCounts
-	for columns := range slices.Chunk(m.between(slices.Min(firsts[:len(rows)]), slices.Max(ends[:])), kernel.PairSide) {
-		n := 0
-		for i, row := range rows {
-			if firsts[i] <= columns[len(columns)-1].index && columns[0].index < ends[i] {
-				left[n], places[n] = row.users, row.index*m.width
-				n++
-			}
-		}
-		for j, column := range columns {
-			right[j] = column.users
-		}
-		kernel.CountPairs(left[:n], right[:len(columns)], &counts)
-		for i, place := range places[:n] {
-			for j, column := range columns {
-				m.counts[place+column.index] += counts[i*kernel.PairSide+j]
-			}
+// addTo adds the counts of each row's band to a table.
+func (m *matrix) addTo(table func(row int) []uint64) {
+	for row, place := range m.places {
+		from, to := m.band(row)
+		for i, counts := 0, table(row); i < to-from; i++ {
+			counts[i] += m.counts[place+from+i].Sum()
 		}
 	}
 }

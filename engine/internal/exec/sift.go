@@ -43,7 +43,7 @@ func (s *sifting) take(f *frame) {
 // Sift returns how many of each root's users are inside the first root, and
 // how many it has in all.
 func (x *Executor) Sift(ctx context.Context, p *plan.Shared) (inside, all []uint64, err error) {
-	parts, err := sweep(ctx, x, p, anySinks, func() *sifting {
+	parts, err := sweep(ctx, x, p, anyCrew, func() *sifting {
 		return &sifting{inside: make([]uint64, len(p.Roots)), all: make([]uint64, len(p.Roots))}
 	})
 	return merged(parts, func(s *sifting) []uint64 { return s.inside }), merged(parts, func(s *sifting) []uint64 { return s.all }), err

@@ -36,7 +36,7 @@ type worker struct {
 	held    []*state // those with a value kept for the rest of the pass
 	result  kernel.Dense
 	blank   kernel.Dense // all zeros between uses
-	tested  []uint16     // scratch for filters and adders
+	tested  []uint16     // scratch for filters
 	passes  []byte
 	hits    [maxCandidates]byte
 }
@@ -44,8 +44,10 @@ type worker struct {
 // state is what a worker knows of one node.
 type state struct {
 	started bool
-	agenda  *agenda // of a wide node
-	pile    *pile   // of a piled one
+	agenda  *agenda   // of a wide node
+	pile    *pile     // of a piled one
+	adder   *adder    // of a Sum
+	test    plan.Test // of a Filter
 	// misjudged is set once probing has met far more candidates than estimated.
 	misjudged bool
 

@@ -1,6 +1,10 @@
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"slices"
+
+	"golang.org/x/sys/cpu"
+)
 
 func bestSet() int32 {
 	x := &cpu.X86
@@ -8,7 +12,7 @@ func bestSet() int32 {
 	case !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT:
 		return portable
 	case x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL &&
-		x.HasAVX512VBMI && x.HasAVX512VBMI2 && x.HasAVX512BITALG && x.HasAVX512VPOPCNTDQ:
+		x.HasAVX512VBMI && x.HasAVX512VBMI2 && x.HasAVX512GFNI && x.HasAVX512BITALG && x.HasAVX512VPOPCNTDQ:
 		return avx512
 	}
 	return avx2
@@ -44,32 +48,41 @@ func streamsDense(steps []Step) bool {
 	return 2*stored > len(steps)
 }
 
-func countPairs(rows, columns []*Dense, counts *PairCounts) {
-	if active.Load() != avx512 || len(rows)*len(columns) <= 2 {
-		countPairsInTurn(rows, columns, counts)
+func countPairs(operands []Operand, rows int, counts []Lanes) {
+	if active.Load() != avx512 {
+		countPairsInTurn(operands, rows, counts)
 		return
 	}
-	var left, right [PairSide]*[BlockBytes]byte
-	for i := range PairSide {
-		left[i], right[i] = (*[BlockBytes]byte)(rows[i%len(rows)]), (*[BlockBytes]byte)(columns[i%len(columns)])
-	}
-	if len(rows) <= 2 {
-		pairs2AVX512(&left, &right, counts)
-	} else {
-		pairs4AVX512(&left, &right, counts)
-	}
+	scratch := spareRows.Get().(*[MaxRows + 1]Dense)
+	defer spareRows.Put(scratch)
+	operands = slices.Grow(operands, 2) // it looks that far ahead
+	pairsAVX512(&operands[0].Load.code, &operands[rows].Load.code, &operands[len(operands)-1].Load.code, &scratch[0][0], (*[8]uint64)(&counts[0]))
 }
 
-func countProducts(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
+func countProducts(users *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
 	if active.Load() != avx512 {
-		countProductsInTurn(a, b, digits, counts)
+		countProductsInTurn(users, digits, counts)
 		return
 	}
-	var blocks [ProductDigits + 2]*[BlockBytes]byte
-	for i, block := range [...]*Dense{digits[0], digits[1], digits[2], digits[3], a, b} {
+	var blocks [ProductDigits + 1]*[BlockBytes]byte
+	for i, block := range [...]*Dense{digits[0], digits[1], digits[2], digits[3], users} {
 		blocks[i] = (*[BlockBytes]byte)(block)
 	}
 	productsAVX512(&blocks, counts)
+}
+
+func total(loads []Step, digits []*Dense, tiles int) {
+	if active.Load() != avx512 {
+		totalInSteps(loads, digits, tiles)
+		return
+	}
+	var blocks [totalDigits]*[BlockBytes]byte
+	for i, digit := range digits {
+		blocks[i] = (*[BlockBytes]byte)(digit)
+	}
+	var steps [MaxAddends + 1]Step
+	steps[copy(steps[:], loads)] = DenseStep(Load, Blank)
+	totalAVX512(&steps[0].code, (len(loads)+1)&^1, tiles*TileBytes, &blocks)
 }
 
 func pack(p Packed, d *Dense) int {

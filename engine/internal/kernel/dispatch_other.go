@@ -2,15 +2,31 @@
 
 package kernel
 
-// Only amd64 has assembly for these. NEON cannot scatter, and it would spend as
-// many vector operations on pairs counted together as on pairs counted in turn.
+// Only amd64 has assembly for these. NEON cannot scatter or compress, and it
+// would spend as many vector operations on pairs counted together as in turn.
 
 func scatter(d *Dense, lists [][]uint16) { scatterPortable(d, lists) }
 
-func countPairs(rows, columns []*Dense, counts *PairCounts) { countPairsInTurn(rows, columns, counts) }
+func countPairs(operands []Operand, rows int, counts []Lanes) {
+	countPairsInTurn(operands, rows, counts)
+}
 
-func countProducts(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
-	countProductsInTurn(a, b, digits, counts)
+func countProducts(users *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
+	countProductsInTurn(users, digits, counts)
+}
+
+func transpose(dst []byte, users *Dense, digits *[ByteDigits]*Dense) int {
+	return transposePortable(dst, users, digits)
+}
+
+func histogram(counts *[256]uint64, numbers []byte) { histogramPortable(counts, numbers) }
+
+func thin(d *Dense, offsets []uint16, passes []byte) { thinPortable(d, offsets, passes) }
+
+func total(loads []Step, digits []*Dense, tiles int) { totalInSteps(loads, digits, tiles) }
+
+func hashEndings(buckets []uint16, text []byte, offsets []uint16, shift uint16) {
+	hashEndingsPortable(buckets, text, offsets, shift)
 }
 
 func matchesQuickly() bool { return false }

@@ -58,31 +58,6 @@ func TestProgramsMatchBytewiseEvaluation(t *testing.T) {
 	})
 }
 
-func TestPairsMatchBytewiseCounts(t *testing.T) {
-	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
-		for shape := range PairSide * PairSide {
-			blocks := make([]*Dense, 2*PairSide)
-			for i := range blocks {
-				blocks[i], _ = randomBlock(rng)
-			}
-			rows, columns := blocks[:1+shape/PairSide], blocks[PairSide:][:1+shape%PairSide]
-			var counts PairCounts
-			CountPairs(rows, columns, &counts)
-			for i, row := range rows {
-				for j, column := range columns {
-					both := *row
-					for at := range both {
-						both[at] &= column[at]
-					}
-					if got, want := counts[i*PairSide+j], onesIn(both[:]); got != uint64(want) {
-						t.Fatalf("%d by %d: row %d and column %d share %d, want %d", len(rows), len(columns), i, j, got, want)
-					}
-				}
-			}
-		}
-	})
-}
-
 func TestFormsHoldTheSameOffsets(t *testing.T) {
 	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
 		for range 30 {

@@ -1,20 +1,48 @@
 package kernel
 
-// PairSide is how many rows, and how many columns, CountPairs takes at once.
-const PairSide = 4
+import "sync"
 
-// PairCounts has, at i*PairSide+j, how many offsets row i and column j share.
-type PairCounts = [PairSide * PairSide]uint64
+// MaxRows is how many rows CountPairs takes at once.
+const MaxRows = 32
 
-// CountPairs crosses up to PairSide rows with up to PairSide columns.
-// The other counts are left with no meaning.
-func CountPairs(rows, columns []*Dense, counts *PairCounts) { countPairs(rows, columns, counts) }
+// Operand is a row or a column for CountPairs. The generator in gen/ relies on
+// its layout.
+type Operand struct {
+	Load Step
+	// A pair is counted at the sum of its row's and its column's Place.
+	Place int
+	// A column meets the rows from First up to End, which are at least one.
+	First, End int
+}
 
-func countPairsInTurn(rows, columns []*Dense, counts *PairCounts) {
-	for i, row := range rows {
-		for j, column := range columns {
-			steps := [...]Step{DenseStep(Load, row), DenseStep(And, column)}
-			counts[i*PairSide+j] = uint64(Run(steps[:], BlockTiles))
+// Lanes is a count in parts.
+type Lanes [8]uint64
+
+// Sum returns the count.
+func (l *Lanes) Sum() (sum uint64) {
+	for _, part := range l {
+		sum += part
+	}
+	return sum
+}
+
+// CountPairs adds to counts how many offsets rows share with columns. So many of
+// the operands are rows, and the others, of which there must be one, are columns.
+func CountPairs(operands []Operand, rows int, counts []Lanes) { countPairs(operands, rows, counts) }
+
+// spareRows has room for the rows and one column.
+var spareRows = sync.Pool{New: func() any { return new([MaxRows + 1]Dense) }}
+
+func countPairsInTurn(operands []Operand, rows int, counts []Lanes) {
+	blocks := spareRows.Get().(*[MaxRows + 1]Dense)
+	defer spareRows.Put(blocks)
+	for i, o := range operands {
+		block := &blocks[min(i, rows)]
+		expand := [...]Step{o.Load, DenseStep(Store, block)}
+		Run(expand[:], BlockTiles)
+		for row := o.First; i >= rows && row < o.End; row++ {
+			both := [...]Step{DenseStep(Load, &blocks[row]), DenseStep(And, block)}
+			counts[operands[row].Place+o.Place][0] += uint64(Run(both[:], BlockTiles))
 		}
 	}
 }

@@ -11,10 +11,10 @@ const ProductDigits = 4
 // ProductCounts has a count for each set of digits.
 type ProductCounts = [1 << ProductDigits]uint64
 
-// CountProducts sets counts[i] to how many offsets are in both masks, and in
+// CountProducts sets counts[i] to how many offsets are in users, and in
 // every digit d for which bit d of i is one.
-func CountProducts(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
-	countProducts(a, b, digits, counts)
+func CountProducts(users *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
+	countProducts(users, digits, counts)
 }
 
 // evenProducts are those without digit 0, from which the others follow.
@@ -22,11 +22,11 @@ type evenProducts [1 << ProductDigits / 2]Dense
 
 var spareProducts = sync.Pool{New: func() any { return new(evenProducts) }}
 
-func countProductsInTurn(a, b *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
+func countProductsInTurn(users *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
 	products := spareProducts.Get().(*evenProducts)
 	defer spareProducts.Put(products)
 	for i := range counts {
-		steps := [...]Step{DenseStep(Load, a), DenseStep(And, b), DenseStep(Store, &products[i/2])}
+		steps := [...]Step{DenseStep(Load, users), DenseStep(And, users), DenseStep(Store, &products[i/2])}
 		if i > 0 {
 			steps[0], steps[1] = DenseStep(Load, &products[i&(i-1)/2]), DenseStep(And, digits[bits.TrailingZeros(uint(i))])
 		}

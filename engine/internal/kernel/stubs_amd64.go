@@ -12,13 +12,28 @@ func runNarrowAVX512(steps *uint64, n int, size int) int
 func runAVX2(steps *uint64, n int, size int) int
 
 //go:noescape
-func pairs2AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uint64)
+func pairsAVX512(rows *uint64, columns *uint64, last *uint64, scratch *byte, counts *[8]uint64)
 
 //go:noescape
-func pairs4AVX512(rows *[4]*[8192]byte, columns *[4]*[8192]byte, counts *[16]uint64)
+func productsAVX512(blocks *[5]*[8192]byte, counts *[16]uint64)
 
 //go:noescape
-func productsAVX512(blocks *[6]*[8192]byte, counts *[16]uint64)
+func transposeAVX512(dst *byte, users *[8192]byte, digits *[8]*[8192]byte) int
+
+//go:noescape
+func dealAVX512(piles *[4]*byte, numbers *byte, size int, dealt *[4]int)
+
+//go:noescape
+func countPileAVX512(pile *byte, size int, counts *[64]uint64)
+
+//go:noescape
+func thinAVX512(dense *byte, passes *byte)
+
+//go:noescape
+func totalAVX512(steps *uint64, n int, size int, digits *[6]*[8192]byte)
+
+//go:noescape
+func hashEndingsAVX512(buckets *uint16, offsets *uint16, n int, shift uint16, ending *uint64)
 
 //go:noescape
 func packAVX512(packed *byte, dense *byte) int

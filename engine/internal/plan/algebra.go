@@ -208,8 +208,8 @@ func (t Term) rank() float64 {
 }
 
 // filter is the users of domain who pass a test, which about that share do.
-func (a *algebra) filter(domain Term, label string, share float64, test func(uint32, []uint16, []byte)) Term {
-	return a.and(Term{Node: a.positive(domain)}, Term{Node: a.add(&Node{Op: Filter, Label: label, Share: share, Test: test})})
+func (a *algebra) filter(domain Term, label string, share float64, newTest func() Test) Term {
+	return a.and(Term{Node: a.positive(domain)}, Term{Node: a.add(&Node{Op: Filter, Label: label, Share: share, NewTest: newTest})})
 }
 
 // node returns the one node with that op and those terms, which it takes over.

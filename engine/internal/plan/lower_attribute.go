@@ -69,25 +69,9 @@ func (l *lowering) comparison(subject grammar.Subject, c comparison) Term {
 	}
 }
 
-// maxSpans is how many spans are worth testing through the digits. More than
-// that, and each user's value is read and looked up instead.
-const maxSpans = 256
-
-// lookUp is the users whose value passes a test.
-func (a attribute) lookUp(domain Term, test func(catalog.Cell) bool) Term {
-	stored := a.Attribute
-	return a.filter(domain, a.name, 0.5, func(key uint32, offsets []uint16, passes []byte) {
-		for i, cell := range stored.Cells(key, offsets) {
-			if passes[i] = 0; test(cell) {
-				passes[i] = 1
-			}
-		}
-	})
-}
-
 // signed is the users of domain whose Main, read as signed, is in the spans.
 func (a attribute) signed(domain Term, spans []span) Term {
-	if len(spans) <= maxSpans {
+	if len(spans) <= a.maxSpans() {
 		return a.and(domain, a.main.signedAmong(spans))
 	}
 	bias := big.NewInt(value.MaxMantissa)
@@ -95,8 +79,8 @@ func (a attribute) signed(domain Term, spans []span) Term {
 	for _, s := range clamp(shifted(spans, bias), big.NewInt(2*value.MaxMantissa)) {
 		lows, highs = append(lows, s.low.Int64()-value.MaxMantissa), append(highs, s.high.Int64()-value.MaxMantissa)
 	}
-	return a.lookUp(domain, func(c catalog.Cell) bool {
-		n := catalog.Unsign(c.Main)
+	return a.lookUpMain(domain, func(main uint64) bool {
+		n := catalog.Unsign(main)
 		at, _ := slices.BinarySearch(highs, n)
 		return at < len(highs) && lows[at] <= n
 	})
@@ -119,12 +103,12 @@ func (a attribute) numbers(spansAt func(scale int) []span) Term {
 // another.
 func (a attribute) codes(codes []uint32, negated bool) Term {
 	var spans []span
-	for i := 0; i < len(codes) && len(spans) <= maxSpans; {
+	for i := 0; i < len(codes) && len(spans) <= a.maxSpans(); {
 		first := i
 		i += sort.Search(len(codes)-first, func(n int) bool { return codes[first+n]-codes[first] != uint32(n) })
 		spans = append(spans, intSpan(int(codes[first]), int(codes[i-1])))
 	}
-	if len(spans) <= maxSpans {
+	if len(spans) <= a.maxSpans() {
 		return a.and(a.present, a.notIf(negated, a.main.among(spans)))
 	}
 	matches := make([]bool, a.Texts.Len())
@@ -132,7 +116,7 @@ func (a attribute) codes(codes []uint32, negated bool) Term {
 		matches[code] = true
 	}
 	a.size += len(matches) / 256
-	return a.lookUp(a.present, func(c catalog.Cell) bool { return matches[c.Main] != negated })
+	return a.lookUpMain(a.present, func(code uint64) bool { return code < uint64(len(matches)) && matches[code] != negated })
 }
 
 // matching returns the codes of the texts that pass a test.

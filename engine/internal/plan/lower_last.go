@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 
-	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/grammar"
 )
@@ -37,21 +36,28 @@ func (l *lowering) ordered(op grammar.Op, greater, less func() Term) Term {
 }
 
 // laterThan is the users whose latest e came after their latest other, if any.
-// Days settle that for most; only those who last had both on one day have their
-// times read.
+// Where days have many users, scans settle that for all but those who last had
+// both on one day.
 func (e event) laterThan(other event) Term {
 	ours, theirs := e.days(firstDay, lastDay), other.days(firstDay, lastDay)
+	newTest := func() Test { return newLatest(ours, theirs) }
+	e.size += len(ours) + len(theirs)
+	if e.literal || e.areThin(slices.Concat(ours, theirs)) {
+		return e.filter(e.anyDay(ours), "latest time", 0.5, newTest)
+	}
 	later := e.onLaterDay(other)
 	sameDay := e.and(e.anyDay(ours), other.anyDay(theirs), e.not(later), e.not(other.onLaterDay(e)))
-	var both [][2]*catalog.Day
-	for _, d := range slices.Backward(ours) {
-		if same := other.Between(d.Number, d.Number); len(same) > 0 {
-			both = append(both, [2]*catalog.Day{d, same[0]})
-		}
+	return e.or(later, e.filter(sameDay, "time of day", 0.5, newTest))
+}
+
+// areThin reports whether days have so few users that testing each beats a scan.
+func (l *lowering) areThin(days []*catalog.Day) bool {
+	const oneIn = 128
+	var users uint64
+	for _, d := range days {
+		users += d.Users.Count()
 	}
-	return e.or(later, e.filter(sameDay, "time of day", 0.5, func(key uint32, offsets []uint16, passes []byte) {
-		compareLastSeconds(both, key, offsets, passes)
-	}))
+	return oneIn*users <= uint64(len(days))*l.known.Count()
 }
 
 // onLaterDay is the users who had e after the last day on which they had other.
@@ -62,37 +68,4 @@ func (e event) onLaterDay(other event) Term {
 		from = theirs.Number + 1
 	}
 	return e.or(append(e.each(e.Between(from, e.today())), later)...)
-}
-
-// compareLastSeconds goes back through pairs of days, and passes the users whose
-// time is greater in the first of the latest pair that has them.
-func compareLastSeconds(pairs [][2]*catalog.Day, key uint32, offsets []uint16, passes []byte) {
-	clear(passes)
-	left, hits := slices.Clone(offsets), make([]byte, len(offsets))
-	ours, theirs := make([]uint64, len(offsets)), make([]uint64, len(offsets))
-	var found []uint16
-	var users bitmap.Block
-	for _, pair := range pairs {
-		if pair[0].Users.Block(key, &users); len(left) == 0 || users.Count() == 0 {
-			continue
-		}
-		users.Probe(left, hits)
-		all := left
-		left, found = left[:0], found[:0]
-		for i, offset := range all {
-			if hits[i] == 1 {
-				found = append(found, offset)
-			} else {
-				left = append(left, offset)
-			}
-		}
-		pair[0].Fields[catalog.SecondField].Read(key, found, ours)
-		pair[1].Fields[catalog.SecondField].Read(key, found, theirs)
-		for i, offset := range found {
-			if ours[i] > theirs[i] {
-				at, _ := slices.BinarySearch(offsets, offset)
-				passes[at] = 1
-			}
-		}
-	}
 }

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
@@ -59,31 +56,6 @@ func (l *lowering) users(e *grammar.Users) Term {
 	slices.Sort(positions)
 	listed := bitmap.FromSorted(bitmap.AutoLayout, positions)
 	return l.stored(listed.Difference(listed.Difference(l.catalog.Known)), "users(...)")
-}
-
-// buckets is how many shares a salt cuts the users into.
-const buckets = 10_000
-
-func (l *lowering) bucket(e *grammar.Bucket, c comparison) Term {
-	passes, share := make([]byte, buckets), 0.0
-	for _, s := range clamp(l.numberSpans(c, "bucket")(2), big.NewInt(buckets-1)) {
-		for b := s.low.Int64(); b <= s.high.Int64(); b++ {
-			passes[b], share = 1, share+1.0/buckets
-		}
-	}
-	l.size += buckets / 64
-	users, prefix := l.catalog, e.Salt+":"
-	return l.filter(l.everybody(), "bucket", share, func(key uint32, offsets []uint16, out []byte) {
-		text := append(make([]byte, 0, len(prefix)+catalog.MaxNameBytes), prefix...)
-		for i, offset := range offsets {
-			if position := bitmap.Position(key, offset); position < catalog.FirstText {
-				text = strconv.AppendUint(text[:len(prefix)], position, 10)
-			} else {
-				text = append(text[:len(prefix)], users.ID(position)...)
-			}
-			out[i] = passes[xxhash.Sum64(text)%buckets]
-		}
-	})
 }
 
 // savedSegment is a saved segment that was lowered once, and what that cost.

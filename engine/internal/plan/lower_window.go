@@ -46,18 +46,14 @@ func (l *lowering) within(e *grammar.Within) Term {
 	default:
 		l.fail(e.Name, "%s is %v; a window needs an event or a date attribute", grammar.QuoteName(entry.Name), entry.Kind)
 	}
-	return l.attribute(e.Name, catalog.DateKind).datesUnless(e.Negated, merged([]span{intSpan(first, last)}))
-}
-
-func (a attribute) datesUnless(negated bool, days []span) Term {
-	if negated {
+	days := merged([]span{intSpan(first, last)})
+	if e.Negated {
 		days = gaps(days)
 	}
-	return a.dates(days)
+	return l.attribute(e.Name, catalog.DateKind).dates(days)
 }
 
-// anniversary finds, in every year that the attribute may hold, the days whose
-// month and day come round in the window.
+// anniversary is the users whose month and day come round in the window.
 func (l *lowering) anniversary(e *grammar.Anniversary) Term {
 	a := l.attribute(e.Attr, catalog.DateKind)
 	first, last := l.window(e.Window)
@@ -75,36 +71,9 @@ func (l *lowering) anniversary(e *grammar.Anniversary) Term {
 			wanted[time.February][29] = true // in a common year
 		}
 	}
-	comesRound := func(day int) bool {
-		_, month, dayOfMonth := value.DayStart(day).UTC().Date()
-		return wanted[month][dayOfMonth]
-	}
-	earliest, latest := a.bounds()
-	if latest-earliest > maxSpans*366 { // one placeholder such as 9999-12-31 is enough
-		return a.lookUp(a.present, func(c catalog.Cell) bool { return comesRound(int(catalog.Unsign(c.Main))) != e.Negated })
-	}
-	var days []span
-	for day := earliest; day <= latest; day++ {
-		if n := len(days); !comesRound(day) {
-			continue
-		} else if n > 0 && days[n-1].high.Int64() == int64(day-1) {
-			days[n-1].high.SetInt64(int64(day))
-		} else {
-			days = append(days, intSpan(day, day))
-		}
-	}
-	l.size += (latest - earliest) / 256
-	return a.datesUnless(e.Negated, days)
-}
-
-// bounds returns two numbers that every signed Main lies between.
-func (a attribute) bounds() (low, high int) {
-	main := a.Fields[catalog.MainField]
-	if len(main) == 0 {
-		return 0, 0
-	}
-	if high = 1<<(len(main)-1) - 1; main[0].Count() > 0 {
-		low = -high
-	}
-	return low, high
+	// Each year would be a span of its own, which is too many for the digits.
+	return a.lookUpMain(a.present, func(main uint64) bool {
+		_, month, day := value.DayStart(int(catalog.Unsign(main))).UTC().Date()
+		return wanted[month][day] != e.Negated
+	})
 }

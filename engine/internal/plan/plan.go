@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/sliced"
 )
 
 // Op is the kind of a node.
@@ -36,8 +37,8 @@ type Node struct {
 	Label  string         // of a Leaf or a Filter
 	Shifts []int          // of a Sum, one for each term
 	Bit    int            // of a Digit; of a Sum, how many digits it has
-	// Test sets passes[i] to 1 or 0 for the i-th of a block's sorted offsets.
-	Test func(key uint32, offsets []uint16, passes []byte)
+	// NewTest gives each worker its own test for a Filter.
+	NewTest func() Test
 	// Terms of an And come most selective first, and at least one is not excluded.
 	Terms []Term
 	// Share estimates which part of the known users the node holds.
@@ -51,6 +52,10 @@ type Node struct {
 
 	used bool
 }
+
+// Test sets passes[i] to 1 or 0 for the i-th of some users, of whom there is at
+// least one. Their chunk never falls from one call to the next.
+type Test func(users sliced.Users, passes []byte)
 
 // Term is a node or its complement. Only an And has excluded terms.
 type Term struct {

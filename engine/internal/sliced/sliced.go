@@ -14,29 +14,6 @@ import (
 // Field is one number for each user: bitmap d holds those whose digit d is one.
 type Field []*bitmap.Bitmap
 
-// Read sets values[i] to the number at the i-th of a block's sorted offsets.
-func (f Field) Read(key uint32, offsets []uint16, values []uint64) {
-	clear(values[:len(offsets)])
-	if len(f) == 0 || len(offsets) == 0 {
-		return
-	}
-	blocks := make([]bitmap.Block, len(f))
-	for d, digit := range f {
-		digit.Block(key, &blocks[d])
-		blocks[d].Prefetch(offsets[:min(len(offsets), 16)])
-	}
-	hits := make([]byte, len(offsets))
-	for d := range blocks {
-		if blocks[d].Count() == 0 {
-			continue
-		}
-		blocks[d].Probe(offsets, hits)
-		for i, hit := range hits {
-			values[i] |= uint64(hit) << (d & 63)
-		}
-	}
-}
-
 // Table is an immutable set of users who each have a row of fields.
 type Table struct {
 	Users  *bitmap.Bitmap

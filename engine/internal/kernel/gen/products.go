@@ -5,24 +5,16 @@ import (
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 const productDigits = 4
 
-// products counts two masks with every set of four digits. Each product is one
+// products counts a mask with every set of four digits. Each product is one
 // AND away from an earlier one, and none is ever stored.
 func products() {
-	function("productsAVX512", "func(blocks *[6]*[8192]byte, counts *[16]uint64)")
-	list, blocks := param("blocks"), make([]reg.Register, productDigits+2)
-	for i := range blocks {
-		blocks[i] = build.GP64()
-		build.MOVQ(at(list, 8*i), blocks[i])
-	}
-	sums, digits := registers(1<<productDigits, build.ZMM), registers(productDigits, build.ZMM)
-	for _, sum := range sums {
-		build.VPXORQ(sum, sum, sum)
-	}
+	function("productsAVX512", "func(blocks *[5]*[8192]byte, counts *[16]uint64)")
+	blocks := pointers("blocks", productDigits+1)
+	sums, digits := zeroedLines(1<<productDigits), registers(productDigits, build.ZMM)
 	offset := zeroed()
 	build.Label("line")
 	for d, digit := range digits {
@@ -30,7 +22,6 @@ func products() {
 	}
 	lines := registers(len(sums), build.ZMM)
 	build.VMOVDQU64(indexed(blocks[productDigits], offset, 1), lines[0])
-	build.VPANDQ(indexed(blocks[productDigits+1], offset, 1), lines[0], lines[0])
 	for i, line := range lines {
 		if i > 0 {
 			build.VPANDQ(digits[bits.TrailingZeros(uint(i))], lines[i&(i-1)], line)

@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/kernel"
+	"github.com/throngdb/throng/engine/internal/sliced"
+	"github.com/throngdb/throng/grammar"
+)
+
+func (l *lowering) bucket(e *grammar.Bucket, c comparison) Term {
+	wanted, share := new(bucketSet), 0.0
+	for _, s := range clamp(l.numberSpans(c, "bucket")(2), big.NewInt(kernel.Buckets-1)) {
+		for b := s.low.Int64(); b <= s.high.Int64(); b++ {
+			wanted[b], share = 1, share+1.0/kernel.Buckets
+		}
+	}
+	l.size += kernel.Buckets / 64
+	users := l.catalog
+	return l.filter(l.everybody(), "bucket", share, func() Test {
+		h := hasher{catalog: users, prefix: len(e.Salt) + 1, text: []byte(e.Salt + ":")}
+		return func(u sliced.Users, passes []byte) {
+			for offsets := u.Offsets; len(offsets) > 0; {
+				buckets := h.hash(u.Key, offsets)
+				wanted.lookUp(passes, buckets)
+				offsets, passes = offsets[len(buckets):], passes[len(buckets):]
+			}
+		}
+	})
+}
+
+// bucketSet has a one for some buckets. Its size spares a check of each index.
+type bucketSet [1 << 14]byte
+
+func (s *bucketSet) lookUp(passes []byte, buckets []uint16) {
+	const size = uint16(len(s))
+	for ; len(buckets) >= 4 && len(passes) >= 4; buckets, passes = buckets[4:], passes[4:] {
+		passes[0], passes[1], passes[2], passes[3] = s[buckets[0]%size], s[buckets[1]%size], s[buckets[2]%size], s[buckets[3]%size]
+	}
+	for i, bucket := range buckets {
+		passes[i] = s[bucket]
+	}
+}
+
+// hasher finds users' buckets.
+type hasher struct {
+	catalog *catalog.Catalog
+	prefix  int // the length of the salt and its colon
+	text    []byte
+	buckets []uint16
+}
+
+// hash returns the buckets of one or more of the first offsets. It takes together
+// the integer IDs that differ only in their last four digits.
+func (h *hasher) hash(key uint32, offsets []uint16) []uint16 {
+	const endings = kernel.Buckets
+	position := bitmap.Position(key, offsets[0])
+	if position < catalog.FirstText {
+		h.text = strconv.AppendUint(h.text[:h.prefix], position, 10)
+	} else {
+		h.text = append(h.text[:h.prefix], h.catalog.ID(position)...)
+	}
+	if position < endings/10 || position >= catalog.FirstText {
+		h.buckets = append(h.buckets[:0], uint16(xxhash.Sum64(h.text)%kernel.Buckets))
+		return h.buckets
+	}
+	ending := int(position % endings)
+	if end := int(offsets[0]) - ending + endings; end < kernel.BlockBits {
+		offsets = offsets[:kernel.Seek(offsets, uint16(end))]
+	}
+	h.buckets = slices.Grow(h.buckets[:0], len(offsets))[:len(offsets)]
+	kernel.HashEndings(h.buckets, h.text, offsets, uint16(ending)-offsets[0])
+	return h.buckets
+}
