@@ -4784,62 +4784,46 @@ DATA ascending<>+56(SB)/8, $0x3f3e3d3c3b3a3938
 GLOBL ascending<>(SB), RODATA|NOPTR, $64
 
 // func extractAVX512(dst *uint16, dense *byte) int
-// Requires: AVX, AVX512BITALG, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, AVX512VL, BMI, POPCNT
-TEXT ·extractAVX512(SB), NOSPLIT, $0-24
-	MOVQ      dst+0(FP), AX
-	MOVQ      dense+8(FP), CX
-	XORQ      DX, DX
-	XORQ      BX, BX
-	VMOVDQU64 redisOrder<>+0(SB), Z0
-	VMOVDQU64 ascending<>+0(SB), Z1
+// Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, POPCNT
+TEXT ·extractAVX512(SB), $2048-24
+	MOVQ         dst+0(FP), AX
+	MOVQ         dense+8(FP), CX
+	XORQ         DX, DX
+	XORQ         BX, BX
+	XORQ         SI, SI
+	XORQ         DI, DI
+	MOVQ         $+32, R8
+	VPBROADCASTW R8, Z1
+	VMOVDQU64    ranks<>+0(SB), Z0
 
 group:
-	XORQ      SI, SI
-	VMOVDQU64 (CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x00, DI
-	ORQ       DI, SI
-	VMOVDQU64 64(CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x08, DI
-	ORQ       DI, SI
-	VMOVDQU64 128(CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x10, DI
-	ORQ       DI, SI
-	VMOVDQU64 192(CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x18, DI
-	ORQ       DI, SI
-	VMOVDQU64 256(CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	VMOVDQU64 320(CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x28, DI
-	ORQ       DI, SI
-	VMOVDQU64 384(CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x30, DI
-	ORQ       DI, SI
-	VMOVDQU64 448(CX)(BX*8), Z2
-	VPTESTMQ  Z2, Z2, K1
-	KMOVB     K1, DI
-	SHLQ      $0x38, DI
-	ORQ       DI, SI
-	JZ        next
+	VMOVDQU64     (CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K1
+	VMOVDQU64     64(CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K2
+	VMOVDQU64     128(CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K3
+	VMOVDQU64     192(CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K4
+	KUNPCKBW      K1, K2, K1
+	KUNPCKBW      K3, K4, K3
+	KUNPCKWD      K1, K3, K1
+	VPCOMPRESSW.Z Z0, K1, Z2
+	VMOVDQU64     Z2, (SP)(SI*2)
+	KMOVD         K1, R8
+	POPCNTL       R8, R8
+	ADDQ          R8, SI
+	VPADDW        Z1, Z0, Z0
+	ADDQ          $0x00000100, DI
+	CMPQ          DI, $0x00002000
+	JB            group
+	VMOVDQU64     redisOrder<>+0(SB), Z0
+	VMOVDQU64     ascending<>+0(SB), Z1
+	TESTQ         SI, SI
+	JZ            done
 
 word:
-	TZCNTQ        SI, DI
-	ADDQ          BX, DI
+	MOVWQZX       (SP)(BX*2), DI
 	VPBROADCASTQ  (CX)(DI*8), Z2
 	POPCNTQ       (CX)(DI*8), R8
 	VPSHUFBITQMB  Z0, Z2, K1
@@ -4857,17 +4841,25 @@ word:
 	VMOVDQU64     Z4, 64(AX)(DX*2)
 
 stored:
-	ADDQ  R8, DX
-	BLSRQ SI, SI
-	JNZ   word
+	ADDQ R8, DX
+	INCQ BX
+	CMPQ BX, SI
+	JB   word
 
-next:
-	ADDQ $0x40, BX
-	CMPQ BX, $0x00000400
-	JB   group
+done:
 	MOVQ DX, ret+16(FP)
 	VZEROUPPER
 	RET
+
+DATA ranks<>+0(SB)/8, $0x0003000200010000
+DATA ranks<>+8(SB)/8, $0x0007000600050004
+DATA ranks<>+16(SB)/8, $0x000b000a00090008
+DATA ranks<>+24(SB)/8, $0x000f000e000d000c
+DATA ranks<>+32(SB)/8, $0x0013001200110010
+DATA ranks<>+40(SB)/8, $0x0017001600150014
+DATA ranks<>+48(SB)/8, $0x001b001a00190018
+DATA ranks<>+56(SB)/8, $0x001f001e001d001c
+GLOBL ranks<>(SB), RODATA|NOPTR, $64
 
 // func scatterBMI2(dense *byte, lists [][]uint16)
 // Requires: BMI2, CMOV, MMX+
@@ -4988,16 +4980,6 @@ DATA bitOf<>+40(SB)/8, $0x0102040810204080
 DATA bitOf<>+48(SB)/8, $0x0102040810204080
 DATA bitOf<>+56(SB)/8, $0x0102040810204080
 GLOBL bitOf<>(SB), RODATA|NOPTR, $64
-
-DATA ranks<>+0(SB)/8, $0x0003000200010000
-DATA ranks<>+8(SB)/8, $0x0007000600050004
-DATA ranks<>+16(SB)/8, $0x000b000a00090008
-DATA ranks<>+24(SB)/8, $0x000f000e000d000c
-DATA ranks<>+32(SB)/8, $0x0013001200110010
-DATA ranks<>+40(SB)/8, $0x0017001600150014
-DATA ranks<>+48(SB)/8, $0x001b001a00190018
-DATA ranks<>+56(SB)/8, $0x001f001e001d001c
-GLOBL ranks<>(SB), RODATA|NOPTR, $64
 
 // func scatterAVX512(dense *byte, lists [][]uint16)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VL, BMI2, CMOV, MMX+

@@ -6,36 +6,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const lineOffsets = lineBytes / 2
-
-// words returns a register with n in each 16 bits.
-func words(n reg.GPVirtual) reg.VecVirtual {
-	all := build.ZMM()
-	build.VPBROADCASTW(n.As32(), all)
-	return all
-}
-
-func constant(n int) reg.GPVirtual {
-	r := build.GP64()
-	build.MOVQ(operand.I32(n), r)
-	return r
-}
-
-// upTo returns the smaller of n and limit, and a mask of that many bits.
-func upTo(n reg.Register, limit int) (taken, bits reg.GPVirtual) {
-	taken, bits = constant(limit), constant(-1)
-	build.CMPQ(n, taken)
-	build.CMOVQLT(n, taken)
-	build.BZHIQ(taken, bits, bits)
-	return taken, bits
-}
-
-func maskOf(bits reg.Register) reg.OpmaskVirtual {
-	k := build.K()
-	build.KMOVQ(bits, k)
-	return k
-}
-
 // match looks for a register of offsets at a time in a window of two registers
 // of a sorted list, with one binary search in each lane.
 func match() {

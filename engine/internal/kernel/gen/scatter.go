@@ -20,8 +20,7 @@ type scatterer struct {
 }
 
 func newScatterer(name string) scatterer {
-	build.TEXT(name, 0, "func(dense *byte, lists [][]uint16)")
-	build.Pragma("noescape")
+	framed(name, "func(dense *byte, lists [][]uint16)")
 	return scatterer{param("dense"), build.GP64(), build.GP64(), build.GP64()}
 }
 
@@ -96,12 +95,11 @@ func scatterStaged() {
 	const lines, full = 5, 600
 	const step, room = lines * lineOffsets, full + (lines+1)*lineOffsets
 	bitOf := table("bitOf", func(i int) int { return 0x80 >> (i % 8) })
-	ranks := table("ranks", func(i int) int { return i / 2 * (1 - i%2) })
 	s := newScatterer("scatterAVX512")
 	t := stage{build.AllocLocal(2 * room), build.AllocLocal(room), zeroed()}
 	bitTable, rank, perLine := build.YMM(), build.ZMM(), words(constant(lineOffsets))
 	build.VMOVDQU(bitOf, bitTable)
-	build.VMOVDQU64(ranks, rank)
+	build.VMOVDQU64(ranks(), rank)
 
 	s.eachList(func(func(operand.Mem)) {
 		build.Label("step")
