@@ -5,3 +5,4 @@ package exec
 func currentCore() int { return 0 }
 func giveWay()         {}
 func leaveCore(int)    {}
+func quietMonitor()    {}

@@ -50,6 +50,9 @@ type Executor struct {
 
 // New returns an executor that uses up to that many goroutines for one count.
 func New(workers int, strategy Strategy) *Executor {
+	if workers > 1 {
+		quietMonitor()
+	}
 	x := &Executor{strategy: strategy, spare: make(chan struct{}, workers-1)}
 	for range workers - 1 {
 		x.spare <- struct{}{}
