@@ -19,6 +19,8 @@ type Cell struct {
 	Derived bool
 	// Gone makes the cell a deletion.
 	Gone bool
+	// New promises that a change replaces no cell, which spares looking for one.
+	New bool
 }
 
 func (c *Cell) compare(rank uint64, key []byte) int {
@@ -133,7 +135,7 @@ func (r *run) cell(i int) Cell {
 	head, n := binary.Uvarint(data)
 	expiry, m := binary.Uvarint(data[n:])
 	data = data[n+m:]
-	return Cell{r.ranks[i], data[:head>>flagBits], data[head>>flagBits:], int64(expiry), head&derivedFlag != 0, head&goneFlag != 0}
+	return Cell{r.ranks[i], data[:head>>flagBits], data[head>>flagBits:], int64(expiry), head&derivedFlag != 0, head&goneFlag != 0, false}
 }
 
 // search returns the index, from first on, at which a place is or would be.

@@ -74,6 +74,8 @@ type Item struct {
 	Rank uint64
 	Key  []byte
 	Value
+	// New promises With that the key is absent.
+	New bool
 }
 
 // With returns s with the items, whose keys are distinct. It ranks and sorts them.
@@ -113,7 +115,7 @@ func (sh *shard) with(items []Item) *shard {
 			all = slices.Insert(all, i, &large{item.Rank, string(item.Key), item.Value})
 		}
 		if item.Kind != None && !item.isLarge() {
-			cells = append(cells, Cell{Rank: item.Rank, Key: item.Key, Data: item.Inline, Expiry: item.Expiry, Derived: item.Derived})
+			cells = append(cells, Cell{Rank: item.Rank, Key: item.Key, Data: item.Inline, Expiry: item.Expiry, Derived: item.Derived, New: item.New})
 		} else if wasLarge {
 			continue
 		} else if _, ok := sh.inline.Find(item.Rank, item.Key); ok {
@@ -130,14 +132,14 @@ func (s *Space) From(rank uint64) iter.Seq[Item] {
 			i, _ := findLarge(sh.large, rank, nil)
 			largeUpTo := func(rank uint64) bool {
 				for ; i < len(sh.large) && sh.large[i].rank <= rank; i++ {
-					if l := sh.large[i]; !yield(Item{l.rank, []byte(l.key), l.Value}) {
+					if l := sh.large[i]; !yield(Item{Rank: l.rank, Key: []byte(l.key), Value: l.Value}) {
 						return false
 					}
 				}
 				return true
 			}
 			for c := range sh.inline.From(rank) {
-				if !largeUpTo(c.Rank) || !yield(Item{c.Rank, c.Key, c.value()}) {
+				if !largeUpTo(c.Rank) || !yield(Item{Rank: c.Rank, Key: c.Key, Value: c.value()}) {
 					return
 				}
 			}
