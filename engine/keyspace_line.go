@@ -34,6 +34,8 @@ const (
 	// Fewer callers than minCrowd never wait, and none longer than crowdTime.
 	minCrowd  = 8
 	crowdTime = time.Millisecond
+	// Nor is the last part in this many waited for, which can take the next job.
+	stragglers = 10
 	// Changes above smallChange bytes cost more to apply than to sync, so they
 	// gain more from taking turns.
 	smallChange = 128
@@ -46,7 +48,7 @@ func (l *keyLine) join(change func(*keys.Tx)) (k *keyJob, leads bool) {
 	if leads = l.open == nil; leads {
 		l.open = &keyJob{changes: make([]func(*keys.Tx), 0, l.crowd), after: l.last, done: make(chan struct{})}
 		if l.last = l.open.done; l.crowd >= minCrowd {
-			l.open.awaited, l.open.full = l.crowd, make(chan struct{})
+			l.open.awaited, l.open.full = l.crowd-l.crowd/stragglers, make(chan struct{})
 		}
 	}
 	k = l.open

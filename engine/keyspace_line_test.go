@@ -17,7 +17,7 @@ func TestAKeyJobWaitsOnlyForACrowdOfSmallChanges(t *testing.T) {
 		{"few callers", minCrowd - 1, 10, 1, 0},
 		{"large changes", 50, smallChange + 1, 1, 0},
 		{"no changes", 50, 0, 1, 0},
-		{"all come back", 50, 10, 50, 49 * time.Microsecond},
+		{"nearly all come back", 50, 10, 45, 44 * time.Microsecond},
 		{"some have left", 50, 10, 3, crowdTime},
 	} {
 		synctest.Test(t, func(t *testing.T) {
