@@ -43,7 +43,7 @@ type Migration struct {
 	Watch func(pass int, keys *atomic.Int64) (stop func())
 
 	small, large *reader // one runs ahead of the other
-	records      map[string]record
+	records      map[string]*record
 	pass         uint8
 	unsettled    bool // this pass has met a key that needs another
 	vanished     uint64
@@ -73,7 +73,7 @@ func (m *Migration) Run(ctx context.Context) (*Summary, error) {
 		defer conn.Close()
 		*r = newReader(conn)
 	}
-	m.records = map[string]record{}
+	m.records = map[string]*record{}
 	for m.pass = 1; ; m.pass++ {
 		if err := m.runPass(ctx); err != nil {
 			return nil, err
@@ -89,7 +89,8 @@ func (m *Migration) runPass(ctx context.Context) error {
 	defer m.Watch(int(m.pass), &count)()
 	m.unsettled = false
 	group, ctx := errgroup.WithContext(ctx)
-	found, scanned := make(chan []*sighting, 8), false
+	// Reading goes on during a call to Throng. Each page of short strings comes as two parts.
+	found, scanned := make(chan []*sighting, 2*batchKeys/scanCount), false
 	group.Go(func() error {
 		defer close(found)
 		err := m.small.scan(m.Pattern, func(some []*sighting) error {
@@ -136,11 +137,13 @@ func (m *Migration) finishPass(ctx context.Context) error {
 
 func (m *Migration) copy(ctx context.Context, s *sighting) error {
 	r := m.records[string(s.Name)]
-	if r.seen == m.pass {
+	if r == nil {
+		r = new(record)
+		m.records[string(s.Name)] = r
+	} else if r.seen == m.pass {
 		return nil
 	}
-	r.seen, s.CopiedDigest, s.CopiedExpiry = m.pass, r.digest, r.expiry
-	m.records[string(s.Name)] = r
+	r.seen, s.record, s.CopiedDigest, s.CopiedExpiry = m.pass, r, r.digest, r.expiry
 	switch {
 	case s.problem != nil:
 		m.note(s, answer{})
@@ -187,7 +190,7 @@ type answer struct {
 
 // note records what became of a key, or else its problem.
 func (m *Migration) note(s *sighting, a answer) {
-	r, outcome := m.records[string(s.Name)], a.outcome
+	r, outcome := s.record, a.outcome
 	switch r.problem = s.problem; {
 	case r.problem != nil:
 		m.unsettled = m.unsettled || errors.Is(r.problem, errChanging)
@@ -199,7 +202,6 @@ func (m *Migration) note(s *sighting, a answer) {
 	default:
 		r.digest, r.expiry = a.digest, s.Expiry
 	}
-	m.records[string(s.Name)] = r
 	if r.problem == nil && s.Digest == 0 {
 		m.vanished++
 	}

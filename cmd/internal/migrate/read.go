@@ -20,12 +20,13 @@ const (
 	pieceMembers = 2000
 	memberBytes  = 64 // a guess, to size batches by
 	batchBytes   = 4 << 20
-	batchKeys    = 16_000
+	batchKeys    = 8000
 )
 
 // sighting is a key as one pass found it.
 type sighting struct {
 	*throngv1.KeyCopy
+	record  *record
 	kind    keys.Kind
 	large   bool  // it is more than a piece, and has not been read
 	problem error // why it cannot be taken
