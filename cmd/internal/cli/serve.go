@@ -59,7 +59,6 @@ func (a *app) serve(ctx context.Context, settings *serveSettings, needsHTTP bool
 	if err != nil {
 		return err
 	}
-	quietMonitor()
 	if node != nil {
 		node.ShowAt(listeners["address"].Addr())
 	}
