@@ -99,10 +99,20 @@ func (b *bench) fanOut(ctx context.Context, clients map[string]throngv1.SegmentS
 	var r race
 	for _, q := range append([]query{{name: "stored count", expression: "d1"}}, referenceQueries...) {
 		for _, name := range []string{oneServer, fourShards} {
-			r.enter(q.name, name, timed(func() (uint64, error) {
+			count := timed(func() (uint64, error) {
 				reply, err := clients[name].Count(ctx, &throngv1.CountRequest{Expression: q.expression})
 				return reply.GetCount(), err
-			}))
+			})
+			r.enter(q.name, name, count)
+			// Without data to read, a run of calls shows what a busy cluster adds.
+			if q.expression == "d1" {
+				r.enter(q.name+", 20th in a row", name, func() (uint64, time.Duration, error) {
+					for range 19 {
+						_, _, _ = count()
+					}
+					return count()
+				})
+			}
 		}
 	}
 	if err := r.measure(ctx, b.rounds); err != nil {

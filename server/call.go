@@ -73,19 +73,10 @@ func (s *Server) interceptUnary(ctx context.Context, request any, info *grpc.Una
 		c.ticket = s.queue.Start(ctx, limit)
 		ctx = c.ticket
 	}
-	if err := c.sync(ctx); err != nil {
-		return nil, err
+	if s.options.Node != nil {
+		return callInCluster(ctx, s.options.Node, c.method, request, handler)
 	}
 	return handler(ctx, request)
-}
-
-// sync brings a cluster's node up to date for a call that reads. A write finds its
-// place in the log, and the state of a cluster matters most when it cannot answer.
-func (c *call) sync(ctx context.Context) error {
-	if c.method.name == "Write" || c.method.name == "GetCluster" {
-		return nil
-	}
-	return c.server.db.Sync(ctx)
 }
 
 // catch, when deferred, turns a panic into the call's failure.

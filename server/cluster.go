@@ -3,9 +3,30 @@ package server
 import (
 	"context"
 
+	"google.golang.org/grpc"
+
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server/cluster"
 )
+
+// callInCluster brings the node up to date for a unary call that needs it.
+func callInCluster(ctx context.Context, node *cluster.Node, m *method, request any, handler grpc.UnaryHandler) (reply any, err error) {
+	switch {
+	case m.isQuery():
+		err = node.Read(ctx, func(ctx context.Context) (err error) {
+			reply, err = handler(ctx, request)
+			return err
+		})
+		return reply, err
+	case m.name == "Write": // which finds its place in the log
+	case m.name == "GetCluster": // which matters most when nothing else can be answered
+	default:
+		if err := node.Sync(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return handler(ctx, request)
+}
 
 type clusterService struct {
 	throngv1.UnimplementedClusterServiceServer

@@ -40,7 +40,7 @@ func (s *Server) interceptStream(service any, stream grpc.ServerStream, info *gr
 		defer s.streams.leave()
 		defer func() { err = w.finish(w.query, err) }()
 		defer s.catch(&err)
-		if err := w.sync(w.ctx); err != nil {
+		if err := s.db.Sync(w.ctx); err != nil {
 			return err
 		}
 		return handler(service, w)

@@ -21,7 +21,8 @@ const (
 	bytesQuestion
 )
 
-// An answer is one of these, and then data or a message.
+// An answer is the version that the peer had when it was asked, one of these, and
+// then data or a message.
 const (
 	answered = iota
 	isBehind
@@ -42,7 +43,7 @@ func (n *Node) Ask(ctx context.Context, index int, version uint64, question []by
 		}
 		var failure error
 		behind := false
-		for _, p := range n.roster.view.Load().replicas(shard) {
+		for _, p := range hunchOf(ctx).first(n.roster.view.Load().replicas(shard)) {
 			switch answer, err := n.ask(ctx, p, engineQuestion, version, question); {
 			case err == nil || ctx.Err() != nil:
 				return answer, err
@@ -68,7 +69,8 @@ func (n *Node) ask(ctx context.Context, p *peer, kind byte, version uint64, data
 	if err != nil {
 		return nil, err
 	}
-	switch answer[0] {
+	hunchOf(ctx).hear(p, binary.LittleEndian.Uint64(answer))
+	switch answer = answer[8:]; answer[0] {
 	case answered:
 		return answer[1:], nil
 	case isBehind:
@@ -86,15 +88,16 @@ func (e expired) Error() string { return string(e) }
 func (expired) Unwrap() error   { return engine.ErrExpired }
 
 func (n *Node) serve(ctx context.Context, question []byte) []byte {
+	head := binary.LittleEndian.AppendUint64(nil, n.replica.Version())
 	switch data, err := n.answer(ctx, question); {
 	case err == nil:
-		return append([]byte{answered}, data...)
+		return append(append(head, answered), data...)
 	case errors.Is(err, errBehind):
-		return []byte{isBehind}
+		return append(head, isBehind)
 	case errors.Is(err, engine.ErrExpired):
-		return append([]byte{hasExpired}, err.Error()...)
+		return append(append(head, hasExpired), err.Error()...)
 	default:
-		return append([]byte{hasFailed}, err.Error()...)
+		return append(append(head, hasFailed), err.Error()...)
 	}
 }
 

@@ -86,10 +86,14 @@ func (n *Node) converse(m *nats.Msg) {
 	c.abandon.Reset(abandonAfter)
 	if c.question = append(c.question, piece...); flags&lastPiece != 0 {
 		c.done = make(chan struct{})
-		go func(question []byte) {
-			defer close(c.done)
-			c.answer = n.serve(c.ctx, question)
-		}(c.question)
+		first := time.AfterFunc(pulse, func() { _ = m.Respond([]byte{0}) })
+		question := c.question
+		c.mu.Unlock()
+		c.answer = n.serve(c.ctx, question)
+		close(c.done)
+		if c.mu.Lock(); !first.Stop() {
+			return
+		}
 	}
 	_ = m.Respond(c.reply())
 }

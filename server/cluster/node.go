@@ -99,6 +99,7 @@ func Connect(ctx context.Context, options Options) (*Node, error) {
 	n.roster.view.Store(new(view))
 	n.roster.doubts.Add(1) // about whoever leaves before its first look
 	n.follower.applied.Store(new(applied))
+	n.syncs.lastMark.Store(new(lastMark))
 	if err := n.connect(ctx); err != nil {
 		n.Close()
 		return nil, err

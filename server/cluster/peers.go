@@ -60,24 +60,28 @@ func (s nodeState) encode() []byte {
 	return data
 }
 
-// pingAll returns the states of the peers that answer, and notes which do not.
+// ping notes whether the peer is silent.
+func (n *Node) ping(p *peer) (_ nodeState, ok bool) {
+	var words [3]uint64
+	m, err := n.nats.Request(n.subject("node."+p.name+"."+ping), nil, pingInterval)
+	if err == nil {
+		_, err = binary.Decode(m.Data, binary.LittleEndian, words[:])
+	}
+	p.silent.Store(err != nil)
+	return nodeState{words[0], words[1], words[2]}, err == nil
+}
+
+// pingAll returns the states of the peers that answer.
 func (n *Node) pingAll(v *view) map[*peer]nodeState {
-	ctx, cancel := context.WithTimeout(n.ctx, pingInterval)
-	defer cancel()
 	var mu sync.Mutex
 	var pings sync.WaitGroup
 	states := make(map[*peer]nodeState, len(v.peers))
 	for _, p := range v.peers {
 		pings.Go(func() {
-			var words [3]uint64
-			m, err := n.nats.RequestWithContext(ctx, n.subject("node."+p.name+"."+ping), nil)
-			if err == nil {
-				_, err = binary.Decode(m.Data, binary.LittleEndian, words[:])
-			}
-			if p.silent.Store(err != nil); err == nil {
+			if state, ok := n.ping(p); ok {
 				mu.Lock()
 				defer mu.Unlock()
-				states[p] = nodeState{words[0], words[1], words[2]}
+				states[p] = state
 			}
 		})
 	}

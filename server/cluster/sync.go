@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -12,9 +13,18 @@ type syncs struct {
 	next    *round
 	running bool
 
-	// Only the goroutine of the running round uses the rest.
-	settled uint64 // the roster's doubts when the last mark was made
-	floor   uint64 // that mark's position
+	lastMark  atomic.Pointer[lastMark]
+	waryUntil atomic.Int64 // of a hunch, in Unix nanoseconds
+}
+
+// lastMark is the latest that a round has made. It settles the roster's doubts up to then.
+type lastMark struct{ position, doubts uint64 }
+
+// trustedView returns the members, and whether it is enough to ask them all how far they are.
+func (n *Node) trustedView() (v *view, last *lastMark, doubts uint64, ok bool) {
+	// In this order, since a node leaves the view only after the doubts have grown.
+	v, doubts, last = n.roster.view.Load(), n.roster.doubts.Load(), n.syncs.lastMark.Load()
+	return v, last, doubts, doubts == last.doubts && !v.hasSilent() && time.Now().Before(v.until)
 }
 
 // round finds out how far a node must be for a read.
@@ -85,18 +95,16 @@ func (n *Node) runRounds() {
 			return
 		}
 		r.version, r.err = n.furthest()
-		r.position = s.floor
+		r.position = s.lastMark.Load().position
 		close(r.done)
 	}
 }
 
-// furthest returns the latest version of any member, or else raises the floor.
+// furthest returns the latest version of any member, or else makes a mark.
 func (n *Node) furthest() (version uint64, _ error) {
-	s := &n.syncs
 	for start := time.Now(); ; {
-		// A node leaves the view only after the doubts have grown.
-		v, doubts := n.roster.view.Load(), n.roster.doubts.Load()
-		if doubts == s.settled && !v.hasSilent() && time.Now().Before(v.until) {
+		v, _, doubts, ok := n.trustedView()
+		if ok {
 			states := n.pingAll(v)
 			for _, state := range states {
 				version = max(version, state.version)
@@ -107,7 +115,7 @@ func (n *Node) furthest() (version uint64, _ error) {
 		}
 		position, err := n.mark()
 		if err == nil {
-			s.settled, s.floor = doubts, position
+			n.syncs.lastMark.Store(&lastMark{position, doubts})
 			return 0, nil
 		} else if time.Since(start) > n.charter.patience() {
 			return 0, unavailable("neither all nodes nor JetStream answer: %v", err)
