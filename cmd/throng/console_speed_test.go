@@ -46,13 +46,21 @@ func TestConsoleSpeed(t *testing.T) {
 	at := w.serveHTTP()
 	addTags(t, addSample(t, at, uint32(*speedUsers)), *speedTags)
 	b := newBrowser(t)
-	// Each round deletes the last character and types it again, at a typist's pace.
+	// Each round deletes the last character and types it again. It first awaits the
+	// count, which could be taken for the next, and then at times the details' start.
 	report := func(what, call, key, condition string) {
 		var times, calls []float64
-		for range 7 {
+		for round := range 8 {
 			b.press(kb.Backspace)
-			time.Sleep(120 * time.Millisecond)
+			time.Sleep(50 * time.Millisecond)
+			evaluate[bool](b, `new Promise(resolve => {
+				const look = () => document.querySelector("[aria-busy=true] > #count") ? setTimeout(look, 2) : resolve(true);
+				look();
+			})`)
+			time.Sleep(time.Duration(50+30*round) * time.Millisecond)
+			evaluate[bool](b, "performance.clearResourceTimings(), true")
 			times = append(times, b.timeKey(key, condition))
+			time.Sleep(20 * time.Millisecond) // for the call to be listed
 			calls = append(calls, evaluate[float64](b, script("performance.getEntries().findLast(e => e.name.endsWith(%s)).duration", call)))
 		}
 		slices.Sort(times)

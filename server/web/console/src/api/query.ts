@@ -12,7 +12,8 @@ export interface Query<T> {
 
 /**
  * Asks whenever the key changes, unless it is undefined. The earlier question is
- * cancelled, and its answer is dropped even if it arrives.
+ * cancelled, and its answer is dropped even if it arrives. While the delay is
+ * infinite, a question that is still open is cancelled too, and asked again later.
  */
 export function useQuery<T>(key: unknown, ask: (signal: AbortSignal) => Promise<T>, delay = 0): Query<T> {
   const [round, setRound] = useState(0);
@@ -21,6 +22,7 @@ export function useQuery<T>(key: unknown, ask: (signal: AbortSignal) => Promise<
 
   useLayoutEffect(() => {
     if (question === undefined) return setAnswer({});
+    if (delay === Infinity || answer.to === question) return;
     const control = new AbortController();
     const settle = (outcome: { data?: T; error?: Error }) => {
       if (!control.signal.aborted) setAnswer({ to: question, ...outcome });
@@ -35,7 +37,7 @@ export function useQuery<T>(key: unknown, ask: (signal: AbortSignal) => Promise<
       clearTimeout(timer);
       control.abort();
     };
-  }, [question]);
+  }, [question, delay]);
 
   const loading = answer.to !== question;
   return { data: answer.data, error: loading ? undefined : answer.error, loading, reload: () => setRound(round + 1) };

@@ -4,11 +4,11 @@ import type { Question } from "../api/messages";
 import { useCall } from "../api/query";
 import { usePlace } from "../place";
 import { Loaded } from "../ui/states";
-import { type Details, pause } from "./Waterfall";
+import { type Details, delayOf } from "./Waterfall";
 import { Why } from "./Why";
 
 export function Members({ question, outdated }: Details) {
-  const query = useCall("list-ids", { ...question, page_size: 6 }, pause);
+  const query = useCall("list-ids", { ...question, page_size: 6 }, delayOf(outdated));
   return (
     <section class="card members stack">
       <h2>Some of these users</h2>

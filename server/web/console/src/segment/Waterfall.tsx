@@ -6,13 +6,16 @@ import { number, ratio } from "../words";
 /** Details wait for a pause in typing, so that the count has the server to itself. */
 export const pause = 250;
 
+/** The next key stops them, for the same reason. */
+export const delayOf = (outdated: boolean) => (outdated ? Infinity : pause);
+
 export interface Details {
   question: Question;
   outdated: boolean;
 }
 
 export function Waterfall({ question, outdated, everyone }: Details & { everyone: Long }) {
-  const query = useCall("waterfall", question, pause);
+  const query = useCall("waterfall", question, delayOf(outdated));
   return (
     <section class="card waterfall stack">
       <h2>Step by step</h2>
