@@ -71,13 +71,7 @@ func (a *adder) sortTerms(listing bool) {
 		}
 	}
 	listed := 0
-	live := a.states[a.sum.Index].live
-	for i, t := range live {
-		if ahead := i + 4; ahead < len(live) && live[ahead].Op == plan.Leaf {
-			var first bitmap.Block
-			a.block(live[ahead].Node, bits.TrailingZeros16(live[ahead].mask), &first)
-			first.Prefetch(nil)
-		}
+	for _, t := range a.states[a.sum.Index].live {
 		c, s := &a.columns[a.sum.Shifts[t.number]], &a.states[t.Index]
 		if listing && t.Op == plan.Leaf && s.cursor.Count <= addedSingly*bits.OnesCount16(t.mask) && listed < maxAddedSingly {
 			s.cursor.AppendOffsets(&c.thin, &a.result)

@@ -25,7 +25,8 @@ func (w *worker) settle(n *plan.Node) *state {
 	case plan.Or:
 		w.batchArrays(s)
 	case plan.And:
-		if head, limit := w.head(s); head > 0 {
+		// Taking candidates from a sum would add it up again for each other term.
+		if head, limit := w.head(s); head > 0 && (!s.live[0].Summed || w.strategy == AlwaysProbe) {
 			if s.listed = w.gather(s, head, limit); s.listed {
 				w.narrow(&s.list, s.live[head:])
 				return s

@@ -228,6 +228,7 @@ func (a *algebra) node(op Op, terms []Term) *Node {
 	}
 	// Terms are taken to be independent. The executor notices where they are not.
 	for _, t := range terms {
+		n.Summed = n.Summed || t.Summed
 		switch p := t.Passes(); op {
 		case And:
 			n.Share *= p

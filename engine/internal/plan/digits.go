@@ -139,7 +139,7 @@ func (a *algebra) total(s sum) number {
 	a.size += 64 * node.Bit
 	n := number{a, make([]Term, node.Bit)}
 	for d := range n.digits {
-		n.digits[d].Node = a.add(&Node{Op: Digit, Terms: []Term{{Node: node}}, Bit: d, Share: node.Share / 2})
+		n.digits[d].Node = a.add(&Node{Op: Digit, Terms: []Term{{Node: node}}, Bit: d, Share: node.Share / 2, Summed: true})
 	}
 	return n
 }

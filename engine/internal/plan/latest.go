@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
@@ -17,7 +16,8 @@ type latest struct {
 	days      []dayReader // the latest first, and on one day ours after theirs
 	left, won kernel.Dense
 	scratch   kernel.Dense
-	met, tied []uint16
+	met       []uint16
+	hits      []byte
 }
 
 type dayReader struct {
@@ -33,15 +33,14 @@ const readAhead = 16
 
 func newLatest(ours, theirs []*catalog.Day) Test {
 	l := &latest{days: make([]dayReader, len(theirs)+len(ours))}
-	days := slices.Concat(theirs, ours)
-	order := make([]int, len(days))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(days[j].Number, days[i].Number) })
-	for at, i := range order {
-		d := &l.days[at]
-		d.Day, d.ours = days[i], i >= len(theirs)
+	for i := range l.days {
+		d := &l.days[i]
+		d.ours = len(theirs) == 0 || len(ours) > 0 && ours[len(ours)-1].Number > theirs[len(theirs)-1].Number
+		if d.ours {
+			d.Day, ours = ours[len(ours)-1], ours[:len(ours)-1]
+		} else {
+			d.Day, theirs = theirs[len(theirs)-1], theirs[:len(theirs)-1]
+		}
 		d.cursor.Reset(d.Users)
 	}
 	return l.test
@@ -91,28 +90,41 @@ func (l *latest) meet(b *bitmap.Block) {
 }
 
 // compareTimes settles those who were just met on their day, and also had ours.
+// It reads their times from the highest digit down, until they differ.
 func (l *latest) compareTimes(ours, theirs *dayReader, key uint32) {
-	hits := l.scratch[:]
-	for met := range slices.Chunk(l.met, len(hits)) {
-		ours.block.Probe(met, hits)
-		for i, offset := range met {
-			if hits[i] == 1 {
-				l.tied = append(l.tied, offset)
+	tied := l.met
+	l.hits = slices.Grow(l.hits[:0], 2*len(tied))[:2*len(tied)]
+	hits, otherHits := l.hits[:len(tied)], l.hits[len(tied):]
+	ours.block.Probe(tied, hits)
+	keep := func(test func(i int) bool) {
+		all := tied
+		tied = tied[:0]
+		for i, offset := range all {
+			if test(i) {
+				tied = append(tied, offset)
 			}
 		}
 	}
-	if len(l.tied) == 0 {
-		return
-	}
-	ourTimes, theirTimes := make([]uint64, len(l.tied)), make([]uint64, len(l.tied))
-	ours.Fields[catalog.SecondField].Read(key, l.tied, ourTimes)
-	theirs.Fields[catalog.SecondField].Read(key, l.tied, theirTimes)
-	for i, offset := range l.tied {
-		if ourTimes[i] > theirTimes[i] {
-			l.won.Flip(offset)
+	keep(func(i int) bool { return hits[i] == 1 })
+	times, otherTimes := ours.Fields[catalog.SecondField], theirs.Fields[catalog.SecondField]
+	for d := max(len(times), len(otherTimes)) - 1; d >= 0 && len(tied) > 0; d-- {
+		probeDigit(times, d, key, tied, hits)
+		probeDigit(otherTimes, d, key, tied, otherHits)
+		for i, offset := range tied {
+			if hits[i] > otherHits[i] {
+				l.won.Flip(offset)
+			}
 		}
+		keep(func(i int) bool { return hits[i] == otherHits[i] })
 	}
-	l.tied = l.tied[:0]
+}
+
+func probeDigit(f sliced.Field, d int, key uint32, offsets []uint16, hits []byte) {
+	var b bitmap.Block
+	if d < len(f) {
+		f[d].Block(key, &b)
+	}
+	b.Probe(offsets, hits)
 }
 
 func (d *dayReader) moveTo(key uint32) {

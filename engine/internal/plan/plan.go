@@ -49,6 +49,8 @@ type Node struct {
 	Shared bool
 	// Piled is set for an Or of very many small leaves.
 	Piled bool
+	// Summed is set if there is a Digit at or below the node.
+	Summed bool
 
 	used bool
 }
