@@ -163,11 +163,19 @@ func TestALogThatLostItsEndIsNoticed(t *testing.T) {
 	dir := t.TempDir()
 	db := openIn(t, dir, 0)
 	write(t, db, tagged("unsubscribed", "1"))
-	logs, size := storeFiles(t, dir, "*.log")
+	logs, _ := storeFiles(t, dir, "*.log")
+	before, err := os.ReadFile(logs[0])
+	must(t, err)
 	write(t, db, tagged("unsubscribed", "2"))
 	halt(t, db)
-	must(t, os.Truncate(logs[0], size+5))
-	_, err := Open(dir, Options{})
+	after, err := os.ReadFile(logs[0])
+	must(t, err)
+	second := 0 // where that write starts, which may be over zeros
+	for second < len(before) && before[second] == after[second] {
+		second++
+	}
+	must(t, os.Truncate(logs[0], int64(second+5)))
+	_, err = Open(dir, Options{})
 	wantError(t, err, ErrDamaged, "ends at write 1, but 2 were acknowledged")
 	must(t, os.Remove(filepath.Join(dir, "store", "acknowledged")))
 	wantIDs(t, openIn(t, dir, 0), "unsubscribed", "1")
