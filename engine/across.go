@@ -24,6 +24,8 @@ type inquiry struct {
 	Place       storedPlace       `json:",omitzero"`
 	Breakdown   *BreakdownOptions `json:",omitzero"`
 	Retention   *RetentionOptions `json:",omitzero"`
+	Commands    []TagCommand      `json:",omitzero"`
+	Now         int64             `json:",omitzero"`
 	PooledSoFar [][]byte          `json:",omitzero"`
 }
 
@@ -171,6 +173,7 @@ const (
 	namesTally       = "tally"
 	entryOutline     = "outline"
 	storedBlocks     = "stored"
+	tagBits          = "bits"
 	columnValues     = "values"
 )
 
@@ -192,6 +195,8 @@ func (v *Version) answerAlone(ctx context.Context, q *inquiry) (_ any, err error
 		return v.outlined(ctx, v.catalog.Names.Exact(q.Texts[0]))
 	case storedBlocks:
 		return new(Segment{version: v}).portion(q.Place.in(v.catalog)).someBlocks(ctx, q.Key, q.Limit)
+	case tagBits:
+		return v.readBitsAlone(q.Commands, q.Now), nil
 	case columnValues:
 		return v.valuesAlone(q.Texts, q.Key, object.View[uint16](q.Offsets)), nil
 	}

@@ -52,8 +52,8 @@ type Cluster interface {
 type Proposal struct {
 	Request io.Reader
 	Size    int64
-	// Agreed is set if it cannot be applied without votes from all shards.
-	Agreed bool
+	// NeedsAll is set if it cannot be applied without votes from all shards.
+	NeedsAll bool
 	// Erases is set if the log, up to and including it, names erased users.
 	Erases bool
 }
@@ -136,4 +136,4 @@ func (r *Replica) Scratch() (*os.File, error) {
 // Purge is DB.Purge for this replica's files alone.
 func (r *Replica) Purge(ctx context.Context) error { return r.db.purgeHere(ctx) }
 
-var errNoKeys = errorf(ErrNotClustered, "a cluster holds no Redis keys, whose commands need a whole value in one place; use SEG.COUNT, SEG.IDS or the gRPC API")
+var errNoKeys = errorf(ErrNotClustered, "a cluster holds no Redis keys but its tags, whose bits lie on several machines")

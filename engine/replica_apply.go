@@ -61,6 +61,8 @@ func (r *Replica) apply(ctx context.Context, q *request, in io.Reader) (o Outcom
 		return db.replayImport(ctx, in, *q.Commit)
 	case restoreRequest:
 		o.reply, err = db.Restore(ctx, in, q.Force)
+	case tagsRequest:
+		return r.applyTagCommands(ctx, q.Commands, q.Now)
 	case offerRequest:
 		o.reply, err = db.Changes(ctx, *q.Feed)
 	case confirmRequest:

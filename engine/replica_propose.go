@@ -24,6 +24,7 @@ const (
 	eraseRequest    requestKind = "erase"  // IDs
 	uneraseRequest  requestKind = "unerase"
 	restoreRequest  requestKind = "restore" // a backup
+	tagsRequest     requestKind = "tags"
 	offerRequest    requestKind = "offer"
 	confirmRequest  requestKind = "confirm"
 	dropFeedRequest requestKind = "drop feed"
@@ -33,17 +34,21 @@ const (
 
 // request is what precedes the body. With it, every replica decides alike.
 type request struct {
-	Format  int
-	Kind    requestKind
-	Agreed  bool           `json:",omitzero"`
-	Caller  caller         `json:",omitzero"`
-	Receipt []byte         `json:",omitzero"`
-	Commit  *CommitOptions `json:",omitzero"`
-	Stretch *Stretch       `json:",omitzero"`
-	Feed    *FeedQuery     `json:",omitzero"`
-	Version uint64         `json:",omitzero"` // to confirm
-	Epoch   catalog.Epoch  `json:",omitzero"` // after a restore
-	Force   bool           `json:",omitzero"`
+	Format   int
+	Kind     requestKind
+	Agreed   bool           `json:",omitzero"`
+	Caller   caller         `json:",omitzero"`
+	Receipt  []byte         `json:",omitzero"`
+	Commit   *CommitOptions `json:",omitzero"`
+	Stretch  *Stretch       `json:",omitzero"`
+	Feed     *FeedQuery     `json:",omitzero"`
+	Version  uint64         `json:",omitzero"` // to confirm
+	Epoch    catalog.Epoch  `json:",omitzero"` // after a restore
+	Force    bool           `json:",omitzero"`
+	Commands []TagCommand   `json:",omitzero"`
+	Now      int64          `json:",omitzero"` // for those, in Unix milliseconds
+	// NeedsAll marks a request that is voted on, though it is not Agreed.
+	NeedsAll bool `json:"-"`
 }
 
 // caller is a Scope as it travels.
@@ -96,7 +101,7 @@ func propose[Reply any](ctx context.Context, r *Replica, q request, b body) (rep
 	head = append(binary.LittleEndian.AppendUint32(nil, uint32(len(head))), head...)
 	outcome, err := r.options.Cluster.Propose(ctx, Proposal{
 		Request: io.MultiReader(bytes.NewReader(head), b), Size: int64(len(head)) + b.Size(),
-		Agreed: q.Agreed, Erases: q.Kind == eraseRequest || q.Kind == restoreRequest || q.Kind == cutRequest,
+		NeedsAll: q.Agreed || q.NeedsAll, Erases: q.Kind == eraseRequest || q.Kind == restoreRequest || q.Kind == cutRequest,
 	})
 	if err != nil {
 		return reply, err

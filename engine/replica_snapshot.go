@@ -97,6 +97,11 @@ func (r *Replica) divide(ctx context.Context, live *catalog.Catalog, staged *sta
 	if n := c.Keys.Len(); n > 0 {
 		return errorf(ErrNotClustered, "a cluster holds no Redis keys, and the backup has %d that are not tags", n)
 	}
+	for _, a := range c.Bridge.Adoptions {
+		if a.Kind != Tag {
+			return errorf(ErrNotClustered, "a cluster adopts keys only as tags, and the backup adopts %q as %v", a.Pattern, a.Kind)
+		}
+	}
 	part := func(whole *bitmap.Bitmap) *bitmap.Bitmap {
 		own := r.shard.Part(whole)
 		staged.overflow.TakeAll(own.Objects())

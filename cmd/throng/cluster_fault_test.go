@@ -33,12 +33,9 @@ func TestClusterUnderFaults(t *testing.T) {
 		return
 	}
 	for _, fault := range []string{"kill", "pause", "cut"} {
-		t.Run(fault, func(t *testing.T) {
-			var plan []string
-			for _, victim := range []string{"nats1", "node1", "nats2", "node2", "nats3", "node3", "node4"} {
-				plan = append(plan, fault+" "+victim)
-			}
-			newStorm(t).run(*faultTime, plan...)
+		t.Run(fault+"-nats", func(t *testing.T) { newStorm(t).run(*faultTime, fault+" nats1", fault+" nats2", fault+" nats3") })
+		t.Run(fault+"-nodes", func(t *testing.T) {
+			newStorm(t).run(*faultTime, fault+" node1", fault+" node2", fault+" node3", fault+" node4")
 		})
 	}
 }
@@ -163,7 +160,7 @@ func (s *storm) strike(step string, lasting time.Duration) {
 			longest = max(longest, time.Duration(n.silence.Load()))
 		}
 	}
-	if s.Logf("%s: the other nodes went at most %v without answering a count", step, longest.Round(time.Millisecond)); *faultTime > 0 && longest > 5*time.Second {
+	if s.Logf("%s, until %.0f s: the other nodes went at most %v without answering a count", step, time.Since(s.began).Seconds(), longest.Round(time.Millisecond)); *faultTime > 0 && longest > 5*time.Second {
 		s.Fail()
 	}
 }

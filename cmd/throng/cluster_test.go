@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -116,7 +117,7 @@ func TestAClusterAnswersAsOneMachineDoes(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"throng cluster | awk '{print $1, $4}' | paste -sd,":                    "SHARD STATE,1/3 live,2/3 live,3/3 live\n",
-		"throng adopt 'seen:*'":                                                 "a cluster holds no Redis keys",
+		"throng adopt 'seen:{YYYYMMDD}' --event seen":                           "a cluster holds no Redis keys",
 		"throng export mail --changes ads --format meta --email email -o a.csv": "a cluster exports changes by ID only",
 	} {
 		if got := run(spread, nodes[1], line); !strings.Contains(got, want) {
@@ -125,21 +126,54 @@ func TestAClusterAnswersAsOneMachineDoes(t *testing.T) {
 	}
 }
 
-func TestRedisInAClusterCountsSegmentsAndRefusesKeys(t *testing.T) {
+func TestRedisCommandsOnTagsAgreeWithOneMachine(t *testing.T) {
 	t.Parallel()
-	nats, first, second := clustertest.StartServer(t, "always", ""), newWorkspace(t), newWorkspace(t)
-	_, at := first.start("off", []string{"--nats", nats.URL(), "--shard", "1/2", "--redis", "127.0.0.1:0"})
-	second.serve("--nats", nats.URL(), "--shard", "2/2")
-	second.shell("throng add --create a 1 1048576")
-	conn, err := redis.Dial("tcp", at.Redis)
-	check(t, err)
-	defer conn.Close()
-	if n, err := redis.Int(conn.Do("SEG.COUNT", "a")); n != 2 {
-		t.Errorf("counted %d, %v", n, err)
+	nats, single, spread := clustertest.StartServer(t, "always", ""), newWorkspace(t), newWorkspace(t)
+	dial := func(w workspace, flags ...string) redis.Conn {
+		_, at := w.start("off", append(flags, "--redis", "127.0.0.1:0"))
+		conn, err := redis.Dial("tcp", at.Redis)
+		check(t, err)
+		t.Cleanup(func() { conn.Close() })
+		return conn
 	}
-	for _, command := range [][]any{{"GETBIT", "a", 1048576}, {"SETBIT", "a", 2, 1}, {"BITOP", "NOT", "b", "a"}, {"DBSIZE"}} {
-		if _, err := conn.Do(command[0].(string), command[1:]...); err == nil || !strings.Contains(err.Error(), "a cluster holds no Redis keys") {
-			t.Errorf("%v gave %v", command, err)
+	one := dial(single)
+	nodes := []redis.Conn{dial(spread, "--nats", nats.URL(), "--shard", "1/2"), dial(newWorkspace(t), "--nats", nats.URL(), "--shard", "2/2")}
+	for _, w := range []workspace{single, spread} {
+		w.shell("throng add --create tag:0 1 5242881; throng add --create tag:text ann 7; throng adopt 'dau:*'; throng erase 1048577")
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	key := func() string { return []string{"tag:0", "tag:1", "tag:2", "dau:1", "dau:2"}[random.IntN(5)] }
+	offset := func() int { return random.IntN(4)<<20 + random.IntN(3) }
+	for round := range 150 {
+		var pipeline [][]any
+		for range 1 + random.IntN(6) {
+			pipeline = append(pipeline, [][]any{
+				{"SETBIT", key(), offset(), 1}, {"SETBIT", key(), offset(), 1}, {"SETBIT", key(), offset(), random.IntN(3)},
+				{"GETBIT", key(), offset()}, {"BITCOUNT", key()}, {"BITCOUNT", key()}, {"BITCOUNT", "tag:text"}, {"DEL", key(), "none"},
+				{"BITOP", []string{"AND", "OR", "XOR", "DIFF", "DIFF1", "ANDOR", "ONE"}[random.IntN(7)], key(), key(), key()},
+				{"BITOP", "NOT", key(), key()}, {"BITOP", "OR", key(), "tag:text"}, {"EXISTS", key(), key()}, {"DBSIZE"}, {"PING"}, {"GETBIT"},
+				{"SEG.COUNT", key()}, {"SEG.COUNT", "all()"},
+			}[random.IntN(17)])
+		}
+		if got, want := pipelined(t, nodes[round%2], pipeline), pipelined(t, one, pipeline); got != want {
+			t.Fatalf("%v gave %s, but one machine gave %s", pipeline, got, want)
 		}
 	}
+	refused := [][]any{{"GET", "tag:0"}, {"SETBIT", "plain", 1, 1}, {"BITCOUNT", "tag:0", 0, 1}, {"MULTI"}, {"SETBIT", "tag:new", 1, 1}, {"EXEC"}, {"EXISTS", "tag:new"}}
+	want := `cannot run GET.*only a tag can be a key.*takes no range.* OK QUEUED .*cannot run EXEC.* 0]`
+	if got := pipelined(t, nodes[0], refused); !regexp.MustCompile(want).MatchString(got) {
+		t.Errorf("%v gave %s", refused, got)
+	}
+	_, err := redis.String(nodes[0].Do("INFO"))
+	check(t, err)
+	spread.shell("throng check")
+}
+
+func pipelined(t *testing.T, conn redis.Conn, commands [][]any) string {
+	for _, command := range commands {
+		check(t, conn.Send(command[0].(string), command[1:]...))
+	}
+	replies, err := conn.Do("")
+	check(t, err)
+	return fmt.Sprint(replies)
 }

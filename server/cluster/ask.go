@@ -19,6 +19,7 @@ const (
 	checksumQuestion
 	accountsQuestion
 	bytesQuestion
+	entriesQuestion
 )
 
 // An answer is the version that the peer had when it was asked, one of these, and
@@ -123,6 +124,8 @@ func (n *Node) answer(ctx context.Context, question []byte) (_ []byte, err error
 		return n.checkHere(ctx, version)
 	case checksumQuestion:
 		return n.compareHere(ctx, version, data)
+	case entriesQuestion:
+		return n.follower.reader.lend(data)
 	case bytesQuestion:
 		return binary.AppendUvarint(nil, n.bytes()), nil
 	case accountsQuestion:

@@ -90,16 +90,11 @@ func (n *Node) Vote(ctx context.Context, position uint64, round int, own []byte)
 	f := &n.follower
 	defer f.awaited.Store(0)
 	idOf := func(shard int) string { return fmt.Sprint("vote/", position, "/", round, "/", shard) }
-	for id := idOf(n.options.Shard); f.votes[id] == nil; {
-		m, err := n.message(ctx, voteKind, id, bytes.NewReader(own), int64(len(own)))
-		if err == nil {
-			_, err = n.append(ctx, m)
-		}
-		if err == nil {
-			break
-		} else if ctx.Err() != nil {
-			return nil, err
-		}
+	// Meanwhile the log is read, where another replica's vote may make this one needless.
+	if id := idOf(n.options.Shard); f.votes[id] == nil {
+		voting, counted := context.WithCancel(ctx)
+		defer counted()
+		n.running.Go(func() { n.cast(voting, id, own) })
 	}
 	votes := make([][]byte, n.options.Shards)
 	for i := range votes {
@@ -122,4 +117,16 @@ func (n *Node) Vote(ctx context.Context, position uint64, round int, own []byte)
 		}
 	}
 	return votes, nil
+}
+
+func (n *Node) cast(ctx context.Context, id string, vote []byte) {
+	for ctx.Err() == nil {
+		m, err := n.message(ctx, voteKind, id, bytes.NewReader(vote), int64(len(vote)))
+		if err == nil {
+			_, err = n.append(ctx, m)
+		}
+		if err == nil {
+			return
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -103,58 +102,4 @@ func (n *Node) fetch(ctx context.Context, from uint64, subject string) (*entry, 
 		return nil, err
 	}
 	return newEntry(m.Sequence, m.Subject, m.Header, m.Data), nil
-}
-
-// reader reads the log in order. JetStream announces each entry once it is safe,
-// and the reader fetches those whose announcement it has missed.
-type reader struct {
-	*Node
-	announced chan *nats.Msg
-	next      uint64
-	ahead     *entry // was announced, and comes after next
-	behind    bool   // the last entry had to be fetched
-	idle      *time.Timer
-}
-
-// idlePoll is how long the loss of the latest announcement can go unnoticed.
-const idlePoll = 100 * time.Millisecond
-
-// read fails with errTrimmed at a gap.
-func (r *reader) read() (*entry, error) {
-	for r.ctx.Err() == nil {
-		r.hear()
-		e := r.ahead
-		if r.behind = e == nil || e.position > r.next; r.behind {
-			if e, _ = r.fetch(r.ctx, r.next, "log.>"); e == nil {
-				if r.behind = false; r.ahead != nil {
-					r.pause(r.ctx, 5*time.Millisecond)
-				}
-				continue
-			}
-		}
-		if e.position > r.next {
-			return nil, fmt.Errorf("the log skips from %d to %d: %w", r.next-1, e.position, errTrimmed)
-		}
-		r.next++
-		return e, nil
-	}
-	return nil, r.Err()
-}
-
-// hear makes ahead the first announcement from next on, if one comes in time.
-func (r *reader) hear() {
-	for r.idle.Reset(idlePoll); r.ahead == nil || r.ahead.position < r.next; {
-		if r.ahead = nil; r.behind && len(r.announced) == 0 {
-			return
-		}
-		select {
-		case m := <-r.announced:
-			position, _ := strconv.ParseUint(m.Header.Get(jetstream.SequenceHeader), 10, 64)
-			r.ahead = newEntry(position, m.Subject, m.Header, m.Data)
-		case <-r.idle.C:
-			return
-		case <-r.ctx.Done():
-			return
-		}
-	}
 }

@@ -68,6 +68,7 @@ func (n *Node) ping(p *peer) (_ nodeState, ok bool) {
 		_, err = binary.Decode(m.Data, binary.LittleEndian, words[:])
 	}
 	p.silent.Store(err != nil)
+	p.position.Store(words[1])
 	return nodeState{words[0], words[1], words[2]}, err == nil
 }
 

@@ -14,7 +14,7 @@ func (n *Node) Propose(ctx context.Context, p engine.Proposal) (outcome engine.O
 		return outcome, err
 	}
 	// In the log, a request that waits for a missing shard would hold up all others.
-	for shard := 1; p.Agreed && shard <= n.options.Shards; shard++ {
+	for shard := 1; p.NeedsAll && shard <= n.options.Shards; shard++ {
 		if err := n.awaitShard(ctx, shard); err != nil {
 			return outcome, err
 		}

@@ -48,7 +48,8 @@ type view struct {
 type peer struct {
 	name, address string
 	shard         int
-	silent        atomic.Bool // it has not answered lately
+	silent        atomic.Bool   // it has not answered lately
+	position      atomic.Uint64 // at its last ping
 
 	seen   uint64 // as in its line, which changes with each beat
 	seenAt time.Time

@@ -66,7 +66,7 @@ func (n *Node) load(s snapshot) error {
 		}
 	}
 	f := &n.follower
-	f.backlog, f.reader.next, f.reader.behind = nil, s.Position+1, true
+	f.backlog, f.reader.fetched, f.reader.next, f.reader.behind = nil, nil, s.Position+1, true
 	clear(f.votes)
 	f.applied.Store(&applied{s.Position, n.db.Current()})
 	return nil

@@ -24,11 +24,15 @@ func getBit(c *conn, args [][]byte) {
 }
 
 func setBit(c *conn, args [][]byte) {
-	offset, bit := bitOffset(args[1], 1), args[2]
-	if len(bit) != 1 || bit[0]|1 != '1' {
+	offset, set := bitOffset(args[1], 1), bitValue(args[2])
+	c.out.Flag(c.key(args[0], keys.String).SetBit(offset, set))
+}
+
+func bitValue(arg []byte) bool {
+	if len(arg) != 1 || arg[0]|1 != '1' {
 		fail("ERR bit is not an integer or out of range")
 	}
-	c.out.Flag(c.key(args[0], keys.String).SetBit(offset, bit[0] == '1'))
+	return arg[0] == '1'
 }
 
 // unitBits reads BYTE or BIT.
@@ -100,7 +104,8 @@ var bitOps = map[string]keys.Op{
 	"diff": keys.Diff, "diff1": keys.Diff1, "andor": keys.AndOr, "one": keys.One,
 }
 
-func bitOp(c *conn, args [][]byte) {
+// bitOperator reads the operator of a BITOP, which must suit its sources.
+func bitOperator(args [][]byte) keys.Op {
 	op, ok := bitOps[word(args[0])]
 	switch names := args[2:]; {
 	case !ok:
@@ -110,6 +115,11 @@ func bitOp(c *conn, args [][]byte) {
 	case len(names) == 1 && (op == keys.Diff || op == keys.Diff1 || op == keys.AndOr):
 		failf("ERR BITOP %s must be called with at least two source keys.", strings.ToUpper(word(args[0])))
 	}
+	return op
+}
+
+func bitOp(c *conn, args [][]byte) {
+	op := bitOperator(args)
 	var sources []*keys.Key
 	for _, name := range args[2:] {
 		sources = append(sources, c.bytesKey(name))

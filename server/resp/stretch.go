@@ -81,6 +81,10 @@ func (c *conn) modeOf(r request) mode {
 }
 
 func (c *conn) enter(m mode) error {
+	if replica := c.server.db.Replica(); replica != nil && m != keyless {
+		c.runInCluster(replica)
+		return nil
+	}
 	switch m {
 	case reads:
 		return c.server.db.ViewKeys(c.runStretch)

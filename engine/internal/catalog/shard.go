@@ -59,6 +59,11 @@ func (s *Shard) Or(words []uint64) []uint64 {
 	return s.combine(words, func(a, b uint64) uint64 { return a | b })
 }
 
+// Max returns the highest of each number over all shards.
+func (s *Shard) Max(numbers []uint64) []uint64 {
+	return s.combine(numbers, func(a, b uint64) uint64 { return max(a, b) })
+}
+
 func (s *Shard) combine(own []uint64, join func(a, b uint64) uint64) []uint64 {
 	if s == nil || len(own) == 0 {
 		return own
