@@ -114,7 +114,7 @@ func (im *Import) settle(ctx context.Context) error {
 	return err
 }
 
-func (im *Import) backlogLimit() int { return min(im.overflow.Budget()/2, maxBacklogRoom) }
+func (im *Import) backlogLimit() int { return min(im.overflow.Budget()/8*3, maxBacklogRoom) }
 
 // intern turns a queue's texts into codes, and returns the grown dictionary.
 func (im *Import) intern(q *textQueue, d *dictionary.Dictionary) (*dictionary.Dictionary, error) {

@@ -17,10 +17,10 @@ func (s *Store) pebbleOptions() *pebble.Options {
 		FS: s.fuse,
 		// From this format on, Pebble can tell a damaged log from a torn tail.
 		FormatMajorVersion: pebble.FormatWALSyncChunks,
-		// Memtables lie outside the memory budget, and closing waits for the last flush.
-		MemTableSize: 8 << 20,
+		// With cgo, memtables lie outside the heap, and malloc keeps freed ones for each thread.
+		MemTableSize: 4 << 20,
 		// Memtables count against this, and two of them must leave room for indexes.
-		CacheSize: 24 << 20,
+		CacheSize: 14 << 20,
 		// A burst of objects should wait for the disk, not for compactions.
 		MemTableStopWritesThreshold: 4,
 		L0StopWritesThreshold:       1000,
