@@ -125,3 +125,11 @@ func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {
 	}
 	return sievePortable(dst, offsets, hits, unwanted)
 }
+
+func shape(d *Dense) (s Shape) {
+	if active.Load() != avx512 {
+		return shapePortable(d)
+	}
+	s.Count, s.Runs, s.UsedBytes = shapeAVX512(&d[0])
+	return s
+}

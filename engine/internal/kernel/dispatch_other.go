@@ -38,3 +38,5 @@ func match(sorted []uint16, runs int, offsets []uint16, hits *byte) int {
 func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {
 	return sievePortable(dst, offsets, hits, unwanted)
 }
+
+func shape(d *Dense) Shape { return shapePortable(d) }

@@ -4763,6 +4763,60 @@ line:
 	VZEROUPPER
 	RET
 
+// func shapeAVX512(dense *byte) (count int, runs int, used int)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ, POPCNT
+TEXT ·shapeAVX512(SB), NOSPLIT, $0-32
+	MOVQ         dense+0(FP), AX
+	XORQ         CX, CX
+	XORQ         DX, DX
+	MOVQ         $+32896, BX
+	VPBROADCASTW BX, Z0
+	XORQ         BX, BX
+	VPBROADCASTW BX, Z1
+	XORQ         BX, BX
+	VPBROADCASTW BX, Z2
+	MOVQ         $-2, BX
+	KMOVQ        BX, K1
+
+line:
+	VMOVDQU64     (AX)(CX*1), Z3
+	VMOVDQU8.Z    -1(AX)(CX*1), K1, Z4
+	KXNORQ        K1, K1, K1
+	VPSLLW        $0x07, Z4, Z4
+	VPSRLW        $0x01, Z3, Z5
+	VPTERNLOGQ    $0xd8, Z0, Z4, Z5
+	VPANDNQ       Z3, Z5, Z5
+	VPOPCNTQ      Z5, Z5
+	VPADDQ        Z5, Z2, Z2
+	VPTESTMB      Z3, Z3, K2
+	KMOVQ         K2, BX
+	POPCNTQ       BX, BX
+	ADDQ          BX, DX
+	VPOPCNTQ      Z3, Z3
+	VPADDQ        Z3, Z1, Z1
+	ADDQ          $0x40, CX
+	CMPQ          CX, $0x00002000
+	JB            line
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDQ        Y0, Y1, Y1
+	VEXTRACTI64X2 $0x01, Y1, X0
+	VPADDQ        X0, X1, X1
+	VPSRLDQ       $0x08, X1, X0
+	VPADDQ        X0, X1, X1
+	VMOVQ         X1, AX
+	MOVQ          AX, count+8(FP)
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VPADDQ        Y0, Y2, Y2
+	VEXTRACTI64X2 $0x01, Y2, X0
+	VPADDQ        X0, X2, X2
+	VPSRLDQ       $0x08, X2, X0
+	VPADDQ        X0, X2, X2
+	VMOVQ         X2, AX
+	MOVQ          AX, runs+16(FP)
+	MOVQ          DX, used+24(FP)
+	VZEROUPPER
+	RET
+
 DATA redisOrder<>+0(SB)/8, $0x0001020304050607
 DATA redisOrder<>+8(SB)/8, $0x08090a0b0c0d0e0f
 DATA redisOrder<>+16(SB)/8, $0x1011121314151617

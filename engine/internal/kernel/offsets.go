@@ -75,7 +75,9 @@ type Shape struct {
 }
 
 // Shape measures d.
-func (d *Dense) Shape() (s Shape) {
+func (d *Dense) Shape() Shape { return shape(d) }
+
+func shapePortable(d *Dense) (s Shape) {
 	const low7 = 0x7f7f7f7f7f7f7f7f
 	var carry uint64
 	for at := 0; at < BlockBytes; at += 8 {

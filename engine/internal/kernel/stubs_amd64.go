@@ -39,6 +39,9 @@ func hashEndingsAVX512(buckets *uint16, offsets *uint16, n int, shift uint16, en
 func packAVX512(packed *byte, dense *byte) int
 
 //go:noescape
+func shapeAVX512(dense *byte) (count int, runs int, used int)
+
+//go:noescape
 func extractAVX512(dst *uint16, dense *byte) int
 
 //go:noescape

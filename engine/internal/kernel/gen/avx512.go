@@ -70,3 +70,36 @@ func pack() {
 	build.VZEROUPPER()
 	build.RET()
 }
+
+// shape counts a dense block's bits, the runs that they start, and its bytes in use.
+func shape() {
+	function("shapeAVX512", "func(dense *byte) (count, runs, used int)")
+	dense, start, used, topBits := param("dense"), zeroed(), zeroed(), words(constant(0x8080))
+	count, runs, hasBefore := words(zeroed()), words(zeroed()), maskOf(constant(-2))
+	build.Label("line")
+	line, earlier, before, inUse, n := build.ZMM(), build.ZMM(), build.ZMM(), build.K(), build.GP64()
+	build.VMOVDQU64(indexed(dense, start, 1), line)
+	build.VMOVDQU8_Z(indexed(dense, start, 1).Offset(-1), hasBefore, earlier)
+	build.KXNORQ(hasBefore, hasBefore, hasBefore)
+	// What comes before a byte's top bit is the lowest bit of the byte before.
+	build.VPSLLW(operand.U8(7), earlier, earlier)
+	build.VPSRLW(operand.U8(1), line, before)
+	build.VPTERNLOGQ(operand.U8(0xd8), topBits, earlier, before)
+	build.VPANDNQ(line, before, before)
+	build.VPOPCNTQ(before, before)
+	build.VPADDQ(before, runs, runs)
+	build.VPTESTMB(line, line, inUse)
+	build.KMOVQ(inUse, n)
+	build.POPCNTQ(n, n)
+	build.ADDQ(n, used)
+	build.VPOPCNTQ(line, line)
+	build.VPADDQ(line, count, count)
+	build.ADDQ(operand.U8(lineBytes), start)
+	build.CMPQ(start, operand.U32(blockBytes))
+	build.JB(to("line"))
+	build.Store(sumLanes(count, lineBytes), build.ReturnIndex(0))
+	build.Store(sumLanes(runs, lineBytes), build.ReturnIndex(1))
+	build.Store(used, build.ReturnIndex(2))
+	build.VZEROUPPER()
+	build.RET()
+}

@@ -29,6 +29,7 @@ func main() {
 	total()
 	hashEndings()
 	pack()
+	shape()
 	extract()
 	scatter()
 	scatterStaged()
