@@ -107,7 +107,9 @@ func (s *storm) run(lasting time.Duration, plan ...string) {
 	defer clients.Wait()
 	defer stop()
 	for _, n := range s.nodes {
-		n.answered.Store(s.now())
+		for !s.count(n) {
+			time.Sleep(10 * time.Millisecond)
+		}
 		for _, work := range []func(*stormNode){s.write, func(n *stormNode) { s.count(n) }} {
 			clients.Go(func() {
 				for ; load.Err() == nil; time.Sleep(rand.N(20 * time.Millisecond)) {

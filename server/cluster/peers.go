@@ -90,10 +90,14 @@ func (n *Node) pingAll(v *view) map[*peer]nodeState {
 	return states
 }
 
-// watchPeers notices a silent peer before a call has to, and its return.
+// watchPeers notices a silent peer before a call has to, and its return. It also
+// settles doubts while JetStream is there, since a read might come when it is not.
 func (n *Node) watchPeers() error {
 	for n.pause(n.ctx, pingInterval) {
-		n.pingAll(n.roster.view.Load())
+		v, last, doubts, _ := n.trustedView()
+		if n.pingAll(v); doubts != last.doubts && n.Ready() == nil {
+			n.nextRound()
+		}
 	}
 	return nil
 }

@@ -47,20 +47,23 @@ type Server struct {
 	Process          *os.Process
 	t                testing.TB
 	route            string
+	reserved         []net.Listener // on its ports, until it starts
 }
 
 // URL returns the server's own, which goes through no Network.
 func (s *Server) URL() string { return "nats://" + s.Address }
 
-func freeAddress(t testing.TB) string {
+func (s *Server) reserve() string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
+	must(s.t, err)
+	s.reserved = append(s.reserved, listener)
 	return listener.Addr().String()
 }
 
 func newServer(t testing.TB, name string) *Server {
-	return &Server{t: t, Name: name, Dir: t.TempDir(), Address: freeAddress(t), Monitor: "http://" + freeAddress(t), route: freeAddress(t)}
+	s := &Server{t: t, Name: name, Dir: t.TempDir()}
+	s.Address, s.Monitor, s.route = s.reserve(), "http://"+s.reserve(), s.reserve()
+	return s
 }
 
 func (s *Server) configure(syncInterval, more string) {
@@ -102,6 +105,9 @@ func StartServers(t testing.TB, network *Network) []*Server {
 func (s *Server) Start() {
 	cmd := exec.Command(Program(s.t), "--config", "nats.conf")
 	cmd.Dir = s.Dir
+	for _, listener := range s.reserved {
+		listener.Close()
+	}
 	must(s.t, cmd.Start())
 	s.Process = cmd.Process
 	s.t.Cleanup(func() {
@@ -113,8 +119,9 @@ func (s *Server) Start() {
 		if err == nil {
 			conn.Close()
 			return
-		} else if time.Since(start) > time.Minute {
-			s.t.Fatal(err)
+		} else if time.Since(start) > 30*time.Second {
+			log, _ := os.ReadFile(filepath.Join(s.Dir, "nats.log"))
+			s.t.Fatalf("%v\n%s", err, log)
 		}
 	}
 }
