@@ -54,7 +54,9 @@ func (e *extent) intersectionCount(other *extent) uint64 {
 	other.load(&y)
 	count := 0
 	var a, b Block
-	for i, j := 0, 0; x.high == y.high && i < len(x.keys) && j < len(y.keys); {
+	// Thin sets seldom have a block in common, which takes no branches to find.
+	meet := x.high == y.high && (!e.thin && !other.thin || kernel.Match(x.keys, false, y.keys, nil) > 0)
+	for i, j := 0, 0; meet && i < len(x.keys) && j < len(y.keys); {
 		switch keyX, keyY := x.keys[i], y.keys[j]; {
 		case keyX < keyY:
 			i += kernel.Seek(x.keys[i:], keyY)

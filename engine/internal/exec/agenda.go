@@ -3,7 +3,7 @@ package exec
 import "github.com/throngdb/throng/engine/internal/bitmap"
 
 // A node with more terms than this keeps an agenda.
-const wideNode = 256
+const wideNode = 64
 
 // agenda files a wide node's terms under the next chunk in which each may hold
 // anyone. A union of many thin tags then costs in proportion to their users, and
