@@ -64,6 +64,9 @@ type Copied struct {
 
 // CopyKeys makes keys like their copies, all in one version. No scope applies.
 func (db *DB) CopyKeys(ctx context.Context, copies []KeyCopy, o CopyOptions) ([]Copied, error) {
+	if db.replica != nil {
+		return nil, errNoKeys
+	}
 	outcomes := make([]Copied, len(copies))
 	change := func(tx *keys.Tx) {
 		for i, c := range copies {

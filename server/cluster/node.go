@@ -231,12 +231,12 @@ func within[T any](ctx context.Context, limit time.Duration, attempt func(contex
 // runs out. That takes it through an election in NATS.
 func persist[T any](ctx context.Context, n *Node, limit time.Duration, attempt func(context.Context) (T, error)) (T, error) {
 	for start := time.Now(); ; {
-		result, err := within(ctx, limit, attempt)
-		if err == nil || errors.Is(err, errTrimmed) {
-			return result, err
-		} else if time.Since(start) > n.charter.patience() {
+		switch result, err := within(ctx, limit, attempt); {
+		case err == nil:
+			return result, nil
+		case time.Since(start) > n.charter.patience():
 			return result, unavailable("JetStream does not answer: %v", err)
-		} else if !n.pause(ctx, retryPause) {
+		case !n.pause(ctx, retryPause):
 			return result, n.interrupted(ctx)
 		}
 	}

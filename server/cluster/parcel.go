@@ -53,11 +53,13 @@ func (n *Node) pack(ctx context.Context, name string, data io.Reader) (parcel, e
 	for start := time.Now().Round(0); ; {
 		buffer.Reset()
 		size, err := buffer.ReadFrom(io.LimitReader(data, objectBytes))
-		if err == nil && time.Since(start) > strayTime/2 {
+		switch {
+		case err != nil:
+		case time.Since(start) > strayTime/2:
 			err = unavailable("storing data in NATS has taken more than %v", strayTime/2)
-		} else if err == nil && size == 0 {
+		case size == 0:
 			return p, nil
-		} else if err == nil {
+		default:
 			_, err = persist(ctx, n, objectTime, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
 				return n.parcels.PutBytes(ctx, p.object(p.Size), buffer.Bytes())
 			})

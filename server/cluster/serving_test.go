@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/engine/keys"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/server/auth"
 	"github.com/throngdb/throng/server/cluster/clustertest"
@@ -128,6 +129,12 @@ func TestLargeQuestionsAndAnswersTravelInPieces(t *testing.T) {
 	if contains, err := s.Contains(t.Context(), ids.Strings()); err != nil || slices.Contains(contains, false) {
 		t.Errorf("not all users are contained: %v", err)
 	}
+}
+
+func TestKeysCannotBeCopiedIn(t *testing.T) {
+	a := newFixture(t).start(1)
+	_, err := a.DB.CopyKeys(t.Context(), []engine.KeyCopy{{Name: []byte("tag:t"), Draft: new(keys.Draft)}}, engine.CopyOptions{})
+	wantError(t, err, engine.ErrNotClustered, "holds no Redis keys")
 }
 
 func TestAScopeHoldsOnEveryShard(t *testing.T) {

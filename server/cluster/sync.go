@@ -113,13 +113,13 @@ func (n *Node) furthest() (version uint64, _ error) {
 				return version, nil
 			}
 		}
-		position, err := n.mark()
-		if err == nil {
+		switch position, err := n.mark(); {
+		case err == nil:
 			n.syncs.lastMark.Store(&lastMark{position, doubts})
 			return 0, nil
-		} else if time.Since(start) > n.charter.patience() {
+		case time.Since(start) > n.charter.patience():
 			return 0, unavailable("neither all nodes nor JetStream answer: %v", err)
-		} else if !n.pause(n.ctx, retryPause) {
+		case !n.pause(n.ctx, retryPause):
 			return 0, n.interrupted(n.ctx)
 		}
 	}
