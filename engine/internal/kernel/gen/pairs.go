@@ -43,11 +43,12 @@ func (in interpreter) prefetch(later int) {
 
 // pairs counts what rows share with columns, a tile at a time. The rows' tiles
 // are expanded into a scratch area that stays in L1, and a column's only into
-// registers. Lanes are not summed.
+// registers. Lanes are not summed. The counting hides the wait for each dense
+// operand's next block.
 func pairs() {
 	const lines, tileBytes = 8, 8 * lineBytes
 	function("pairsAVX512", "func(rows, columns, last *uint64, scratch *byte, counts *[8]uint64)")
-	in := interpreter{vectors: &avx512{}, acc: registers(lines, build.ZMM), width: lineBytes, denseAhead: 2 * tileBytes, step: build.GP64(), tile: zeroed()}
+	in := interpreter{vectors: &avx512{}, acc: registers(lines, build.ZMM), width: lineBytes, denseAhead: blockBytes, step: build.GP64(), tile: zeroed()}
 	rows, columns, last := param("rows"), param("columns"), param("last")
 	tile := build.GP64()
 	build.Label("tile")
