@@ -13,8 +13,7 @@ import (
 type overlapping struct {
 	*matrix
 	sizes  []uint64 // of the roots, and then of their union
-	steps  []kernel.Step
-	unions []*kernel.Dense // of the first rows
+	blocks []*kernel.Dense
 }
 
 func (o *overlapping) take(f *frame) {
@@ -31,24 +30,13 @@ func (o *overlapping) take(f *frame) {
 		o.rows = o.rows[:0]
 		return
 	}
-	// Who is in two of the first i+1 roots was in one of the first i, and either
-	// in two of those or in the next.
-	first, twice := o.rows[0].users, f.buffer()
-	steps := o.steps[:0]
-	steps = append(steps, kernel.DenseStep(kernel.Load, first))
-	o.unions = append(o.unions[:0], first)
-	for _, row := range o.rows[1 : len(o.rows)-1] {
-		o.unions = append(o.unions, f.buffer())
-		steps = append(steps, kernel.DenseStep(kernel.Or, row.users), kernel.DenseStep(kernel.Store, o.unions[len(o.unions)-1]))
+	o.blocks = o.blocks[:0]
+	for _, row := range o.rows {
+		o.blocks = append(o.blocks, row.users)
 	}
-	op := kernel.Load
-	for i, row := range o.rows[1:] {
-		steps, op = append(steps, kernel.DenseStep(op, row.users), kernel.DenseStep(kernel.And, o.unions[i])), kernel.Or
-	}
-	steps = append(steps, kernel.DenseStep(kernel.Store, twice),
-		kernel.DenseStep(kernel.Load, o.unions[len(o.unions)-1]), kernel.DenseStep(kernel.Or, o.rows[len(o.rows)-1].users))
-	o.sizes[n] += uint64(kernel.Run(steps, kernel.BlockTiles))
-	o.steps, o.columns = steps, append(append(o.columns, o.rows...), denseOperand(n, twice, 0))
+	twice := f.buffer()
+	o.sizes[n] += uint64(kernel.Unite(o.blocks, twice))
+	o.columns = append(append(o.columns, o.rows...), denseOperand(n, twice, 0))
 	o.add()
 }
 

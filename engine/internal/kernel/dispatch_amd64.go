@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"slices"
 
 	"golang.org/x/sys/cpu"
@@ -132,4 +134,11 @@ func shape(d *Dense) (s Shape) {
 	}
 	s.Count, s.Runs, s.UsedBytes = shapeAVX512(&d[0])
 	return s
+}
+
+func unite(blocks []*Dense, twice *Dense) int {
+	if active.Load() == avx512 {
+		return uniteAVX512((**[BlockBytes]byte)(unsafe.Pointer(&blocks[0])), len(blocks), &twice[0])
+	}
+	return uniteInSteps(blocks, twice)
 }

@@ -40,3 +40,5 @@ func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {
 }
 
 func shape(d *Dense) Shape { return shapePortable(d) }
+
+func unite(blocks []*Dense, twice *Dense) int { return uniteInSteps(blocks, twice) }

@@ -42,6 +42,9 @@ func packAVX512(packed *byte, dense *byte) int
 func shapeAVX512(dense *byte) (count int, runs int, used int)
 
 //go:noescape
+func uniteAVX512(blocks **[8192]byte, n int, twice *byte) int
+
+//go:noescape
 func extractAVX512(dst *uint16, dense *byte) int
 
 //go:noescape

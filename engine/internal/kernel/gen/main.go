@@ -30,6 +30,7 @@ func main() {
 	hashEndings()
 	pack()
 	shape()
+	unite()
 	extract()
 	scatter()
 	scatterStaged()

@@ -67,3 +67,40 @@ func total() {
 	build.VZEROUPPER()
 	build.RET()
 }
+
+// unite is a total that stops at two.
+func unite() {
+	const lines = 8
+	function("uniteAVX512", "func(blocks **[8192]byte, n int, twice *byte) int")
+	blocks, n, dst, tile := param("blocks"), param("n"), param("twice"), zeroed()
+	v := &avx512{lines: lines}
+	once, _ := v.start()
+	twice := registers(lines, build.ZMM)
+	build.Label("tile")
+	for i := range lines {
+		build.VPXORQ(v.sum, v.sum, once[i])
+		build.VPXORQ(v.sum, v.sum, twice[i])
+	}
+	next, block := zeroed(), build.GP64()
+	build.Label("block")
+	build.MOVQ(indexed(blocks, next, 8), block)
+	for i := range lines {
+		line := build.ZMM()
+		build.VMOVDQU64(indexed(block, tile, 1).Offset(i*lineBytes), line)
+		build.VPTERNLOGQ(operand.U8(ternaryA|ternaryB&ternaryC), line, once[i], twice[i])
+		build.VPORQ(line, once[i], once[i])
+	}
+	build.INCQ(next)
+	build.CMPQ(next, n)
+	build.JB(to("block"))
+	for i, line := range twice {
+		build.VMOVDQU64(line, indexed(dst, tile, 1).Offset(i*lineBytes))
+	}
+	v.tally(once)
+	build.ADDQ(operand.U32(lines*lineBytes), tile)
+	build.CMPQ(tile, operand.U32(blockBytes))
+	build.JB(to("tile"))
+	build.Store(sumLanes(v.sum, lineBytes), build.ReturnIndex(0))
+	build.VZEROUPPER()
+	build.RET()
+}
