@@ -33,7 +33,8 @@ func (c *conn) converseDirectly() bool {
 		waits := source.wasEmpty || replied && source.isEmpty
 		return c.closing || !waits
 	}
-	for !c.closing && raw.Read(step) == nil {
+	for err == nil && !c.closing {
+		err = raw.Read(step)
 	}
 	return true
 }
