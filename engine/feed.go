@@ -88,7 +88,8 @@ func (v *Version) offer(ctx context.Context, q FeedQuery) (*Delta, error) {
 		if v.shown(old.Feed.Expression) == "" { // its baseline tells who was in something hidden
 			return nil, errorf(ErrDenied, "the feed %q follows something that this token may not use", old.Name)
 		}
-		q.Feed = old.Name
+		// A cluster that was restored into numbers its versions afresh.
+		q.Feed, offered.Version = old.Name, max(v.number, old.Feed.Latest().Version+1)
 		if err := continueFeed(q, old.Feed, next); err != nil {
 			return nil, err
 		}

@@ -135,11 +135,28 @@ func needsAgreement(change Change) bool {
 	return false
 }
 
+// mayVote reports whether the shards may have to confer on a change, as far as the
+// current version tells.
+func (r *Replica) mayVote(change Change) bool {
+	switch c := change.(type) {
+	case Set: // An attribute that is empty on all shards can take another kind.
+		e, _ := find(r.db.Current().catalog, c.Attribute, true)
+		if e != nil && e.Kind == TextAttribute && c.Kind == 0 && c.Value != "" {
+			return guessKind(c.Value) != TextAttribute
+		}
+		return e != nil && c.Kind != 0 && c.Kind != e.Kind
+	case *Set:
+		return r.mayVote(*c)
+	}
+	return needsAgreement(change)
+}
+
 func (r *Replica) proposeWrite(ctx context.Context, j *job, changes []Change) (Written, error) {
 	if err := r.db.store.Room(); err != nil && !j.shrinks {
 		return Written{}, err
 	}
 	q := request{Kind: writeRequest, Receipt: encodeReceipt(j.receipt), Agreed: slices.ContainsFunc(changes, needsAgreement)}
+	q.NeedsAll = slices.ContainsFunc(changes, r.mayVote)
 	return propose[Written](ctx, r, q, bytes.NewReader(j.entry))
 }
 
@@ -161,15 +178,17 @@ func (r *Replica) proposeIngest(ctx context.Context, s Stretch) (Bookmark, []Ref
 	}
 	entries := s.Entries
 	s.Entries = nil
+	q := request{Kind: ingestRequest, Stretch: &s}
 	var w wire.Writer
 	w.Len(len(entries))
 	for _, e := range entries {
+		q.NeedsAll = q.NeedsAll || slices.ContainsFunc(e.Changes, r.mayVote)
 		if w.Bool(e.Flaw != nil); e.Flaw != nil {
 			e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(c Change) bool { return c == nil })
 		}
 		w.Bytes = append(w.Bytes, encodeChanges(e.Changes)...)
 	}
-	done, err := propose[ingested](ctx, r, request{Kind: ingestRequest, Stretch: &s}, bytes.NewReader(w.Bytes))
+	done, err := propose[ingested](ctx, r, q, bytes.NewReader(w.Bytes))
 	for i, refusal := range done.refusals {
 		if errors.Is(refusal.Err, errFlawed) {
 			done.refusals[i].Err = entries[refusal.Index].Flaw

@@ -36,6 +36,10 @@ type reasoning struct {
 func (s *Segment) Why(ctx context.Context, id string) (_ []Reason, err error) {
 	defer object.Catch(&err)
 	if s.isSpread() {
+		// Planning finds some mistakes only on the shard that has the values.
+		if _, err := s.InputBytes(ctx); err != nil {
+			return nil, err
+		}
 		return askOwner[[]Reason](ctx, s.version, id, s.asking(segmentWhy))
 	}
 	r := reasoning{ctx: ctx, day: s.day, room: maxReasons - 1}

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,17 +19,24 @@ func TestAMissingShardIsNamed(t *testing.T) {
 	f := newFixture(t)
 	a, b, c := f.start(1), f.start(2), f.start(2)
 	f.add(a, "t", 1, chunk)
+	_, err := a.DB.Write(t.Context(), engine.Set{ID: "1", Attribute: "postcode", Value: "N1", Create: true})
+	must(t, err)
 	b.Close()
 	f.wantCount(a, "t", 2)
 	c.Close()
 	refused := make(chan error)
 	go func() {
+		_, err := a.DB.Write(t.Context(), engine.Set{ID: "1", Attribute: "postcode", Value: "10115"})
+		refused <- err
+	}()
+	go func() {
 		_, err := a.DB.NewImport().Commit(t.Context(), engine.CommitOptions{})
 		refused <- err
 	}()
-	_, err := a.DB.Count(t.Context(), "t")
-	wantError(t, err, engine.ErrUnavailable, "shard 2/2 has no live replica")
-	wantError(t, <-refused, engine.ErrUnavailable, "shard 2/2 has no live replica")
+	_, err = a.DB.Count(t.Context(), "t")
+	for _, err := range []error{err, <-refused, <-refused} {
+		wantError(t, err, engine.ErrUnavailable, "shard 2/2 has no live replica")
+	}
 	f.add(a, "t", chunk+1) // which needs only the log
 	f.startIn(b.Dir, 2)
 	f.wantCount(a, "t", 3)
@@ -190,5 +198,45 @@ func TestAccountsAreTheSameOnEveryNode(t *testing.T) {
 	for _, n := range []*clustertest.Node{b, c, f.startIn(dir, 1)} {
 		_, err = n.Accounts.ByToken(token)
 		wantError(t, err, auth.ErrUnauthenticated, "")
+	}
+}
+
+func TestWhyRefusesWhatAnyShardWould(t *testing.T) {
+	f := newFixture(t)
+	a, _ := f.start(1), f.start(2)
+	_, err := a.DB.Write(t.Context(),
+		engine.Set{ID: "5", Attribute: "flag", Value: "yes", Create: true}, engine.Set{ID: fmt.Sprint(chunk), Attribute: "flag", Value: "maybe"})
+	must(t, err)
+	s, err := a.DB.Current().Segment(engine.Query{Expression: "flag"})
+	must(t, err)
+	if reasons, err := s.Why(t.Context(), "5"); err == nil {
+		t.Errorf("gave %v for an attribute that is not yes or no", reasons)
+	}
+}
+
+func TestAFeedsVersionsKeepRisingAfterAMoveIn(t *testing.T) {
+	single, err := engine.Open(t.TempDir(), engine.Options{Create: true})
+	must(t, err)
+	defer func() { must(t, single.Close()) }()
+	for i := range 50 {
+		_, err := single.Write(t.Context(), engine.Add{Tag: "t", IDs: []string{fmt.Sprint(i)}, Create: true})
+		must(t, err)
+	}
+	send := func(db *engine.DB) uint64 {
+		delta, err := db.Changes(t.Context(), engine.FeedQuery{Feed: "f", Query: engine.Query{Expression: "t"}})
+		must(t, err)
+		must(t, db.ConfirmChanges(t.Context(), "f", delta.Version))
+		return delta.Version
+	}
+	before := send(single)
+	var backup bytes.Buffer
+	must(t, single.Current().Backup(t.Context(), &backup))
+
+	f := newFixture(t)
+	a, _ := f.start(1), f.start(2)
+	_, err = a.DB.Restore(t.Context(), &backup, false)
+	must(t, err)
+	if first, second := send(a.DB), send(a.DB); first <= before || second <= first {
+		t.Errorf("the feed went from version %d to %d and %d", before, first, second)
 	}
 }
