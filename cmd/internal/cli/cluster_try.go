@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"syscall"
 	"time"
 
@@ -91,8 +90,6 @@ func (t *trial) run(ctx context.Context, options []string) (err error) {
 func (t *trial) start(cmd *exec.Cmd) (<-chan struct{}, error) {
 	// Ctrl-C must not reach NATS before the nodes have left.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	// Every shard works on a count at once, so each gets its part of the cores.
-	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", max(1, runtime.GOMAXPROCS(0)/t.shards)))
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
