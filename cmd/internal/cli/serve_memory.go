@@ -39,6 +39,6 @@ func pace() {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(heap)
 	live, scanned := heap[0].Value.Uint64(), heap[1].Value.Uint64()
-	debug.SetGCPercent(int(100*max(cheapGarbage, live/4, scanned)/max(live, smallestHeap)))
+	debug.SetGCPercent(int(100 * max(cheapGarbage, live/4, scanned) / max(live, smallestHeap)))
 	runtime.AddCleanup(new(*int), func(struct{}) { pace() }, struct{}{})
 }
