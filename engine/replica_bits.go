@@ -75,7 +75,9 @@ func (r *Replica) ViewNames(ctx context.Context, read func(*keys.Tx)) (err error
 }
 
 // Adoptions lists the patterns of the keys that bear on names.
-func (v *Version) Adoptions() []keys.Adoption { return slices.Clone(v.catalog.Bridge.Adoptions) }
+func (v *Version) Adoptions() []keys.Adoption {
+	return keys.Read(v.catalog, v.db.executor, v.db.now().UnixMilli()).Adoptions()
+}
 
 func (v *Version) readBitsAlone(commands []TagCommand, now int64) (own []uint64) {
 	run := tagRun{catalog: v.catalog, tx: keys.Read(v.catalog, v.db.executor, now)}
