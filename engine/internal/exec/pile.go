@@ -5,9 +5,6 @@ import (
 	"github.com/throngdb/throng/engine/internal/plan"
 )
 
-// pile is the union of a piled node's terms.
-type pile = bitmap.Pile
-
 // surveyPile lists the node's users in the current chunk, which also settles it.
 func (w *worker) surveyPile(n *plan.Node, s *state) {
 	if s.pile == nil {

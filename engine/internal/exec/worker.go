@@ -44,10 +44,10 @@ type worker struct {
 // state is what a worker knows of one node.
 type state struct {
 	started bool
-	agenda  *agenda   // of a wide node
-	pile    *pile     // of a piled one
-	adder   *adder    // of a Sum
-	test    plan.Test // of a Filter
+	agenda  *agenda      // of a wide node
+	pile    *bitmap.Pile // of a piled one
+	adder   *adder       // of a Sum
+	test    plan.Test    // of a Filter
 	// misjudged is set once probing has met far more candidates than estimated.
 	misjudged bool
 
