@@ -37,6 +37,9 @@ func emailCampaign(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
+	if _, err := awaitIndex(ctx, db, "x"); err != nil {
+		return err
+	}
 	var questions []question
 	someone := b.profile(b.users / 20)
 	for _, condition := range []string{"email = '" + someone[1] + "'", "x = " + someone[2], "x < 45001"} {

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/throngdb/throng/engine"
-	"github.com/throngdb/throng/engine/value"
 )
 
 var againstClickHouse = ratio{"ClickHouse / Throng", []string{clickHouse}, inProcess}
@@ -17,6 +15,7 @@ type campaign struct {
 	asOf        string
 	tables      []string // statements that give ClickHouse the data
 	questions   []question
+	scanning    *engine.DB // unless nil, a copy that uses no index
 }
 
 // A question is an expression, and ClickHouse's ways to count its users.
@@ -37,14 +36,21 @@ func campaignsSuite(ctx context.Context, b *bench) error {
 
 func (b *bench) raceCampaign(ctx context.Context, db *engine.DB, c campaign) error {
 	r := race{patience: slowPatience}
-	for _, q := range c.questions {
-		r.enter("`"+q.expression+"`", inProcess, timed(func() (uint64, error) {
-			segment, err := db.Current().Segment(engine.Query{Expression: q.expression, AsOf: c.asOf})
-			if err != nil {
-				return 0, err
-			}
-			return segment.Count(ctx)
-		}))
+	enter := func(contender string, db *engine.DB) {
+		for _, q := range c.questions {
+			r.enter("`"+q.expression+"`", contender, timed(func() (uint64, error) {
+				segment, err := db.Current().Segment(engine.Query{Expression: q.expression, AsOf: c.asOf})
+				if err != nil {
+					return 0, err
+				}
+				return segment.Count(ctx)
+			}))
+		}
+	}
+	ratios := []ratio{againstClickHouse}
+	if enter(inProcess, db); c.scanning != nil {
+		enter(unindexed, c.scanning)
+		ratios = append(ratios, ratio{"ClickHouse / not indexed", []string{clickHouse}, unindexed})
 	}
 	if b.has(clickHouse) {
 		session, err := b.freshClickHouse(ctx)
@@ -64,7 +70,7 @@ func (b *bench) raceCampaign(ctx context.Context, db *engine.DB, c campaign) err
 		return err
 	}
 	b.printf("\n## %s\n\nMilliseconds per count, over %s.\n", c.title, c.data)
-	b.printRace(&r, time.Millisecond, againstClickHouse)
+	b.printRace(&r, time.Millisecond, ratios...)
 	return nil
 }
 
@@ -75,38 +81,4 @@ func (b *bench) openImported(ctx context.Context, stage func(*engine.Import) err
 		return nil, err
 	}
 	return b.open(dir)
-}
-
-func rangeCampaign(ctx context.Context, b *bench) error {
-	x, g := b.draw("x"), b.draw("g")
-	db, err := b.openImported(ctx, func(im *engine.Import) error {
-		var xs, gs []value.Number
-		return inBatches(newAudience(b.users).known, func(ids []uint32) error {
-			xs, gs = xs[:0], gs[:0]
-			for _, id := range ids {
-				xs = append(xs, value.Number{Mantissa: int64(x.at(int(id)) % 100_000)})
-				gs = append(gs, value.Number{Mantissa: int64(g.at(int(id)) % 2)})
-			}
-			return im.AddTable(ctx, engine.IDs{Integers: ids}, []engine.Column{
-				{Name: "x", Kind: engine.NumberAttribute, Numbers: xs},
-				{Name: "g", Kind: engine.NumberAttribute, Numbers: gs},
-			}, nil)
-		})
-	})
-	if err != nil {
-		return err
-	}
-	const condition = "x BETWEEN 20000 AND 45000 AND g = 1"
-	return b.raceCampaign(ctx, db, campaign{
-		title: "Ranges",
-		data:  fmt.Sprintf("%d users with x below 100,000 and g 0 or 1", b.users),
-		tables: []string{fmt.Sprintf(
-			"CREATE TABLE users (x UInt32, g UInt8) ENGINE = Memory AS SELECT %v %% 100000 AS x, %v %% 2 AS g FROM numbers(%d)", x, g, b.users)},
-		questions: []question{{condition, []string{
-			"SELECT count() FROM users WHERE " + condition,
-			"SELECT countIf(" + condition + ") FROM users",
-			"SELECT sum(bitAnd(x BETWEEN 20000 AND 45000, g)) FROM users",
-			"SELECT countIf(bitAnd(toUInt32(x - 20000) <= 25000, g)) FROM users",
-		}}},
-	})
 }

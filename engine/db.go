@@ -18,6 +18,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/throngdb/throng/engine/internal/exec"
+	"github.com/throngdb/throng/engine/internal/index"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/recount"
 	"github.com/throngdb/throng/engine/internal/rollup"
@@ -76,6 +77,7 @@ type DB struct {
 	syntax      cache[parsed]
 	results     *recount.Memory // or nil
 	rollUps     *rollup.Cache
+	indexes     *index.Cache
 	pins        pins
 	definitions sync.RWMutex // see submitVetted
 	now         func() time.Time
@@ -114,7 +116,8 @@ func Open(dir string, opts Options) (*DB, error) {
 		db.results = recount.New(opts.ResultCache)
 	}
 	memory := cmp.Or(opts.Memory, halfOfMemory())
-	db.rollUps = rollup.New(memory/16, db.executor)
+	db.rollUps, db.indexes = rollup.New(memory/16, db.executor), index.New(memory/8)
+	db.executor.Indexes = db.indexes
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, memory/2); err == nil {
 		db.purger, err = newPurger(db)
@@ -160,6 +163,7 @@ func (db *DB) Close() error {
 
 func (db *DB) stop() bool {
 	db.stopUpkeep()
+	db.indexes.Clear()
 	defer db.pins.clear()
 	return db.applier.stop()
 }

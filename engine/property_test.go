@@ -45,7 +45,9 @@ func TestEverySettingAgreesWithTheModel(t *testing.T) {
 			must(t, kernel.Use(set))
 			t.Run(fmt.Sprint(seed, "/", set), func(t *testing.T) {
 				r := &trial{T: t, Rand: rand.New(rand.NewPCG(seed, uint64(i))), dir: t.TempDir(), reached: map[blockShape]bool{}}
-				r.play(m.script)
+				if r.play(m.script); !r.indexed && steps == allSteps {
+					t.Error("no count met an index")
+				}
 			})
 		}
 	}
@@ -63,6 +65,7 @@ type trial struct {
 	dir     string
 	db      *DB
 	reached map[blockShape]bool
+	indexed bool // a count has met an index
 
 	// In a cluster, db is one of these.
 	nodes       []*DB
@@ -97,7 +100,7 @@ func (r *trial) open() {
 	// The smaller budget is far below the data, which keeps leaving memory.
 	r.db, err = Open(r.dir, Options{Create: true, Memory: []int64{0, 1 << 20}[r.IntN(2)], ResultCache: []int64{0, 1 << 20}[r.IntN(2)]})
 	must(r, err)
-	r.db.rollUps.Least = 0
+	r.db.rollUps.Least, r.db.indexes.Least = 0, 1
 }
 
 func (r *trial) restart(crash bool) {
@@ -171,6 +174,9 @@ func (r *trial) executors(nodes int) (all []*exec.Executor) {
 	for _, strategy := range []exec.Strategy{exec.Planned, exec.AlwaysScan, exec.AlwaysProbe} {
 		all = append(all, exec.New(1, strategy), exec.New(4, strategy))
 	}
+	for _, executor := range all {
+		executor.Indexes = r.db.indexes
+	}
 	r.Shuffle(len(all), reflect.Swapper(all))
 	return all[:min(len(all), 1+60/nodes)]
 }
@@ -185,7 +191,7 @@ func (r *trial) ask(q question) {
 	var segments []*Segment
 	for i, first := 0, r.IntN(2); i < 2; i++ {
 		literal := i == first
-		v := &Version{db: &DB{literal: literal, rollUps: r.db.rollUps}, catalog: catalogs[i]}
+		v := &Version{db: &DB{literal: literal, rollUps: r.db.rollUps, indexes: r.db.indexes}, catalog: catalogs[i]}
 		planned, err := v.Segment(q.Query)
 		if must(r, err); r.IntN(2) == 0 { // the second time, windows are rolled up
 			planned, err = v.Segment(q.Query)
@@ -199,6 +205,12 @@ func (r *trial) ask(q question) {
 				r.Fatalf("%.600s as of %s: counted %d, want %d (literal %v, executor %+v)\n%.2000s", q.Expression, q.AsOf, count, q.count, literal, executor, &s.plan)
 			}
 			segments = append(segments, &s)
+			if r.db.indexes.Wait(); s.plan.Range != nil && !r.indexed {
+				var stats exec.Stats
+				_, err := executor.Count(r.Context(), &s.plan, &stats)
+				must(r, err)
+				r.indexed = stats.Chunks[exec.IndexKernel] > 0
+			}
 		}
 	}
 	r.checkMembers(q, segments[r.IntN(len(segments))])

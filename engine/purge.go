@@ -104,6 +104,7 @@ func (p *purger) publish(v *Version, kind purging) error {
 func (db *DB) forgetQueries() {
 	db.pins.clear()
 	db.rollUps.Clear()
+	db.indexes.Clear()
 	if db.syntax.table.Store(nil); db.results != nil {
 		db.results.Clear()
 	}

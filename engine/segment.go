@@ -77,7 +77,9 @@ func (v *Version) plan(ctx context.Context, q Query) (s *Segment, err error) {
 		fleeting = true
 		return v.db.rollUps.Union(ctx, label, days)
 	}
-	p, err := plan.Build(q.Expression, v.catalog, plan.Options{AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx, RollUp: rollUp})
+	p, err := plan.Build(q.Expression, v.catalog, plan.Options{
+		AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx, RollUp: rollUp, LeastIndexed: v.db.indexes.Least,
+	})
 	if err != nil {
 		return nil, err
 	}

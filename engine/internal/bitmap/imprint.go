@@ -37,26 +37,30 @@ func (b *Bitmap) FlippedSince(old Imprint, limit int) (positions []uint64, ok bo
 		if e.origin != old[i].origin {
 			return nil, false
 		}
-		x, y := e.edits, old[i].edits
-		if len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0]) {
-			continue
-		}
-		for len(x) > 0 || len(y) > 0 {
-			if len(x) == 0 || len(y) > 0 && y[0] < x[0] {
-				x, y = y, x
-			}
-			if len(y) > 0 && y[0] == x[0] {
-				y = y[1:]
-			} else {
-				positions = append(positions, x[0].position())
-			}
-			x = x[1:]
-		}
-		if len(positions) > limit {
+		if positions = appendFlipped(positions, e.edits, old[i].edits); len(positions) > limit {
 			return nil, false
 		}
 	}
 	return positions, true
+}
+
+// appendFlipped appends the positions that just one of two overlays edits.
+func appendFlipped(positions []uint64, x, y []edit) []uint64 {
+	if len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0]) {
+		return positions
+	}
+	for len(x) > 0 || len(y) > 0 {
+		if len(x) == 0 || len(y) > 0 && y[0] < x[0] {
+			x, y = y, x
+		}
+		if len(y) > 0 && y[0] == x[0] {
+			y = y[1:]
+		} else {
+			positions = append(positions, x[0].position())
+		}
+		x = x[1:]
+	}
+	return positions
 }
 
 // HasEach reports which of the ascending positions the bitmap holds. It looks

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/index"
 	"github.com/throngdb/throng/engine/internal/plan"
 )
 
@@ -18,7 +19,7 @@ func (x *Executor) Count(ctx context.Context, p *plan.Plan, stats *Stats) (uint6
 			stats.Chunks[RoaringKernel] = uint64(min(c.Pair.A.Chunks(), c.Pair.B.Chunks()))
 		}
 	case c.Node != nil:
-		t := &tally{plan: p, strategy: x.strategy}
+		t := &tally{plan: p, executor: x}
 		if err := x.run(ctx, p, anyCrew, t); err != nil {
 			return 0, err
 		}
@@ -32,15 +33,15 @@ func (x *Executor) Count(ctx context.Context, p *plan.Plan, stats *Stats) (uint6
 // tally is the job of counting a plan.
 type tally struct {
 	plan     *plan.Plan
-	strategy Strategy
+	executor *Executor
 	size     uint64
 	stats    Stats
 }
 
 func (t *tally) work(c *crew) error {
-	w, size := newWorker(t.plan, t.strategy), uint64(0)
+	w, size := newWorker(t.plan, t.executor.strategy), uint64(0)
 	err := c.each(func(chunk uint32) uint32 {
-		count, next := w.countChunk(t.plan, chunk)
+		count, next := w.countChunk(t.plan, t.executor.Indexes, chunk)
 		size += uint64(count)
 		if w.kernels == 0 {
 			w.use(SkipKernel)
@@ -63,11 +64,11 @@ func (t *tally) work(c *crew) error {
 }
 
 // countChunk also returns a later chunk, before which there is nobody more.
-func (w *worker) countChunk(p *plan.Plan, chunk uint32) (count int, next uint32) {
+func (w *worker) countChunk(p *plan.Plan, indexes *index.Cache, chunk uint32) (count int, next uint32) {
 	w.begin(chunk)
-	if p.Rim != nil {
-		if count, next, ok := w.countByRim(p.Rim); ok {
-			return count, next
+	if p.Range != nil && indexes != nil && w.strategy != AlwaysScan {
+		if count, ok := w.countByIndex(p, indexes); ok {
+			return count, chunk + 1
 		}
 	}
 	root := p.Counting.Node

@@ -1,14 +1,16 @@
 package exec
 
+import "github.com/throngdb/throng/engine/internal/index"
+
 // Strategy can overrule the choice between scanning and probing, for tests and
 // measurements. The answer must be the same.
 type Strategy uint8
 
 // The strategies.
 const (
-	Planned Strategy = iota
-	AlwaysScan
-	AlwaysProbe // wherever the candidates fit one pass
+	Planned     Strategy = iota
+	AlwaysScan           // and use no index
+	AlwaysProbe          // wherever the candidates fit one pass
 )
 
 // Kernel is a way to run a part of a plan on a chunk.
@@ -23,11 +25,12 @@ const (
 	RoaringKernel               // container against container
 	AdderKernel                 // bit-sliced sums
 	CheckKernel                 // users tested one by one
+	IndexKernel                 // a range's low digits from the attribute's index
 	kernelCount
 )
 
 func (k Kernel) String() string {
-	return [...]string{"skip", "dense", "scatter", "probe", "roaring", "adder", "check"}[k]
+	return [...]string{"skip", "dense", "scatter", "probe", "roaring", "adder", "check", "index"}[k]
 }
 
 func (w *worker) use(k Kernel) { w.kernels |= 1 << k }
@@ -43,6 +46,9 @@ type Stats struct {
 
 // Executor runs plans on a bounded number of goroutines.
 type Executor struct {
+	// Indexes, unless nil, speed up counts of ranges.
+	Indexes *index.Cache
+
 	strategy Strategy
 	// spare has a token for each goroutine that may help the callers' own.
 	spare chan struct{}

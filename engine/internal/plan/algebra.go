@@ -12,14 +12,14 @@ import (
 // constants folded, repeats shared, and complements carried upward as excluded
 // terms, so that the known users are read once at most.
 type algebra struct {
-	literal   bool // no rewrites
-	known     *bitmap.Bitmap
-	nodes     int
-	size      int // nodes and their terms
-	leaves    map[*bitmap.Bitmap]*Node
-	inner     map[string]*Node
-	nobody    Term
-	intervals []interval
+	literal bool // no rewrites
+	known   *bitmap.Bitmap
+	nodes   int
+	size    int // nodes and their terms
+	leaves  map[*bitmap.Bitmap]*Node
+	inner   map[string]*Node
+	nobody  Term
+	ranges  []bounded
 }
 
 func newAlgebra(known *bitmap.Bitmap, literal bool) *algebra {

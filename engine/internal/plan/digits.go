@@ -98,7 +98,7 @@ func (a *algebra) choose(condition, yes, no Term) Term {
 func (n number) signedAmong(spans []span) Term {
 	magnitude := n.above(1)
 	if n.digit(0) == n.nobody {
-		return magnitude.storedAmong(spans)
+		return magnitude.among(spans)
 	}
 	return n.choose(n.digit(0), magnitude.among(negatedSpans(spans)), magnitude.among(spans))
 }

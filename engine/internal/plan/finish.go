@@ -16,11 +16,11 @@ func (a *algebra) finish(root Term) *Plan {
 	p := &Plan{Root: a.positive(root), Counting: a.counting(root)}
 	p.visit(root.Node)
 	if p.Counting.Node != nil {
-		p.Rim = a.rim(p.Counting.Node)
+		p.Range = a.indexed(p.Counting.Node)
 	}
-	if p.Rim != nil {
-		p.visit(p.Rim.Near)
-		p.visit(p.Rim.Sure)
+	if p.Range != nil {
+		p.visit(p.Range.Others)
+		p.visit(p.Range.Rough)
 	}
 	p.Nodes, p.Size = a.nodes, a.size
 	p.EndChunk = max(p.EndChunk, a.known.EndChunk())

@@ -21,6 +21,8 @@ type Options struct {
 	Literal bool
 	// Context, if set, can cancel the planning.
 	Context context.Context
+	// LeastIndexed is how many users an attribute needs to have an index. Zero means none has.
+	LeastIndexed uint64
 	// RollUp, if set, may know the union of some days of an event, or returns nil.
 	RollUp func(label string, days []*bitmap.Bitmap) *bitmap.Bitmap
 }

@@ -86,17 +86,20 @@ func (a attribute) signed(domain Term, spans []span) Term {
 	})
 }
 
-func (a attribute) dates(days []span) Term { return a.signed(a.present, days) }
+func (a attribute) dates(days []span) Term {
+	return a.noteRange(a.signed(a.present, days), nil, [][]span{days})
+}
 
 // numbers compares the mantissas of each scale with the bounds at that scale.
 func (a attribute) numbers(spansAt func(scale int) []span) Term {
-	terms := make([]Term, len(a.Scales))
+	terms, spans := make([]Term, len(a.Scales)), make([][]span, len(a.Scales))
 	for i, scale := range a.Scales {
 		a.size += 8 // it takes time even when it adds no node
 		domain := a.and(a.present, a.extra.among([]span{intSpan(int(scale), int(scale))}))
-		terms[i] = a.signed(domain, spansAt(int(catalog.Unsign(scale))))
+		spans[i] = spansAt(int(catalog.Unsign(scale)))
+		terms[i] = a.signed(domain, spans[i])
 	}
-	return a.or(terms...)
+	return a.noteRange(a.or(terms...), a.Scales, spans)
 }
 
 // codes is the users whose text has one of the ascending codes or, if negated,

@@ -79,9 +79,9 @@ type Plan struct {
 	Dated bool
 	// Counting is the cheapest way to the size of Root.
 	Counting Counting
-	// Rim, unless nil, is a quicker way to the size of Counting's node.
-	Rim  *Rim
-	Root *Node
+	// Range, unless nil, may be a quicker way to the size of Counting's node.
+	Range *Range
+	Root  *Node
 	// Nodes is more than any node's Index.
 	Nodes int
 	// Size grows with the memory that the plan takes.

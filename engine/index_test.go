@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/throngdb/throng/engine/value"
+)
+
+// ledger is users with a few numbers, in hundredths, and two tags.
+type ledger struct {
+	*testing.T
+	*rand.Rand
+	db      *DB
+	draws   []func() int64
+	columns [][]*int64 // nil for no value
+}
+
+func isHalf(user int) bool  { return user%2 == 0 }
+func isThird(user int) bool { return user%3 == 0 && user>>16%5 != 0 }
+
+func hundredths(n int64) value.Number {
+	number, _ := value.ParseNumber(fmt.Sprintf("%de-2", n))
+	return number
+}
+
+func newLedger(t *testing.T, users int, opts Options) *ledger {
+	l := &ledger{T: t, Rand: rand.New(rand.NewPCG(9, 9))}
+	l.draws = []func() int64{
+		func() int64 { return 100 * l.Int64N(100_000) },
+		func() int64 { return 100 * l.Int64N(1<<l.IntN(31)) },
+		func() int64 { return l.Int64N(400_000) - 100_000 },
+		// These digits go together, so the planner expects far too few to be mended.
+		func() int64 { return 100 * (0xaaa00*l.Int64N(2) + 0x155500*l.Int64N(2) + l.Int64N(256)) },
+	}
+	var err error
+	opts.Create = true
+	l.db, err = Open(t.TempDir(), opts)
+	must(t, err)
+	t.Cleanup(func() { must(t, l.db.Close()) })
+
+	for c, draw := range l.draws {
+		l.columns = append(l.columns, make([]*int64, users))
+		column, ids := Column{Name: fmt.Sprint("x", c), Kind: NumberAttribute}, []uint32{}
+		for user := range users {
+			if c == 0 || user%7 != 0 {
+				l.columns[c][user] = new(draw())
+				ids, column.Numbers = append(ids, uint32(user)), append(column.Numbers, hundredths(*l.columns[c][user]))
+			}
+		}
+		im := l.db.NewImport()
+		must(t, im.AddTable(t.Context(), IDs{Integers: ids}, []Column{column}, nil))
+		_, err = im.Commit(t.Context(), CommitOptions{})
+		must(t, err)
+	}
+	im := l.db.NewImport()
+	for name, has := range map[string]func(int) bool{"half": isHalf, "third": isThird} {
+		var ids []uint32
+		for user := range users {
+			if has(user) {
+				ids = append(ids, uint32(user))
+			}
+		}
+		must(t, im.Add(t.Context(), IDs{Integers: ids}, name))
+	}
+	_, err = im.Commit(t.Context(), CommitOptions{})
+	must(t, err)
+	return l
+}
+
+// scribble gives some users a new value in some columns, or none.
+func (l *ledger) scribble(users int, columns ...int) {
+	var changes []Change
+	for _, c := range columns {
+		column := l.columns[c]
+		for range users {
+			user, name := l.IntN(len(column)), fmt.Sprint("x", c)
+			if column[user] = nil; l.IntN(4) == 0 {
+				changes = append(changes, Set{ID: strconv.Itoa(user), Attribute: name})
+				continue
+			}
+			column[user] = new(l.draws[c]())
+			changes = append(changes, Set{ID: strconv.Itoa(user), Attribute: name, Value: hundredths(*column[user]).String()})
+		}
+	}
+	write(l.T, l.db, changes...)
+}
+
+// ask checks a random range on a column, and returns how many chunks an index served.
+func (l *ledger) ask(c int) uint64 {
+	a, b := l.draws[c](), l.draws[c]()
+	a, b = min(a, b), max(a, b)
+	form, other := l.IntN(7), l.IntN(4)
+	text := fmt.Sprintf([]string{
+		"x%d BETWEEN %v AND %v", "x%d NOT BETWEEN %v AND %v", "NOT x%d BETWEEN %v AND %v", "x%d < %[3]v", "x%d >= %[2]v", "x%d != %[2]v", "x%d IN (%v, %v)",
+	}[form], c, hundredths(a), hundredths(b)) + []string{"", " AND half", " AND NOT third", " AND (half XOR third)"}[other]
+	var want uint64
+	for user, n := range l.columns[c] {
+		passes := form == 2
+		if n != nil {
+			x := *n
+			passes = [...]bool{a <= x && x <= b, x < a || b < x, x < a || b < x, x < b, x >= a, x != a, x == a || x == b}[form]
+		}
+		if passes && [...]bool{true, isHalf(user), !isThird(user), isHalf(user) != isThird(user)}[other] {
+			want++
+		}
+	}
+	s, err := l.db.Current().Segment(Query{Expression: text})
+	must(l, err)
+	got, err := s.Explain(l.Context())
+	if err != nil || got.Count != want {
+		l.Fatalf("%s: counted %d, want %d, with %v (%v)", text, got.Count, want, got.Kernels, err)
+	}
+	l.db.indexes.Wait()
+	if at := slices.IndexFunc(got.Kernels, func(k KernelUse) bool { return k.Kernel == "index" }); at >= 0 {
+		return got.Kernels[at].Chunks
+	}
+	return 0
+}
+
+// indexedOf returns how many of some random ranges on a column met an index.
+func (l *ledger) indexedOf(ranges, c int) (indexed int) {
+	for range ranges {
+		if l.ask(c) > 0 {
+			indexed++
+		}
+	}
+	return indexed
+}
+
+func TestIndexesFollowWrites(t *testing.T) {
+	l := newLedger(t, 1<<20+200_000, Options{})
+	if l.ask(0) > 0 {
+		t.Error("the first range met an index")
+	}
+	for _, written := range []int{0, 60} {
+		if written > 0 {
+			l.scribble(written, 0, 1, 2, 3)
+		}
+		for c := range l.columns {
+			if n := l.indexedOf(20, c); n < 10 && c < 3 {
+				t.Errorf("after %d writes, only %d of 20 ranges on x%d met an index", written, n, c)
+			}
+		}
+	}
+	l.scribble(3000, 0) // more than overlays hold
+	if l.ask(0) == 2 {
+		t.Error("an index outlived the bitmaps that it was made from")
+	}
+	if l.indexedOf(45, 0) < 5 {
+		t.Error("the attribute was not indexed again")
+	}
+	_, err := l.db.Erase(t.Context(), []string{"2000000000"})
+	if must(t, err); l.ask(0) > 0 {
+		t.Error("an index outlived an erasure")
+	}
+}
+
+func TestIndexesStayWithinTheirBudget(t *testing.T) {
+	const users = 300_000
+	l := newLedger(t, users, Options{Memory: 8 * 5 * users})
+	l.db.indexes.Least = 1
+	if first, other := l.indexedOf(10, 0), l.indexedOf(10, 1); first == 0 || other > 0 {
+		t.Errorf("with room for one, %d and %d ranges on two attributes met an index", first, other)
+	}
+}
