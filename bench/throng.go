@@ -78,17 +78,21 @@ func (b *bench) copyDatabase(dir string) (string, error) {
 }
 
 // openCopy opens a copy of a database until the next cleanUp.
-func (b *bench) openCopy(dir string) (*engine.DB, error) {
+func (b *bench) openCopy(dir string) (*engine.DB, error) { return b.openCopyWith(dir, engine.Options{}) }
+
+func (b *bench) openCopyWith(dir string, options engine.Options) (*engine.DB, error) {
 	copied, err := b.copyDatabase(dir)
 	if err != nil {
 		return nil, err
 	}
-	return b.open(copied)
+	return b.openWith(copied, options)
 }
 
 // open opens a database until the next cleanUp.
-func (b *bench) open(dir string) (*engine.DB, error) {
-	db, err := engine.Open(dir, engine.Options{})
+func (b *bench) open(dir string) (*engine.DB, error) { return b.openWith(dir, engine.Options{}) }
+
+func (b *bench) openWith(dir string, options engine.Options) (*engine.DB, error) {
+	db, err := engine.Open(dir, options)
 	if err != nil {
 		return nil, err
 	}
