@@ -33,6 +33,17 @@ func run(steps []Step, size int) int {
 	return runPortable(steps, size)
 }
 
+func tally(steps []Step) {
+	switch active.Load() {
+	case avx512:
+		tallyAVX512(&steps[0].code, len(steps), BlockBytes)
+	case avx2:
+		tallyAVX2(&steps[0].code, len(steps), BlockBytes)
+	default:
+		tallyInTurn(steps)
+	}
+}
+
 // streamsDense reports whether steps mostly read a few stored dense blocks. Memory
 // delivers those quickest when they take turns every few lines, while all other
 // programs gain more from the fewer dispatches of a whole tile.
@@ -95,8 +106,11 @@ func pack(p Packed, d *Dense) int {
 }
 
 func extract(dst []uint16, d *Dense) int {
-	if active.Load() == avx512 {
+	switch active.Load() {
+	case avx512:
 		return extractAVX512(&dst[0], &d[0])
+	case avx2:
+		return extractAVX2(&dst[0], &d[0])
 	}
 	return extractPortable(dst, d)
 }
@@ -110,6 +124,14 @@ func scatter(d *Dense, lists [][]uint16) {
 	default:
 		scatterPortable(d, lists)
 	}
+}
+
+func fill(d *Dense, runs []uint16) {
+	if active.Load() == avx512 && len(runs) > 1 {
+		fillAVX512(&d[0], &runs[0], len(runs)/2)
+		return
+	}
+	fillPortable(d, runs)
 }
 
 func matchesQuickly() bool { return active.Load() == avx512 }

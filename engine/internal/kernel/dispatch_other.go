@@ -7,6 +7,10 @@ package kernel
 
 func scatter(d *Dense, lists [][]uint16) { scatterPortable(d, lists) }
 
+func fill(d *Dense, runs []uint16) { fillPortable(d, runs) }
+
+func tally(steps []Step) { tallyInTurn(steps) }
+
 func countPairs(operands []Operand, rows int, counts []Lanes) {
 	countPairsInTurn(operands, rows, counts)
 }

@@ -6,11 +6,10 @@
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, MMX+, POPCNT
 TEXT ·runWideAVX512(SB), NOSPLIT, $0-32
 	MOVQ   steps+0(FP), AX
-	MOVQ   size+16(FP), CX
-	XORQ   BX, BX
-	MOVQ   n+8(FP), SI
-	IMUL3Q $0x20, SI, SI
-	ADDQ   AX, SI
+	XORQ   DX, DX
+	MOVQ   n+8(FP), BX
+	IMUL3Q $0x20, BX, BX
+	ADDQ   AX, BX
 	VPXORQ Z0, Z0, Z0
 	VPXORQ Z0, Z0, Z2
 	VPXORQ Z0, Z0, Z3
@@ -28,20 +27,21 @@ TEXT ·runWideAVX512(SB), NOSPLIT, $0-32
 	VPXORQ Z0, Z0, Z15
 	VPXORQ Z0, Z0, Z16
 	VPXORQ Z0, Z0, Z17
+	MOVQ   size+16(FP), SI
 
 tile:
-	MOVQ AX, DX
+	MOVQ AX, CX
 
 step:
-	MOVQ       (DX), DI
-	MOVQ       8(DX), R8
+	MOVQ       (CX), DI
+	MOVQ       8(CX), R8
 	CMPQ       DI, $0x06
 	JAE        from6
 	CMPQ       DI, $0x03
 	JAE        from3
 	CMPQ       DI, $0x01
 	JAE        from1
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 3072(R8)
 	VMOVDQU64  (R8), Z2
 	PREFETCHT1 3136(R8)
@@ -74,23 +74,23 @@ step:
 	VMOVDQU64  896(R8), Z16
 	PREFETCHT1 4032(R8)
 	VMOVDQU64  960(R8), Z17
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from1:
 	CMPQ        DI, $0x02
 	JAE         from2
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -199,14 +199,14 @@ from1:
 	POPCNTQ     DI, DI
 	ADDQ        DI, R9
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from2:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 3072(R8)
 	VPANDQ     (R8), Z2, Z2
 	PREFETCHT1 3136(R8)
@@ -239,23 +239,23 @@ from2:
 	VPANDQ     896(R8), Z16, Z16
 	PREFETCHT1 4032(R8)
 	VPANDQ     960(R8), Z17, Z17
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from3:
 	CMPQ        DI, $0x04
 	JAE         from4
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -380,16 +380,16 @@ from3:
 	ADDQ        DI, R9
 	VPANDQ      Z1, Z17, Z17
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from4:
 	CMPQ       DI, $0x05
 	JAE        from5
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 3072(R8)
 	VPORQ      (R8), Z2, Z2
 	PREFETCHT1 3136(R8)
@@ -422,21 +422,21 @@ from4:
 	VPORQ      896(R8), Z16, Z16
 	PREFETCHT1 4032(R8)
 	VPORQ      960(R8), Z17, Z17
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from5:
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -561,18 +561,18 @@ from5:
 	ADDQ        DI, R9
 	VPORQ       Z1, Z17, Z17
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from6:
 	CMPQ       DI, $0x09
 	JAE        from9
 	CMPQ       DI, $0x07
 	JAE        from7
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 3072(R8)
 	VPXORQ     (R8), Z2, Z2
 	PREFETCHT1 3136(R8)
@@ -605,23 +605,23 @@ from6:
 	VPXORQ     896(R8), Z16, Z16
 	PREFETCHT1 4032(R8)
 	VPXORQ     960(R8), Z17, Z17
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from7:
 	CMPQ        DI, $0x08
 	JAE         from8
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -746,14 +746,14 @@ from7:
 	ADDQ        DI, R9
 	VPXORQ      Z1, Z17, Z17
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from8:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 3072(R8)
 	VMOVDQU64  (R8), Z1
 	VPANDNQ    Z2, Z1, Z2
@@ -802,25 +802,25 @@ from8:
 	PREFETCHT1 4032(R8)
 	VMOVDQU64  960(R8), Z1
 	VPANDNQ    Z17, Z1, Z17
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from9:
 	CMPQ        DI, $0x0b
 	JAE         from11
 	CMPQ        DI, $0x0a
 	JAE         from10
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -945,14 +945,14 @@ from9:
 	ADDQ        DI, R9
 	VPANDNQ     Z17, Z1, Z17
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from10:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 3072(R8)
 	VPANDNQ    (R8), Z2, Z2
 	PREFETCHT1 3136(R8)
@@ -985,23 +985,23 @@ from10:
 	VPANDNQ    896(R8), Z16, Z16
 	PREFETCHT1 4032(R8)
 	VPANDNQ    960(R8), Z17, Z17
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from11:
 	CMPQ        DI, $0x0c
 	JAE         from12
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -1126,14 +1126,14 @@ from11:
 	ADDQ        DI, R9
 	VPANDNQ     Z1, Z17, Z17
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from12:
-	ADDQ      BX, R8
+	ADDQ      DX, R8
 	VMOVDQU64 Z2, (R8)
 	VMOVDQU64 Z3, 64(R8)
 	VMOVDQU64 Z4, 128(R8)
@@ -1150,11 +1150,11 @@ from12:
 	VMOVDQU64 Z15, 832(R8)
 	VMOVDQU64 Z16, 896(R8)
 	VMOVDQU64 Z17, 960(R8)
-	ADDQ      $0x20, DX
-	CMPQ      DX, SI
+	ADDQ      $0x20, CX
+	CMPQ      CX, BX
 	JB        step
 
-tally:
+ran:
 	VPOPCNTQ      Z2, Z1
 	VPOPCNTQ      Z3, Z18
 	VPADDQ        Z1, Z18, Z18
@@ -1187,8 +1187,8 @@ tally:
 	VPOPCNTQ      Z17, Z18
 	VPADDQ        Z1, Z18, Z18
 	VPADDQ        Z18, Z0, Z0
-	ADDQ          $0x00000400, BX
-	CMPQ          BX, CX
+	ADDQ          $0x00000400, DX
+	CMPQ          DX, SI
 	JB            tile
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Y1, Y0, Y0
@@ -1205,30 +1205,30 @@ tally:
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI2, AVX512VL, AVX512VPOPCNTDQ, MMX+, POPCNT
 TEXT ·runNarrowAVX512(SB), NOSPLIT, $0-32
 	MOVQ   steps+0(FP), AX
-	MOVQ   size+16(FP), CX
-	XORQ   BX, BX
-	MOVQ   n+8(FP), SI
-	IMUL3Q $0x20, SI, SI
-	ADDQ   AX, SI
+	XORQ   DX, DX
+	MOVQ   n+8(FP), BX
+	IMUL3Q $0x20, BX, BX
+	ADDQ   AX, BX
 	VPXORQ Z0, Z0, Z0
 	VPXORQ Z0, Z0, Z2
 	VPXORQ Z0, Z0, Z3
 	VPXORQ Z0, Z0, Z4
 	VPXORQ Z0, Z0, Z5
+	MOVQ   size+16(FP), SI
 
 tile:
-	MOVQ AX, DX
+	MOVQ AX, CX
 
 step:
-	MOVQ       (DX), DI
-	MOVQ       8(DX), R8
+	MOVQ       (CX), DI
+	MOVQ       8(CX), R8
 	CMPQ       DI, $0x06
 	JAE        from6
 	CMPQ       DI, $0x03
 	JAE        from3
 	CMPQ       DI, $0x01
 	JAE        from1
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VMOVDQU64  (R8), Z2
 	PREFETCHT1 2112(R8)
@@ -1237,23 +1237,23 @@ step:
 	VMOVDQU64  128(R8), Z4
 	PREFETCHT1 2240(R8)
 	VMOVDQU64  192(R8), Z5
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from1:
 	CMPQ        DI, $0x02
 	JAE         from2
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -1283,14 +1283,14 @@ from1:
 	POPCNTQ     DI, DI
 	ADDQ        DI, R9
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from2:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPANDQ     (R8), Z2, Z2
 	PREFETCHT1 2112(R8)
@@ -1299,23 +1299,23 @@ from2:
 	VPANDQ     128(R8), Z4, Z4
 	PREFETCHT1 2240(R8)
 	VPANDQ     192(R8), Z5, Z5
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from3:
 	CMPQ        DI, $0x04
 	JAE         from4
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -1349,16 +1349,16 @@ from3:
 	ADDQ        DI, R9
 	VPANDQ      Z1, Z5, Z5
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from4:
 	CMPQ       DI, $0x05
 	JAE        from5
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPORQ      (R8), Z2, Z2
 	PREFETCHT1 2112(R8)
@@ -1367,21 +1367,21 @@ from4:
 	VPORQ      128(R8), Z4, Z4
 	PREFETCHT1 2240(R8)
 	VPORQ      192(R8), Z5, Z5
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from5:
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -1415,18 +1415,18 @@ from5:
 	ADDQ        DI, R9
 	VPORQ       Z1, Z5, Z5
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from6:
 	CMPQ       DI, $0x09
 	JAE        from9
 	CMPQ       DI, $0x07
 	JAE        from7
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPXORQ     (R8), Z2, Z2
 	PREFETCHT1 2112(R8)
@@ -1435,23 +1435,23 @@ from6:
 	VPXORQ     128(R8), Z4, Z4
 	PREFETCHT1 2240(R8)
 	VPXORQ     192(R8), Z5, Z5
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from7:
 	CMPQ        DI, $0x08
 	JAE         from8
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -1485,14 +1485,14 @@ from7:
 	ADDQ        DI, R9
 	VPXORQ      Z1, Z5, Z5
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from8:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VMOVDQU64  (R8), Z1
 	VPANDNQ    Z2, Z1, Z2
@@ -1505,25 +1505,25 @@ from8:
 	PREFETCHT1 2240(R8)
 	VMOVDQU64  192(R8), Z1
 	VPANDNQ    Z5, Z1, Z5
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from9:
 	CMPQ        DI, $0x0b
 	JAE         from11
 	CMPQ        DI, $0x0a
 	JAE         from10
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -1557,14 +1557,14 @@ from9:
 	ADDQ        DI, R9
 	VPANDNQ     Z5, Z1, Z5
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from10:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPANDNQ    (R8), Z2, Z2
 	PREFETCHT1 2112(R8)
@@ -1573,23 +1573,23 @@ from10:
 	VPANDNQ    128(R8), Z4, Z4
 	PREFETCHT1 2240(R8)
 	VPANDNQ    192(R8), Z5, Z5
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from11:
 	CMPQ        DI, $0x0c
 	JAE         from12
-	LEAQ        8192(BX), R10
-	IMULQ       24(DX), R10
+	LEAQ        8192(DX), R10
+	IMULQ       24(CX), R10
 	SHRQ        $0x0d, R10
 	ADDQ        R8, R10
-	MOVQ        BX, DI
+	MOVQ        DX, DI
 	SHRQ        $0x03, DI
 	ADDQ        R8, DI
 	ADDQ        $0x00000420, R8
-	MOVQ        16(DX), R9
+	MOVQ        16(CX), R9
 	ADDQ        R8, R9
 	PREFETCHT1  (R10)
 	MOVQ        (DI), R11
@@ -1623,23 +1623,23 @@ from11:
 	ADDQ        DI, R9
 	VPANDNQ     Z1, Z5, Z5
 	SUBQ        R8, R9
-	MOVQ        R9, 16(DX)
-	ADDQ        $0x20, DX
-	CMPQ        DX, SI
+	MOVQ        R9, 16(CX)
+	ADDQ        $0x20, CX
+	CMPQ        CX, BX
 	JB          step
-	JMP         tally
+	JMP         ran
 
 from12:
-	ADDQ      BX, R8
+	ADDQ      DX, R8
 	VMOVDQU64 Z2, (R8)
 	VMOVDQU64 Z3, 64(R8)
 	VMOVDQU64 Z4, 128(R8)
 	VMOVDQU64 Z5, 192(R8)
-	ADDQ      $0x20, DX
-	CMPQ      DX, SI
+	ADDQ      $0x20, CX
+	CMPQ      CX, BX
 	JB        step
 
-tally:
+ran:
 	VPOPCNTQ      Z2, Z1
 	VPOPCNTQ      Z3, Z6
 	VPADDQ        Z1, Z6, Z6
@@ -1648,8 +1648,8 @@ tally:
 	VPOPCNTQ      Z5, Z6
 	VPADDQ        Z1, Z6, Z6
 	VPADDQ        Z6, Z0, Z0
-	ADDQ          $0x00000100, BX
-	CMPQ          BX, CX
+	ADDQ          $0x00000100, DX
+	CMPQ          DX, SI
 	JB            tile
 	VEXTRACTI64X4 $0x01, Z0, Y1
 	VPADDQ        Y1, Y0, Y0
@@ -1666,11 +1666,10 @@ tally:
 // Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·runAVX2(SB), NOSPLIT, $0-32
 	MOVQ   steps+0(FP), AX
-	MOVQ   size+16(FP), CX
-	XORQ   BX, BX
-	MOVQ   n+8(FP), SI
-	IMUL3Q $0x20, SI, SI
-	ADDQ   AX, SI
+	XORQ   DX, DX
+	MOVQ   n+8(FP), BX
+	IMUL3Q $0x20, BX, BX
+	ADDQ   AX, BX
 	VPXOR  Y0, Y0, Y0
 	VPXOR  Y0, Y0, Y1
 	VPXOR  Y0, Y0, Y2
@@ -1680,20 +1679,21 @@ TEXT ·runAVX2(SB), NOSPLIT, $0-32
 	VPXOR  Y0, Y0, Y6
 	VPXOR  Y0, Y0, Y7
 	VPXOR  Y0, Y0, Y8
+	MOVQ   size+16(FP), SI
 
 tile:
-	MOVQ AX, DX
+	MOVQ AX, CX
 
 step:
-	MOVQ       (DX), DI
-	MOVQ       8(DX), R8
+	MOVQ       (CX), DI
+	MOVQ       8(CX), R8
 	CMPQ       DI, $0x06
 	JAE        from6
 	CMPQ       DI, $0x03
 	JAE        from3
 	CMPQ       DI, $0x01
 	JAE        from1
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VMOVDQU    (R8), Y1
 	VMOVDQU    32(R8), Y2
@@ -1706,220 +1706,148 @@ step:
 	PREFETCHT1 2240(R8)
 	VMOVDQU    192(R8), Y7
 	VMOVDQU    224(R8), Y8
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from1:
 	CMPQ           DI, $0x02
 	JAE            from2
-	LEAQ           8192(BX), R10
-	IMULQ          24(DX), R10
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
 	SHRQ           $0x0d, R10
 	ADDQ           R8, R10
-	MOVQ           BX, DI
+	MOVQ           DX, DI
 	SHRQ           $0x03, DI
 	ADDQ           R8, DI
 	ADDQ           $0x00000420, R8
-	MOVQ           16(DX), R9
+	MOVQ           16(CX), R9
 	ADDQ           R8, R9
 	PREFETCHT1     (R10)
-	VPBROADCASTD   (DI), Y1
-	VPSHUFB        spread<>+0(SB), Y1, Y1
-	VPAND          bit<>+0(SB), Y1, Y1
-	VPCMPEQB       bit<>+0(SB), Y1, Y1
-	VMOVDQA        Y1, Y2
-	VPSLLDQ        $0x01, Y2, Y3
-	VPADDB         Y3, Y2, Y2
-	VPSLLDQ        $0x02, Y2, Y3
-	VPADDB         Y3, Y2, Y2
-	VPSLLDQ        $0x04, Y2, Y3
-	VPADDB         Y3, Y2, Y2
-	VPSLLDQ        $0x08, Y2, Y3
-	VPADDB         Y3, Y2, Y2
-	VPAND          Y1, Y2, Y2
-	VPXOR          ones<>+0(SB), Y2, Y2
+	VBROADCASTI128 (DI), Y3
+	VPSHUFB        maskHalves<>+0(SB), Y3, Y3
+	VPSLLW         $0x04, Y3, Y6
+	VPOR           Y6, Y3, Y3
+	VPAND          lowNibble<>+0(SB), Y3, Y3
+	VMOVDQU        nibbleCount<>+0(SB), Y6
+	VPSHUFB        Y3, Y6, Y6
+	VPMULLD        earlierBytes<>+0(SB), Y6, Y6
+	VMOVDQU        rankOfBit0<>+0(SB), Y1
+	VPSHUFB        Y3, Y1, Y1
+	VPADDB         Y6, Y1, Y1
+	VMOVDQU        rankOfBit1<>+0(SB), Y4
+	VPSHUFB        Y3, Y4, Y4
+	VPADDB         Y6, Y4, Y4
+	VMOVDQU        rankOfBit2<>+0(SB), Y2
+	VPSHUFB        Y3, Y2, Y2
+	VPADDB         Y6, Y2, Y2
+	VMOVDQU        rankOfBit3<>+0(SB), Y5
+	VPSHUFB        Y3, Y5, Y5
+	VPADDB         Y6, Y5, Y5
+	VPUNPCKLBW     Y4, Y1, Y3
+	VPUNPCKHBW     Y4, Y1, Y1
+	VPUNPCKLBW     Y5, Y2, Y4
+	VPUNPCKHBW     Y5, Y2, Y5
+	VPUNPCKLWD     Y4, Y3, Y2
+	VPUNPCKHWD     Y4, Y3, Y3
+	VPUNPCKLWD     Y5, Y1, Y4
+	VPUNPCKHWD     Y5, Y1, Y5
 	MOVWQZX        (DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y1
 	VINSERTI128    $0x01, (R9)(R11*1), Y1, Y1
 	VPSHUFB        Y2, Y1, Y1
-	MOVLQZX        (DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        (DI), R11
 	ADDQ           R11, R9
-	VPBROADCASTD   4(DI), Y2
-	VPSHUFB        spread<>+0(SB), Y2, Y2
-	VPAND          bit<>+0(SB), Y2, Y2
-	VPCMPEQB       bit<>+0(SB), Y2, Y2
-	VMOVDQA        Y2, Y3
-	VPSLLDQ        $0x01, Y3, Y4
-	VPADDB         Y4, Y3, Y3
-	VPSLLDQ        $0x02, Y3, Y4
-	VPADDB         Y4, Y3, Y3
-	VPSLLDQ        $0x04, Y3, Y4
-	VPADDB         Y4, Y3, Y3
-	VPSLLDQ        $0x08, Y3, Y4
-	VPADDB         Y4, Y3, Y3
-	VPAND          Y2, Y3, Y3
-	VPXOR          ones<>+0(SB), Y3, Y3
 	MOVWQZX        4(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y2
 	VINSERTI128    $0x01, (R9)(R11*1), Y2, Y2
 	VPSHUFB        Y3, Y2, Y2
-	MOVLQZX        4(DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        4(DI), R11
 	ADDQ           R11, R9
 	PREFETCHT1     64(R10)
-	VPBROADCASTD   8(DI), Y3
-	VPSHUFB        spread<>+0(SB), Y3, Y3
-	VPAND          bit<>+0(SB), Y3, Y3
-	VPCMPEQB       bit<>+0(SB), Y3, Y3
-	VMOVDQA        Y3, Y4
-	VPSLLDQ        $0x01, Y4, Y5
-	VPADDB         Y5, Y4, Y4
-	VPSLLDQ        $0x02, Y4, Y5
-	VPADDB         Y5, Y4, Y4
-	VPSLLDQ        $0x04, Y4, Y5
-	VPADDB         Y5, Y4, Y4
-	VPSLLDQ        $0x08, Y4, Y5
-	VPADDB         Y5, Y4, Y4
-	VPAND          Y3, Y4, Y4
-	VPXOR          ones<>+0(SB), Y4, Y4
 	MOVWQZX        8(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y3
 	VINSERTI128    $0x01, (R9)(R11*1), Y3, Y3
 	VPSHUFB        Y4, Y3, Y3
-	MOVLQZX        8(DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        8(DI), R11
 	ADDQ           R11, R9
-	VPBROADCASTD   12(DI), Y4
-	VPSHUFB        spread<>+0(SB), Y4, Y4
-	VPAND          bit<>+0(SB), Y4, Y4
-	VPCMPEQB       bit<>+0(SB), Y4, Y4
-	VMOVDQA        Y4, Y5
-	VPSLLDQ        $0x01, Y5, Y6
-	VPADDB         Y6, Y5, Y5
-	VPSLLDQ        $0x02, Y5, Y6
-	VPADDB         Y6, Y5, Y5
-	VPSLLDQ        $0x04, Y5, Y6
-	VPADDB         Y6, Y5, Y5
-	VPSLLDQ        $0x08, Y5, Y6
-	VPADDB         Y6, Y5, Y5
-	VPAND          Y4, Y5, Y5
-	VPXOR          ones<>+0(SB), Y5, Y5
 	MOVWQZX        12(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y4
 	VINSERTI128    $0x01, (R9)(R11*1), Y4, Y4
 	VPSHUFB        Y5, Y4, Y4
-	MOVLQZX        12(DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        12(DI), R11
 	ADDQ           R11, R9
 	PREFETCHT1     128(R10)
-	VPBROADCASTD   16(DI), Y5
-	VPSHUFB        spread<>+0(SB), Y5, Y5
-	VPAND          bit<>+0(SB), Y5, Y5
-	VPCMPEQB       bit<>+0(SB), Y5, Y5
-	VMOVDQA        Y5, Y6
-	VPSLLDQ        $0x01, Y6, Y7
-	VPADDB         Y7, Y6, Y6
-	VPSLLDQ        $0x02, Y6, Y7
-	VPADDB         Y7, Y6, Y6
-	VPSLLDQ        $0x04, Y6, Y7
-	VPADDB         Y7, Y6, Y6
-	VPSLLDQ        $0x08, Y6, Y7
-	VPADDB         Y7, Y6, Y6
-	VPAND          Y5, Y6, Y6
-	VPXOR          ones<>+0(SB), Y6, Y6
+	VBROADCASTI128 16(DI), Y7
+	VPSHUFB        maskHalves<>+0(SB), Y7, Y7
+	VPSLLW         $0x04, Y7, Y10
+	VPOR           Y10, Y7, Y7
+	VPAND          lowNibble<>+0(SB), Y7, Y7
+	VMOVDQU        nibbleCount<>+0(SB), Y10
+	VPSHUFB        Y7, Y10, Y10
+	VPMULLD        earlierBytes<>+0(SB), Y10, Y10
+	VMOVDQU        rankOfBit0<>+0(SB), Y5
+	VPSHUFB        Y7, Y5, Y5
+	VPADDB         Y10, Y5, Y5
+	VMOVDQU        rankOfBit1<>+0(SB), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VPADDB         Y10, Y8, Y8
+	VMOVDQU        rankOfBit2<>+0(SB), Y6
+	VPSHUFB        Y7, Y6, Y6
+	VPADDB         Y10, Y6, Y6
+	VMOVDQU        rankOfBit3<>+0(SB), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VPADDB         Y10, Y9, Y9
+	VPUNPCKLBW     Y8, Y5, Y7
+	VPUNPCKHBW     Y8, Y5, Y5
+	VPUNPCKLBW     Y9, Y6, Y8
+	VPUNPCKHBW     Y9, Y6, Y9
+	VPUNPCKLWD     Y8, Y7, Y6
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLWD     Y9, Y5, Y8
+	VPUNPCKHWD     Y9, Y5, Y9
 	MOVWQZX        16(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y5
 	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
 	VPSHUFB        Y6, Y5, Y5
-	MOVLQZX        16(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        16(DI), R10
 	ADDQ           R10, R9
-	VPBROADCASTD   20(DI), Y6
-	VPSHUFB        spread<>+0(SB), Y6, Y6
-	VPAND          bit<>+0(SB), Y6, Y6
-	VPCMPEQB       bit<>+0(SB), Y6, Y6
-	VMOVDQA        Y6, Y7
-	VPSLLDQ        $0x01, Y7, Y8
-	VPADDB         Y8, Y7, Y7
-	VPSLLDQ        $0x02, Y7, Y8
-	VPADDB         Y8, Y7, Y7
-	VPSLLDQ        $0x04, Y7, Y8
-	VPADDB         Y8, Y7, Y7
-	VPSLLDQ        $0x08, Y7, Y8
-	VPADDB         Y8, Y7, Y7
-	VPAND          Y6, Y7, Y7
-	VPXOR          ones<>+0(SB), Y7, Y7
 	MOVWQZX        20(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y6
 	VINSERTI128    $0x01, (R9)(R10*1), Y6, Y6
 	VPSHUFB        Y7, Y6, Y6
-	MOVLQZX        20(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        20(DI), R10
 	ADDQ           R10, R9
-	VPBROADCASTD   24(DI), Y7
-	VPSHUFB        spread<>+0(SB), Y7, Y7
-	VPAND          bit<>+0(SB), Y7, Y7
-	VPCMPEQB       bit<>+0(SB), Y7, Y7
-	VMOVDQA        Y7, Y8
-	VPSLLDQ        $0x01, Y8, Y9
-	VPADDB         Y9, Y8, Y8
-	VPSLLDQ        $0x02, Y8, Y9
-	VPADDB         Y9, Y8, Y8
-	VPSLLDQ        $0x04, Y8, Y9
-	VPADDB         Y9, Y8, Y8
-	VPSLLDQ        $0x08, Y8, Y9
-	VPADDB         Y9, Y8, Y8
-	VPAND          Y7, Y8, Y8
-	VPXOR          ones<>+0(SB), Y8, Y8
 	MOVWQZX        24(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y7
 	VINSERTI128    $0x01, (R9)(R10*1), Y7, Y7
 	VPSHUFB        Y8, Y7, Y7
-	MOVLQZX        24(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        24(DI), R10
 	ADDQ           R10, R9
-	VPBROADCASTD   28(DI), Y8
-	VPSHUFB        spread<>+0(SB), Y8, Y8
-	VPAND          bit<>+0(SB), Y8, Y8
-	VPCMPEQB       bit<>+0(SB), Y8, Y8
-	VMOVDQA        Y8, Y9
-	VPSLLDQ        $0x01, Y9, Y10
-	VPADDB         Y10, Y9, Y9
-	VPSLLDQ        $0x02, Y9, Y10
-	VPADDB         Y10, Y9, Y9
-	VPSLLDQ        $0x04, Y9, Y10
-	VPADDB         Y10, Y9, Y9
-	VPSLLDQ        $0x08, Y9, Y10
-	VPADDB         Y10, Y9, Y9
-	VPAND          Y8, Y9, Y9
-	VPXOR          ones<>+0(SB), Y9, Y9
 	MOVWQZX        28(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y8
 	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
 	VPSHUFB        Y9, Y8, Y8
-	MOVLQZX        28(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        28(DI), R10
 	ADDQ           R10, R9
 	SUBQ           R8, R9
-	MOVQ           R9, 16(DX)
-	ADDQ           $0x20, DX
-	CMPQ           DX, SI
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
 	JB             step
-	JMP            tally
+	JMP            ran
 
 from2:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPAND      (R8), Y1, Y1
 	VPAND      32(R8), Y2, Y2
@@ -1932,230 +1860,158 @@ from2:
 	PREFETCHT1 2240(R8)
 	VPAND      192(R8), Y7, Y7
 	VPAND      224(R8), Y8, Y8
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from3:
 	CMPQ           DI, $0x04
 	JAE            from4
-	LEAQ           8192(BX), R10
-	IMULQ          24(DX), R10
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
 	SHRQ           $0x0d, R10
 	ADDQ           R8, R10
-	MOVQ           BX, DI
+	MOVQ           DX, DI
 	SHRQ           $0x03, DI
 	ADDQ           R8, DI
 	ADDQ           $0x00000420, R8
-	MOVQ           16(DX), R9
+	MOVQ           16(CX), R9
 	ADDQ           R8, R9
 	PREFETCHT1     (R10)
-	VPBROADCASTD   (DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 (DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        (DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        (DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        (DI), R11
 	ADDQ           R11, R9
 	VPAND          Y9, Y1, Y1
-	VPBROADCASTD   4(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        4(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        4(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        4(DI), R11
 	ADDQ           R11, R9
 	VPAND          Y9, Y2, Y2
 	PREFETCHT1     64(R10)
-	VPBROADCASTD   8(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        8(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        8(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        8(DI), R11
 	ADDQ           R11, R9
 	VPAND          Y9, Y3, Y3
-	VPBROADCASTD   12(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        12(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        12(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        12(DI), R11
 	ADDQ           R11, R9
 	VPAND          Y9, Y4, Y4
 	PREFETCHT1     128(R10)
-	VPBROADCASTD   16(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 16(DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        16(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        16(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        16(DI), R10
 	ADDQ           R10, R9
 	VPAND          Y9, Y5, Y5
-	VPBROADCASTD   20(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        20(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        20(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        20(DI), R10
 	ADDQ           R10, R9
 	VPAND          Y9, Y6, Y6
-	VPBROADCASTD   24(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        24(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        24(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        24(DI), R10
 	ADDQ           R10, R9
 	VPAND          Y9, Y7, Y7
-	VPBROADCASTD   28(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        28(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        28(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        28(DI), R10
 	ADDQ           R10, R9
 	VPAND          Y9, Y8, Y8
 	SUBQ           R8, R9
-	MOVQ           R9, 16(DX)
-	ADDQ           $0x20, DX
-	CMPQ           DX, SI
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
 	JB             step
-	JMP            tally
+	JMP            ran
 
 from4:
 	CMPQ       DI, $0x05
 	JAE        from5
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPOR       (R8), Y1, Y1
 	VPOR       32(R8), Y2, Y2
@@ -2168,230 +2024,158 @@ from4:
 	PREFETCHT1 2240(R8)
 	VPOR       192(R8), Y7, Y7
 	VPOR       224(R8), Y8, Y8
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from5:
-	LEAQ           8192(BX), R10
-	IMULQ          24(DX), R10
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
 	SHRQ           $0x0d, R10
 	ADDQ           R8, R10
-	MOVQ           BX, DI
+	MOVQ           DX, DI
 	SHRQ           $0x03, DI
 	ADDQ           R8, DI
 	ADDQ           $0x00000420, R8
-	MOVQ           16(DX), R9
+	MOVQ           16(CX), R9
 	ADDQ           R8, R9
 	PREFETCHT1     (R10)
-	VPBROADCASTD   (DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 (DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        (DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        (DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        (DI), R11
 	ADDQ           R11, R9
 	VPOR           Y9, Y1, Y1
-	VPBROADCASTD   4(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        4(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        4(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        4(DI), R11
 	ADDQ           R11, R9
 	VPOR           Y9, Y2, Y2
 	PREFETCHT1     64(R10)
-	VPBROADCASTD   8(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        8(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        8(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        8(DI), R11
 	ADDQ           R11, R9
 	VPOR           Y9, Y3, Y3
-	VPBROADCASTD   12(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        12(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        12(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        12(DI), R11
 	ADDQ           R11, R9
 	VPOR           Y9, Y4, Y4
 	PREFETCHT1     128(R10)
-	VPBROADCASTD   16(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 16(DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        16(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        16(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        16(DI), R10
 	ADDQ           R10, R9
 	VPOR           Y9, Y5, Y5
-	VPBROADCASTD   20(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        20(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        20(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        20(DI), R10
 	ADDQ           R10, R9
 	VPOR           Y9, Y6, Y6
-	VPBROADCASTD   24(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        24(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        24(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        24(DI), R10
 	ADDQ           R10, R9
 	VPOR           Y9, Y7, Y7
-	VPBROADCASTD   28(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        28(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        28(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        28(DI), R10
 	ADDQ           R10, R9
 	VPOR           Y9, Y8, Y8
 	SUBQ           R8, R9
-	MOVQ           R9, 16(DX)
-	ADDQ           $0x20, DX
-	CMPQ           DX, SI
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
 	JB             step
-	JMP            tally
+	JMP            ran
 
 from6:
 	CMPQ       DI, $0x09
 	JAE        from9
 	CMPQ       DI, $0x07
 	JAE        from7
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPXOR      (R8), Y1, Y1
 	VPXOR      32(R8), Y2, Y2
@@ -2404,228 +2188,156 @@ from6:
 	PREFETCHT1 2240(R8)
 	VPXOR      192(R8), Y7, Y7
 	VPXOR      224(R8), Y8, Y8
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from7:
 	CMPQ           DI, $0x08
 	JAE            from8
-	LEAQ           8192(BX), R10
-	IMULQ          24(DX), R10
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
 	SHRQ           $0x0d, R10
 	ADDQ           R8, R10
-	MOVQ           BX, DI
+	MOVQ           DX, DI
 	SHRQ           $0x03, DI
 	ADDQ           R8, DI
 	ADDQ           $0x00000420, R8
-	MOVQ           16(DX), R9
+	MOVQ           16(CX), R9
 	ADDQ           R8, R9
 	PREFETCHT1     (R10)
-	VPBROADCASTD   (DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 (DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        (DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        (DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        (DI), R11
 	ADDQ           R11, R9
 	VPXOR          Y9, Y1, Y1
-	VPBROADCASTD   4(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        4(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        4(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        4(DI), R11
 	ADDQ           R11, R9
 	VPXOR          Y9, Y2, Y2
 	PREFETCHT1     64(R10)
-	VPBROADCASTD   8(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        8(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        8(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        8(DI), R11
 	ADDQ           R11, R9
 	VPXOR          Y9, Y3, Y3
-	VPBROADCASTD   12(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        12(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        12(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        12(DI), R11
 	ADDQ           R11, R9
 	VPXOR          Y9, Y4, Y4
 	PREFETCHT1     128(R10)
-	VPBROADCASTD   16(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 16(DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        16(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        16(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        16(DI), R10
 	ADDQ           R10, R9
 	VPXOR          Y9, Y5, Y5
-	VPBROADCASTD   20(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        20(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        20(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        20(DI), R10
 	ADDQ           R10, R9
 	VPXOR          Y9, Y6, Y6
-	VPBROADCASTD   24(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        24(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        24(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        24(DI), R10
 	ADDQ           R10, R9
 	VPXOR          Y9, Y7, Y7
-	VPBROADCASTD   28(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        28(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        28(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        28(DI), R10
 	ADDQ           R10, R9
 	VPXOR          Y9, Y8, Y8
 	SUBQ           R8, R9
-	MOVQ           R9, 16(DX)
-	ADDQ           $0x20, DX
-	CMPQ           DX, SI
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
 	JB             step
-	JMP            tally
+	JMP            ran
 
 from8:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VMOVDQU    (R8), Y9
 	VPANDN     Y1, Y9, Y1
@@ -2646,230 +2358,158 @@ from8:
 	VPANDN     Y7, Y9, Y7
 	VMOVDQU    224(R8), Y9
 	VPANDN     Y8, Y9, Y8
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from9:
 	CMPQ           DI, $0x0b
 	JAE            from11
 	CMPQ           DI, $0x0a
 	JAE            from10
-	LEAQ           8192(BX), R10
-	IMULQ          24(DX), R10
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
 	SHRQ           $0x0d, R10
 	ADDQ           R8, R10
-	MOVQ           BX, DI
+	MOVQ           DX, DI
 	SHRQ           $0x03, DI
 	ADDQ           R8, DI
 	ADDQ           $0x00000420, R8
-	MOVQ           16(DX), R9
+	MOVQ           16(CX), R9
 	ADDQ           R8, R9
 	PREFETCHT1     (R10)
-	VPBROADCASTD   (DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 (DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        (DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        (DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        (DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y1, Y9, Y1
-	VPBROADCASTD   4(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        4(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        4(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        4(DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y2, Y9, Y2
 	PREFETCHT1     64(R10)
-	VPBROADCASTD   8(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        8(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        8(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        8(DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y3, Y9, Y3
-	VPBROADCASTD   12(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        12(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        12(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        12(DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y4, Y9, Y4
 	PREFETCHT1     128(R10)
-	VPBROADCASTD   16(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 16(DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        16(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        16(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        16(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y5, Y9, Y5
-	VPBROADCASTD   20(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        20(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        20(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        20(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y6, Y9, Y6
-	VPBROADCASTD   24(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        24(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        24(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        24(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y7, Y9, Y7
-	VPBROADCASTD   28(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        28(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        28(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        28(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y8, Y9, Y8
 	SUBQ           R8, R9
-	MOVQ           R9, 16(DX)
-	ADDQ           $0x20, DX
-	CMPQ           DX, SI
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
 	JB             step
-	JMP            tally
+	JMP            ran
 
 from10:
-	ADDQ       BX, R8
+	ADDQ       DX, R8
 	PREFETCHT1 2048(R8)
 	VPANDN     (R8), Y1, Y1
 	VPANDN     32(R8), Y2, Y2
@@ -2882,228 +2522,156 @@ from10:
 	PREFETCHT1 2240(R8)
 	VPANDN     192(R8), Y7, Y7
 	VPANDN     224(R8), Y8, Y8
-	ADDQ       $0x20, DX
-	CMPQ       DX, SI
+	ADDQ       $0x20, CX
+	CMPQ       CX, BX
 	JB         step
-	JMP        tally
+	JMP        ran
 
 from11:
 	CMPQ           DI, $0x0c
 	JAE            from12
-	LEAQ           8192(BX), R10
-	IMULQ          24(DX), R10
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
 	SHRQ           $0x0d, R10
 	ADDQ           R8, R10
-	MOVQ           BX, DI
+	MOVQ           DX, DI
 	SHRQ           $0x03, DI
 	ADDQ           R8, DI
 	ADDQ           $0x00000420, R8
-	MOVQ           16(DX), R9
+	MOVQ           16(CX), R9
 	ADDQ           R8, R9
 	PREFETCHT1     (R10)
-	VPBROADCASTD   (DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 (DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        (DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        (DI), R11
-	POPCNTQ        R11, R11
+	POPCNTL        (DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y9, Y1, Y1
-	VPBROADCASTD   4(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        4(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        4(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        4(DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y9, Y2, Y2
 	PREFETCHT1     64(R10)
-	VPBROADCASTD   8(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        8(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        8(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        8(DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y9, Y3, Y3
-	VPBROADCASTD   12(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        12(DI), R11
 	POPCNTQ        R11, R11
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        12(DI), R11
-	POPCNTQ        R11, R11
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        12(DI), R11
 	ADDQ           R11, R9
 	VPANDN         Y9, Y4, Y4
 	PREFETCHT1     128(R10)
-	VPBROADCASTD   16(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
+	VBROADCASTI128 16(DI), Y11
+	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
+	VPSLLW         $0x04, Y11, Y14
+	VPOR           Y14, Y11, Y11
+	VPAND          lowNibble<>+0(SB), Y11, Y11
+	VMOVDQU        nibbleCount<>+0(SB), Y14
+	VPSHUFB        Y11, Y14, Y14
+	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
+	VMOVDQU        rankOfBit0<>+0(SB), Y9
+	VPSHUFB        Y11, Y9, Y9
+	VPADDB         Y14, Y9, Y9
+	VMOVDQU        rankOfBit1<>+0(SB), Y12
+	VPSHUFB        Y11, Y12, Y12
+	VPADDB         Y14, Y12, Y12
+	VMOVDQU        rankOfBit2<>+0(SB), Y10
+	VPSHUFB        Y11, Y10, Y10
+	VPADDB         Y14, Y10, Y10
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y11, Y13, Y13
+	VPADDB         Y14, Y13, Y13
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y9
+	VPUNPCKLBW     Y13, Y10, Y12
+	VPUNPCKHBW     Y13, Y10, Y13
+	VPUNPCKLWD     Y12, Y11, Y10
+	VPUNPCKHWD     Y12, Y11, Y11
+	VPUNPCKLWD     Y13, Y9, Y12
+	VPUNPCKHWD     Y13, Y9, Y13
 	MOVWQZX        16(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
 	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        16(DI), R10
-	POPCNTQ        R10, R10
+	POPCNTL        16(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y9, Y5, Y5
-	VPBROADCASTD   20(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        20(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        20(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y11, Y9, Y9
+	POPCNTL        20(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y9, Y6, Y6
-	VPBROADCASTD   24(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        24(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        24(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y12, Y9, Y9
+	POPCNTL        24(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y9, Y7, Y7
-	VPBROADCASTD   28(DI), Y9
-	VPSHUFB        spread<>+0(SB), Y9, Y9
-	VPAND          bit<>+0(SB), Y9, Y9
-	VPCMPEQB       bit<>+0(SB), Y9, Y9
-	VMOVDQA        Y9, Y10
-	VPSLLDQ        $0x01, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x02, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x04, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPSLLDQ        $0x08, Y10, Y11
-	VPADDB         Y11, Y10, Y10
-	VPAND          Y9, Y10, Y10
-	VPXOR          ones<>+0(SB), Y10, Y10
 	MOVWQZX        28(DI), R10
 	POPCNTQ        R10, R10
 	VBROADCASTI128 (R9), Y9
 	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	MOVLQZX        28(DI), R10
-	POPCNTQ        R10, R10
+	VPSHUFB        Y13, Y9, Y9
+	POPCNTL        28(DI), R10
 	ADDQ           R10, R9
 	VPANDN         Y9, Y8, Y8
 	SUBQ           R8, R9
-	MOVQ           R9, 16(DX)
-	ADDQ           $0x20, DX
-	CMPQ           DX, SI
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
 	JB             step
-	JMP            tally
+	JMP            ran
 
 from12:
-	ADDQ    BX, R8
+	ADDQ    DX, R8
 	VMOVDQU Y1, (R8)
 	VMOVDQU Y2, 32(R8)
 	VMOVDQU Y3, 64(R8)
@@ -3112,11 +2680,11 @@ from12:
 	VMOVDQU Y6, 160(R8)
 	VMOVDQU Y7, 192(R8)
 	VMOVDQU Y8, 224(R8)
-	ADDQ    $0x20, DX
-	CMPQ    DX, SI
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
 	JB      step
 
-tally:
+ran:
 	VMOVDQU      lowNibble<>+0(SB), Y9
 	VMOVDQU      nibbleCount<>+0(SB), Y10
 	VPXOR        Y11, Y11, Y11
@@ -3179,8 +2747,8 @@ tally:
 	VPXOR        Y9, Y9, Y9
 	VPSADBW      Y9, Y11, Y11
 	VPADDQ       Y11, Y0, Y0
-	ADDQ         $0x00000100, BX
-	CMPQ         BX, CX
+	ADDQ         $0x00000100, DX
+	CMPQ         DX, SI
 	JB           tile
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDQ       X1, X0, X0
@@ -3190,36 +2758,6 @@ tally:
 	MOVQ         AX, ret+24(FP)
 	VZEROUPPER
 	RET
-
-DATA spread<>+0(SB)/8, $0x0000000000000000
-DATA spread<>+8(SB)/8, $0x0101010101010101
-DATA spread<>+16(SB)/8, $0x0202020202020202
-DATA spread<>+24(SB)/8, $0x0303030303030303
-DATA spread<>+32(SB)/8, $0x0404040404040404
-DATA spread<>+40(SB)/8, $0x0505050505050505
-DATA spread<>+48(SB)/8, $0x0606060606060606
-DATA spread<>+56(SB)/8, $0x0707070707070707
-GLOBL spread<>(SB), RODATA|NOPTR, $64
-
-DATA bit<>+0(SB)/8, $0x8040201008040201
-DATA bit<>+8(SB)/8, $0x8040201008040201
-DATA bit<>+16(SB)/8, $0x8040201008040201
-DATA bit<>+24(SB)/8, $0x8040201008040201
-DATA bit<>+32(SB)/8, $0x8040201008040201
-DATA bit<>+40(SB)/8, $0x8040201008040201
-DATA bit<>+48(SB)/8, $0x8040201008040201
-DATA bit<>+56(SB)/8, $0x8040201008040201
-GLOBL bit<>(SB), RODATA|NOPTR, $64
-
-DATA ones<>+0(SB)/8, $0xffffffffffffffff
-DATA ones<>+8(SB)/8, $0xffffffffffffffff
-DATA ones<>+16(SB)/8, $0xffffffffffffffff
-DATA ones<>+24(SB)/8, $0xffffffffffffffff
-DATA ones<>+32(SB)/8, $0xffffffffffffffff
-DATA ones<>+40(SB)/8, $0xffffffffffffffff
-DATA ones<>+48(SB)/8, $0xffffffffffffffff
-DATA ones<>+56(SB)/8, $0xffffffffffffffff
-GLOBL ones<>(SB), RODATA|NOPTR, $64
 
 DATA lowNibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA lowNibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
@@ -3240,6 +2778,574 @@ DATA nibbleCount<>+40(SB)/8, $0x0403030203020201
 DATA nibbleCount<>+48(SB)/8, $0x0302020102010100
 DATA nibbleCount<>+56(SB)/8, $0x0403030203020201
 GLOBL nibbleCount<>(SB), RODATA|NOPTR, $64
+
+DATA maskHalves<>+0(SB)/8, $0x8505840481018000
+DATA maskHalves<>+8(SB)/8, $0x8d0d8c0c89098808
+DATA maskHalves<>+16(SB)/8, $0x8707860683038202
+DATA maskHalves<>+24(SB)/8, $0x8f0f8e0e8b0b8a0a
+DATA maskHalves<>+32(SB)/8, $0x8505840481018000
+DATA maskHalves<>+40(SB)/8, $0x8d0d8c0c89098808
+DATA maskHalves<>+48(SB)/8, $0x8707860683038202
+DATA maskHalves<>+56(SB)/8, $0x8f0f8e0e8b0b8a0a
+GLOBL maskHalves<>(SB), RODATA|NOPTR, $64
+
+DATA earlierBytes<>+0(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+8(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+16(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+24(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+32(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+40(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+48(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+56(SB)/8, $0x0101010001010100
+GLOBL earlierBytes<>(SB), RODATA|NOPTR, $64
+
+DATA rankOfBit0<>+0(SB)/8, $0x0080008000800080
+DATA rankOfBit0<>+8(SB)/8, $0x0080008000800080
+DATA rankOfBit0<>+16(SB)/8, $0x0080008000800080
+DATA rankOfBit0<>+24(SB)/8, $0x0080008000800080
+DATA rankOfBit0<>+32(SB)/8, $0x0080008000800080
+DATA rankOfBit0<>+40(SB)/8, $0x0080008000800080
+DATA rankOfBit0<>+48(SB)/8, $0x0080008000800080
+DATA rankOfBit0<>+56(SB)/8, $0x0080008000800080
+GLOBL rankOfBit0<>(SB), RODATA|NOPTR, $64
+
+DATA rankOfBit1<>+0(SB)/8, $0x0100818001008180
+DATA rankOfBit1<>+8(SB)/8, $0x0100818001008180
+DATA rankOfBit1<>+16(SB)/8, $0x0100818001008180
+DATA rankOfBit1<>+24(SB)/8, $0x0100818001008180
+DATA rankOfBit1<>+32(SB)/8, $0x0100818001008180
+DATA rankOfBit1<>+40(SB)/8, $0x0100818001008180
+DATA rankOfBit1<>+48(SB)/8, $0x0100818001008180
+DATA rankOfBit1<>+56(SB)/8, $0x0100818001008180
+GLOBL rankOfBit1<>(SB), RODATA|NOPTR, $64
+
+DATA rankOfBit2<>+0(SB)/8, $0x0201010082818180
+DATA rankOfBit2<>+8(SB)/8, $0x0201010082818180
+DATA rankOfBit2<>+16(SB)/8, $0x0201010082818180
+DATA rankOfBit2<>+24(SB)/8, $0x0201010082818180
+DATA rankOfBit2<>+32(SB)/8, $0x0201010082818180
+DATA rankOfBit2<>+40(SB)/8, $0x0201010082818180
+DATA rankOfBit2<>+48(SB)/8, $0x0201010082818180
+DATA rankOfBit2<>+56(SB)/8, $0x0201010082818180
+GLOBL rankOfBit2<>(SB), RODATA|NOPTR, $64
+
+DATA rankOfBit3<>+0(SB)/8, $0x8382828182818180
+DATA rankOfBit3<>+8(SB)/8, $0x0302020102010100
+DATA rankOfBit3<>+16(SB)/8, $0x8382828182818180
+DATA rankOfBit3<>+24(SB)/8, $0x0302020102010100
+DATA rankOfBit3<>+32(SB)/8, $0x8382828182818180
+DATA rankOfBit3<>+40(SB)/8, $0x0302020102010100
+DATA rankOfBit3<>+48(SB)/8, $0x8382828182818180
+DATA rankOfBit3<>+56(SB)/8, $0x0302020102010100
+GLOBL rankOfBit3<>(SB), RODATA|NOPTR, $64
+
+// func tallyAVX512(steps *uint64, n int, size int)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
+TEXT ·tallyAVX512(SB), NOSPLIT, $0-24
+	MOVQ   steps+0(FP), AX
+	XORQ   DX, DX
+	MOVQ   n+8(FP), BX
+	IMUL3Q $0x20, BX, BX
+	ADDQ   AX, BX
+	VPXORQ Z0, Z0, Z0
+	VPXORQ Z0, Z0, Z2
+	VPXORQ Z0, Z0, Z3
+	VPXORQ Z0, Z0, Z4
+	VPXORQ Z0, Z0, Z5
+	VPXORQ Z0, Z0, Z6
+	VPXORQ Z0, Z0, Z7
+	VPXORQ Z0, Z0, Z8
+	VPXORQ Z0, Z0, Z9
+	VPXORQ Z0, Z0, Z10
+	VPXORQ Z0, Z0, Z11
+	VPXORQ Z0, Z0, Z12
+	VPXORQ Z0, Z0, Z13
+	VPXORQ Z0, Z0, Z14
+	VPXORQ Z0, Z0, Z15
+	VPXORQ Z0, Z0, Z16
+	VPXORQ Z0, Z0, Z17
+	MOVQ   size+16(FP), SI
+
+tile:
+	MOVQ AX, CX
+
+step:
+	MOVQ      (CX), DI
+	MOVQ      8(CX), R8
+	CMPQ      DI, $0x08
+	JAE       from8
+	CMPQ      DI, $0x04
+	JAE       from4
+	CMPQ      DI, $0x02
+	JAE       from2
+	ADDQ      DX, R8
+	VMOVDQU64 (R8), Z2
+	VMOVDQU64 64(R8), Z3
+	VMOVDQU64 128(R8), Z4
+	VMOVDQU64 192(R8), Z5
+	VMOVDQU64 256(R8), Z6
+	VMOVDQU64 320(R8), Z7
+	VMOVDQU64 384(R8), Z8
+	VMOVDQU64 448(R8), Z9
+	VMOVDQU64 512(R8), Z10
+	VMOVDQU64 576(R8), Z11
+	VMOVDQU64 640(R8), Z12
+	VMOVDQU64 704(R8), Z13
+	VMOVDQU64 768(R8), Z14
+	VMOVDQU64 832(R8), Z15
+	VMOVDQU64 896(R8), Z16
+	VMOVDQU64 960(R8), Z17
+	ADDQ      $0x20, CX
+	CMPQ      CX, BX
+	JB        step
+	JMP       ran
+
+from2:
+	ADDQ   DX, R8
+	VPANDQ (R8), Z2, Z2
+	VPANDQ 64(R8), Z3, Z3
+	VPANDQ 128(R8), Z4, Z4
+	VPANDQ 192(R8), Z5, Z5
+	VPANDQ 256(R8), Z6, Z6
+	VPANDQ 320(R8), Z7, Z7
+	VPANDQ 384(R8), Z8, Z8
+	VPANDQ 448(R8), Z9, Z9
+	VPANDQ 512(R8), Z10, Z10
+	VPANDQ 576(R8), Z11, Z11
+	VPANDQ 640(R8), Z12, Z12
+	VPANDQ 704(R8), Z13, Z13
+	VPANDQ 768(R8), Z14, Z14
+	VPANDQ 832(R8), Z15, Z15
+	VPANDQ 896(R8), Z16, Z16
+	VPANDQ 960(R8), Z17, Z17
+	ADDQ   $0x20, CX
+	CMPQ   CX, BX
+	JB     step
+	JMP    ran
+
+from4:
+	CMPQ  DI, $0x06
+	JAE   from6
+	ADDQ  DX, R8
+	VPORQ (R8), Z2, Z2
+	VPORQ 64(R8), Z3, Z3
+	VPORQ 128(R8), Z4, Z4
+	VPORQ 192(R8), Z5, Z5
+	VPORQ 256(R8), Z6, Z6
+	VPORQ 320(R8), Z7, Z7
+	VPORQ 384(R8), Z8, Z8
+	VPORQ 448(R8), Z9, Z9
+	VPORQ 512(R8), Z10, Z10
+	VPORQ 576(R8), Z11, Z11
+	VPORQ 640(R8), Z12, Z12
+	VPORQ 704(R8), Z13, Z13
+	VPORQ 768(R8), Z14, Z14
+	VPORQ 832(R8), Z15, Z15
+	VPORQ 896(R8), Z16, Z16
+	VPORQ 960(R8), Z17, Z17
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
+
+from6:
+	ADDQ   DX, R8
+	VPXORQ (R8), Z2, Z2
+	VPXORQ 64(R8), Z3, Z3
+	VPXORQ 128(R8), Z4, Z4
+	VPXORQ 192(R8), Z5, Z5
+	VPXORQ 256(R8), Z6, Z6
+	VPXORQ 320(R8), Z7, Z7
+	VPXORQ 384(R8), Z8, Z8
+	VPXORQ 448(R8), Z9, Z9
+	VPXORQ 512(R8), Z10, Z10
+	VPXORQ 576(R8), Z11, Z11
+	VPXORQ 640(R8), Z12, Z12
+	VPXORQ 704(R8), Z13, Z13
+	VPXORQ 768(R8), Z14, Z14
+	VPXORQ 832(R8), Z15, Z15
+	VPXORQ 896(R8), Z16, Z16
+	VPXORQ 960(R8), Z17, Z17
+	ADDQ   $0x20, CX
+	CMPQ   CX, BX
+	JB     step
+	JMP    ran
+
+from8:
+	CMPQ      DI, $0x0c
+	JAE       from12
+	CMPQ      DI, $0x0a
+	JAE       from10
+	ADDQ      DX, R8
+	VMOVDQU64 (R8), Z1
+	VPANDNQ   Z2, Z1, Z2
+	VMOVDQU64 64(R8), Z1
+	VPANDNQ   Z3, Z1, Z3
+	VMOVDQU64 128(R8), Z1
+	VPANDNQ   Z4, Z1, Z4
+	VMOVDQU64 192(R8), Z1
+	VPANDNQ   Z5, Z1, Z5
+	VMOVDQU64 256(R8), Z1
+	VPANDNQ   Z6, Z1, Z6
+	VMOVDQU64 320(R8), Z1
+	VPANDNQ   Z7, Z1, Z7
+	VMOVDQU64 384(R8), Z1
+	VPANDNQ   Z8, Z1, Z8
+	VMOVDQU64 448(R8), Z1
+	VPANDNQ   Z9, Z1, Z9
+	VMOVDQU64 512(R8), Z1
+	VPANDNQ   Z10, Z1, Z10
+	VMOVDQU64 576(R8), Z1
+	VPANDNQ   Z11, Z1, Z11
+	VMOVDQU64 640(R8), Z1
+	VPANDNQ   Z12, Z1, Z12
+	VMOVDQU64 704(R8), Z1
+	VPANDNQ   Z13, Z1, Z13
+	VMOVDQU64 768(R8), Z1
+	VPANDNQ   Z14, Z1, Z14
+	VMOVDQU64 832(R8), Z1
+	VPANDNQ   Z15, Z1, Z15
+	VMOVDQU64 896(R8), Z1
+	VPANDNQ   Z16, Z1, Z16
+	VMOVDQU64 960(R8), Z1
+	VPANDNQ   Z17, Z1, Z17
+	ADDQ      $0x20, CX
+	CMPQ      CX, BX
+	JB        step
+	JMP       ran
+
+from10:
+	ADDQ    DX, R8
+	VPANDNQ (R8), Z2, Z2
+	VPANDNQ 64(R8), Z3, Z3
+	VPANDNQ 128(R8), Z4, Z4
+	VPANDNQ 192(R8), Z5, Z5
+	VPANDNQ 256(R8), Z6, Z6
+	VPANDNQ 320(R8), Z7, Z7
+	VPANDNQ 384(R8), Z8, Z8
+	VPANDNQ 448(R8), Z9, Z9
+	VPANDNQ 512(R8), Z10, Z10
+	VPANDNQ 576(R8), Z11, Z11
+	VPANDNQ 640(R8), Z12, Z12
+	VPANDNQ 704(R8), Z13, Z13
+	VPANDNQ 768(R8), Z14, Z14
+	VPANDNQ 832(R8), Z15, Z15
+	VPANDNQ 896(R8), Z16, Z16
+	VPANDNQ 960(R8), Z17, Z17
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from12:
+	CMPQ      DI, $0x0e
+	JAE       from14
+	ADDQ      DX, R8
+	VMOVDQU64 Z2, (R8)
+	VMOVDQU64 Z3, 64(R8)
+	VMOVDQU64 Z4, 128(R8)
+	VMOVDQU64 Z5, 192(R8)
+	VMOVDQU64 Z6, 256(R8)
+	VMOVDQU64 Z7, 320(R8)
+	VMOVDQU64 Z8, 384(R8)
+	VMOVDQU64 Z9, 448(R8)
+	VMOVDQU64 Z10, 512(R8)
+	VMOVDQU64 Z11, 576(R8)
+	VMOVDQU64 Z12, 640(R8)
+	VMOVDQU64 Z13, 704(R8)
+	VMOVDQU64 Z14, 768(R8)
+	VMOVDQU64 Z15, 832(R8)
+	VMOVDQU64 Z16, 896(R8)
+	VMOVDQU64 Z17, 960(R8)
+	ADDQ      $0x20, CX
+	CMPQ      CX, BX
+	JB        step
+	JMP       ran
+
+from14:
+	VPXORQ        Z0, Z0, Z0
+	VPOPCNTQ      Z2, Z1
+	VPOPCNTQ      Z3, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VPOPCNTQ      Z4, Z1
+	VPOPCNTQ      Z5, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VPOPCNTQ      Z6, Z1
+	VPOPCNTQ      Z7, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VPOPCNTQ      Z8, Z1
+	VPOPCNTQ      Z9, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VPOPCNTQ      Z10, Z1
+	VPOPCNTQ      Z11, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VPOPCNTQ      Z12, Z1
+	VPOPCNTQ      Z13, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VPOPCNTQ      Z14, Z1
+	VPOPCNTQ      Z15, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VPOPCNTQ      Z16, Z1
+	VPOPCNTQ      Z17, Z18
+	VPADDQ        Z1, Z18, Z18
+	VPADDQ        Z18, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Y1, Y0, Y0
+	VEXTRACTI64X2 $0x01, Y0, X1
+	VPADDQ        X1, X0, X0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        X1, X0, X0
+	VMOVQ         X0, DI
+	ADDQ          DI, 16(CX)
+	ADDQ          $0x20, CX
+	CMPQ          CX, BX
+	JB            step
+
+ran:
+	ADDQ $0x00000400, DX
+	CMPQ DX, SI
+	JB   tile
+	VZEROUPPER
+	RET
+
+// func tallyAVX2(steps *uint64, n int, size int)
+// Requires: AVX, AVX2
+TEXT ·tallyAVX2(SB), NOSPLIT, $0-24
+	MOVQ   steps+0(FP), AX
+	XORQ   DX, DX
+	MOVQ   n+8(FP), BX
+	IMUL3Q $0x20, BX, BX
+	ADDQ   AX, BX
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y0, Y0, Y1
+	VPXOR  Y0, Y0, Y2
+	VPXOR  Y0, Y0, Y3
+	VPXOR  Y0, Y0, Y4
+	VPXOR  Y0, Y0, Y5
+	VPXOR  Y0, Y0, Y6
+	VPXOR  Y0, Y0, Y7
+	VPXOR  Y0, Y0, Y8
+	MOVQ   size+16(FP), SI
+
+tile:
+	MOVQ AX, CX
+
+step:
+	MOVQ    (CX), DI
+	MOVQ    8(CX), R8
+	CMPQ    DI, $0x08
+	JAE     from8
+	CMPQ    DI, $0x04
+	JAE     from4
+	CMPQ    DI, $0x02
+	JAE     from2
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y1
+	VMOVDQU 32(R8), Y2
+	VMOVDQU 64(R8), Y3
+	VMOVDQU 96(R8), Y4
+	VMOVDQU 128(R8), Y5
+	VMOVDQU 160(R8), Y6
+	VMOVDQU 192(R8), Y7
+	VMOVDQU 224(R8), Y8
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from2:
+	ADDQ  DX, R8
+	VPAND (R8), Y1, Y1
+	VPAND 32(R8), Y2, Y2
+	VPAND 64(R8), Y3, Y3
+	VPAND 96(R8), Y4, Y4
+	VPAND 128(R8), Y5, Y5
+	VPAND 160(R8), Y6, Y6
+	VPAND 192(R8), Y7, Y7
+	VPAND 224(R8), Y8, Y8
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
+
+from4:
+	CMPQ DI, $0x06
+	JAE  from6
+	ADDQ DX, R8
+	VPOR (R8), Y1, Y1
+	VPOR 32(R8), Y2, Y2
+	VPOR 64(R8), Y3, Y3
+	VPOR 96(R8), Y4, Y4
+	VPOR 128(R8), Y5, Y5
+	VPOR 160(R8), Y6, Y6
+	VPOR 192(R8), Y7, Y7
+	VPOR 224(R8), Y8, Y8
+	ADDQ $0x20, CX
+	CMPQ CX, BX
+	JB   step
+	JMP  ran
+
+from6:
+	ADDQ  DX, R8
+	VPXOR (R8), Y1, Y1
+	VPXOR 32(R8), Y2, Y2
+	VPXOR 64(R8), Y3, Y3
+	VPXOR 96(R8), Y4, Y4
+	VPXOR 128(R8), Y5, Y5
+	VPXOR 160(R8), Y6, Y6
+	VPXOR 192(R8), Y7, Y7
+	VPXOR 224(R8), Y8, Y8
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
+
+from8:
+	CMPQ    DI, $0x0c
+	JAE     from12
+	CMPQ    DI, $0x0a
+	JAE     from10
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y0
+	VPANDN  Y1, Y0, Y1
+	VMOVDQU 32(R8), Y0
+	VPANDN  Y2, Y0, Y2
+	VMOVDQU 64(R8), Y0
+	VPANDN  Y3, Y0, Y3
+	VMOVDQU 96(R8), Y0
+	VPANDN  Y4, Y0, Y4
+	VMOVDQU 128(R8), Y0
+	VPANDN  Y5, Y0, Y5
+	VMOVDQU 160(R8), Y0
+	VPANDN  Y6, Y0, Y6
+	VMOVDQU 192(R8), Y0
+	VPANDN  Y7, Y0, Y7
+	VMOVDQU 224(R8), Y0
+	VPANDN  Y8, Y0, Y8
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from10:
+	ADDQ   DX, R8
+	VPANDN (R8), Y1, Y1
+	VPANDN 32(R8), Y2, Y2
+	VPANDN 64(R8), Y3, Y3
+	VPANDN 96(R8), Y4, Y4
+	VPANDN 128(R8), Y5, Y5
+	VPANDN 160(R8), Y6, Y6
+	VPANDN 192(R8), Y7, Y7
+	VPANDN 224(R8), Y8, Y8
+	ADDQ   $0x20, CX
+	CMPQ   CX, BX
+	JB     step
+	JMP    ran
+
+from12:
+	CMPQ    DI, $0x0e
+	JAE     from14
+	ADDQ    DX, R8
+	VMOVDQU Y1, (R8)
+	VMOVDQU Y2, 32(R8)
+	VMOVDQU Y3, 64(R8)
+	VMOVDQU Y4, 96(R8)
+	VMOVDQU Y5, 128(R8)
+	VMOVDQU Y6, 160(R8)
+	VMOVDQU Y7, 192(R8)
+	VMOVDQU Y8, 224(R8)
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from14:
+	VPXOR        Y0, Y0, Y0
+	VMOVDQU      lowNibble<>+0(SB), Y9
+	VMOVDQU      nibbleCount<>+0(SB), Y10
+	VPXOR        Y11, Y11, Y11
+	VPSRLW       $0x04, Y1, Y13
+	VPAND        Y9, Y1, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPSRLW       $0x04, Y2, Y13
+	VPAND        Y9, Y2, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPSRLW       $0x04, Y3, Y13
+	VPAND        Y9, Y3, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPSRLW       $0x04, Y4, Y13
+	VPAND        Y9, Y4, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPSRLW       $0x04, Y5, Y13
+	VPAND        Y9, Y5, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPSRLW       $0x04, Y6, Y13
+	VPAND        Y9, Y6, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPSRLW       $0x04, Y7, Y13
+	VPAND        Y9, Y7, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPSRLW       $0x04, Y8, Y13
+	VPAND        Y9, Y8, Y12
+	VPAND        Y9, Y13, Y13
+	VPSHUFB      Y12, Y10, Y12
+	VPSHUFB      Y13, Y10, Y13
+	VPADDB       Y12, Y13, Y13
+	VPADDB       Y13, Y11, Y11
+	VPXOR        Y9, Y9, Y9
+	VPSADBW      Y9, Y11, Y11
+	VPADDQ       Y11, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X9
+	VPADDQ       X9, X0, X0
+	VPSRLDQ      $0x08, X0, X9
+	VPADDQ       X9, X0, X0
+	VMOVQ        X0, DI
+	ADDQ         DI, 16(CX)
+	ADDQ         $0x20, CX
+	CMPQ         CX, BX
+	JB           step
+
+ran:
+	ADDQ $0x00000100, DX
+	CMPQ DX, SI
+	JB   tile
+	VZEROUPPER
+	RET
 
 // func pairsAVX512(rows *uint64, columns *uint64, last *uint64, scratch *byte, counts *[8]uint64)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VPOPCNTDQ, MMX+, POPCNT
@@ -5010,6 +5116,638 @@ DATA ranks<>+48(SB)/8, $0x001b001a00190018
 DATA ranks<>+56(SB)/8, $0x001f001e001d001c
 GLOBL ranks<>(SB), RODATA|NOPTR, $64
 
+DATA lowBitsFirst<>+0(SB)/8, $0x0000000000000000
+DATA lowBitsFirst<>+8(SB)/8, $0x0000000000000000
+DATA lowBitsFirst<>+16(SB)/8, $0x0000000000000001
+DATA lowBitsFirst<>+24(SB)/8, $0x0000000000000100
+DATA lowBitsFirst<>+32(SB)/8, $0x0000000000000002
+DATA lowBitsFirst<>+40(SB)/8, $0x0000000000000200
+DATA lowBitsFirst<>+48(SB)/8, $0x0000000000000201
+DATA lowBitsFirst<>+56(SB)/8, $0x0000000000020100
+DATA lowBitsFirst<>+64(SB)/8, $0x0000000000000003
+DATA lowBitsFirst<>+72(SB)/8, $0x0000000000000300
+DATA lowBitsFirst<>+80(SB)/8, $0x0000000000000301
+DATA lowBitsFirst<>+88(SB)/8, $0x0000000000030100
+DATA lowBitsFirst<>+96(SB)/8, $0x0000000000000302
+DATA lowBitsFirst<>+104(SB)/8, $0x0000000000030200
+DATA lowBitsFirst<>+112(SB)/8, $0x0000000000030201
+DATA lowBitsFirst<>+120(SB)/8, $0x0000000003020100
+DATA lowBitsFirst<>+128(SB)/8, $0x0000000000000004
+DATA lowBitsFirst<>+136(SB)/8, $0x0000000000000400
+DATA lowBitsFirst<>+144(SB)/8, $0x0000000000000401
+DATA lowBitsFirst<>+152(SB)/8, $0x0000000000040100
+DATA lowBitsFirst<>+160(SB)/8, $0x0000000000000402
+DATA lowBitsFirst<>+168(SB)/8, $0x0000000000040200
+DATA lowBitsFirst<>+176(SB)/8, $0x0000000000040201
+DATA lowBitsFirst<>+184(SB)/8, $0x0000000004020100
+DATA lowBitsFirst<>+192(SB)/8, $0x0000000000000403
+DATA lowBitsFirst<>+200(SB)/8, $0x0000000000040300
+DATA lowBitsFirst<>+208(SB)/8, $0x0000000000040301
+DATA lowBitsFirst<>+216(SB)/8, $0x0000000004030100
+DATA lowBitsFirst<>+224(SB)/8, $0x0000000000040302
+DATA lowBitsFirst<>+232(SB)/8, $0x0000000004030200
+DATA lowBitsFirst<>+240(SB)/8, $0x0000000004030201
+DATA lowBitsFirst<>+248(SB)/8, $0x0000000403020100
+DATA lowBitsFirst<>+256(SB)/8, $0x0000000000000005
+DATA lowBitsFirst<>+264(SB)/8, $0x0000000000000500
+DATA lowBitsFirst<>+272(SB)/8, $0x0000000000000501
+DATA lowBitsFirst<>+280(SB)/8, $0x0000000000050100
+DATA lowBitsFirst<>+288(SB)/8, $0x0000000000000502
+DATA lowBitsFirst<>+296(SB)/8, $0x0000000000050200
+DATA lowBitsFirst<>+304(SB)/8, $0x0000000000050201
+DATA lowBitsFirst<>+312(SB)/8, $0x0000000005020100
+DATA lowBitsFirst<>+320(SB)/8, $0x0000000000000503
+DATA lowBitsFirst<>+328(SB)/8, $0x0000000000050300
+DATA lowBitsFirst<>+336(SB)/8, $0x0000000000050301
+DATA lowBitsFirst<>+344(SB)/8, $0x0000000005030100
+DATA lowBitsFirst<>+352(SB)/8, $0x0000000000050302
+DATA lowBitsFirst<>+360(SB)/8, $0x0000000005030200
+DATA lowBitsFirst<>+368(SB)/8, $0x0000000005030201
+DATA lowBitsFirst<>+376(SB)/8, $0x0000000503020100
+DATA lowBitsFirst<>+384(SB)/8, $0x0000000000000504
+DATA lowBitsFirst<>+392(SB)/8, $0x0000000000050400
+DATA lowBitsFirst<>+400(SB)/8, $0x0000000000050401
+DATA lowBitsFirst<>+408(SB)/8, $0x0000000005040100
+DATA lowBitsFirst<>+416(SB)/8, $0x0000000000050402
+DATA lowBitsFirst<>+424(SB)/8, $0x0000000005040200
+DATA lowBitsFirst<>+432(SB)/8, $0x0000000005040201
+DATA lowBitsFirst<>+440(SB)/8, $0x0000000504020100
+DATA lowBitsFirst<>+448(SB)/8, $0x0000000000050403
+DATA lowBitsFirst<>+456(SB)/8, $0x0000000005040300
+DATA lowBitsFirst<>+464(SB)/8, $0x0000000005040301
+DATA lowBitsFirst<>+472(SB)/8, $0x0000000504030100
+DATA lowBitsFirst<>+480(SB)/8, $0x0000000005040302
+DATA lowBitsFirst<>+488(SB)/8, $0x0000000504030200
+DATA lowBitsFirst<>+496(SB)/8, $0x0000000504030201
+DATA lowBitsFirst<>+504(SB)/8, $0x0000050403020100
+DATA lowBitsFirst<>+512(SB)/8, $0x0000000000000006
+DATA lowBitsFirst<>+520(SB)/8, $0x0000000000000600
+DATA lowBitsFirst<>+528(SB)/8, $0x0000000000000601
+DATA lowBitsFirst<>+536(SB)/8, $0x0000000000060100
+DATA lowBitsFirst<>+544(SB)/8, $0x0000000000000602
+DATA lowBitsFirst<>+552(SB)/8, $0x0000000000060200
+DATA lowBitsFirst<>+560(SB)/8, $0x0000000000060201
+DATA lowBitsFirst<>+568(SB)/8, $0x0000000006020100
+DATA lowBitsFirst<>+576(SB)/8, $0x0000000000000603
+DATA lowBitsFirst<>+584(SB)/8, $0x0000000000060300
+DATA lowBitsFirst<>+592(SB)/8, $0x0000000000060301
+DATA lowBitsFirst<>+600(SB)/8, $0x0000000006030100
+DATA lowBitsFirst<>+608(SB)/8, $0x0000000000060302
+DATA lowBitsFirst<>+616(SB)/8, $0x0000000006030200
+DATA lowBitsFirst<>+624(SB)/8, $0x0000000006030201
+DATA lowBitsFirst<>+632(SB)/8, $0x0000000603020100
+DATA lowBitsFirst<>+640(SB)/8, $0x0000000000000604
+DATA lowBitsFirst<>+648(SB)/8, $0x0000000000060400
+DATA lowBitsFirst<>+656(SB)/8, $0x0000000000060401
+DATA lowBitsFirst<>+664(SB)/8, $0x0000000006040100
+DATA lowBitsFirst<>+672(SB)/8, $0x0000000000060402
+DATA lowBitsFirst<>+680(SB)/8, $0x0000000006040200
+DATA lowBitsFirst<>+688(SB)/8, $0x0000000006040201
+DATA lowBitsFirst<>+696(SB)/8, $0x0000000604020100
+DATA lowBitsFirst<>+704(SB)/8, $0x0000000000060403
+DATA lowBitsFirst<>+712(SB)/8, $0x0000000006040300
+DATA lowBitsFirst<>+720(SB)/8, $0x0000000006040301
+DATA lowBitsFirst<>+728(SB)/8, $0x0000000604030100
+DATA lowBitsFirst<>+736(SB)/8, $0x0000000006040302
+DATA lowBitsFirst<>+744(SB)/8, $0x0000000604030200
+DATA lowBitsFirst<>+752(SB)/8, $0x0000000604030201
+DATA lowBitsFirst<>+760(SB)/8, $0x0000060403020100
+DATA lowBitsFirst<>+768(SB)/8, $0x0000000000000605
+DATA lowBitsFirst<>+776(SB)/8, $0x0000000000060500
+DATA lowBitsFirst<>+784(SB)/8, $0x0000000000060501
+DATA lowBitsFirst<>+792(SB)/8, $0x0000000006050100
+DATA lowBitsFirst<>+800(SB)/8, $0x0000000000060502
+DATA lowBitsFirst<>+808(SB)/8, $0x0000000006050200
+DATA lowBitsFirst<>+816(SB)/8, $0x0000000006050201
+DATA lowBitsFirst<>+824(SB)/8, $0x0000000605020100
+DATA lowBitsFirst<>+832(SB)/8, $0x0000000000060503
+DATA lowBitsFirst<>+840(SB)/8, $0x0000000006050300
+DATA lowBitsFirst<>+848(SB)/8, $0x0000000006050301
+DATA lowBitsFirst<>+856(SB)/8, $0x0000000605030100
+DATA lowBitsFirst<>+864(SB)/8, $0x0000000006050302
+DATA lowBitsFirst<>+872(SB)/8, $0x0000000605030200
+DATA lowBitsFirst<>+880(SB)/8, $0x0000000605030201
+DATA lowBitsFirst<>+888(SB)/8, $0x0000060503020100
+DATA lowBitsFirst<>+896(SB)/8, $0x0000000000060504
+DATA lowBitsFirst<>+904(SB)/8, $0x0000000006050400
+DATA lowBitsFirst<>+912(SB)/8, $0x0000000006050401
+DATA lowBitsFirst<>+920(SB)/8, $0x0000000605040100
+DATA lowBitsFirst<>+928(SB)/8, $0x0000000006050402
+DATA lowBitsFirst<>+936(SB)/8, $0x0000000605040200
+DATA lowBitsFirst<>+944(SB)/8, $0x0000000605040201
+DATA lowBitsFirst<>+952(SB)/8, $0x0000060504020100
+DATA lowBitsFirst<>+960(SB)/8, $0x0000000006050403
+DATA lowBitsFirst<>+968(SB)/8, $0x0000000605040300
+DATA lowBitsFirst<>+976(SB)/8, $0x0000000605040301
+DATA lowBitsFirst<>+984(SB)/8, $0x0000060504030100
+DATA lowBitsFirst<>+992(SB)/8, $0x0000000605040302
+DATA lowBitsFirst<>+1000(SB)/8, $0x0000060504030200
+DATA lowBitsFirst<>+1008(SB)/8, $0x0000060504030201
+DATA lowBitsFirst<>+1016(SB)/8, $0x0006050403020100
+DATA lowBitsFirst<>+1024(SB)/8, $0x0000000000000007
+DATA lowBitsFirst<>+1032(SB)/8, $0x0000000000000700
+DATA lowBitsFirst<>+1040(SB)/8, $0x0000000000000701
+DATA lowBitsFirst<>+1048(SB)/8, $0x0000000000070100
+DATA lowBitsFirst<>+1056(SB)/8, $0x0000000000000702
+DATA lowBitsFirst<>+1064(SB)/8, $0x0000000000070200
+DATA lowBitsFirst<>+1072(SB)/8, $0x0000000000070201
+DATA lowBitsFirst<>+1080(SB)/8, $0x0000000007020100
+DATA lowBitsFirst<>+1088(SB)/8, $0x0000000000000703
+DATA lowBitsFirst<>+1096(SB)/8, $0x0000000000070300
+DATA lowBitsFirst<>+1104(SB)/8, $0x0000000000070301
+DATA lowBitsFirst<>+1112(SB)/8, $0x0000000007030100
+DATA lowBitsFirst<>+1120(SB)/8, $0x0000000000070302
+DATA lowBitsFirst<>+1128(SB)/8, $0x0000000007030200
+DATA lowBitsFirst<>+1136(SB)/8, $0x0000000007030201
+DATA lowBitsFirst<>+1144(SB)/8, $0x0000000703020100
+DATA lowBitsFirst<>+1152(SB)/8, $0x0000000000000704
+DATA lowBitsFirst<>+1160(SB)/8, $0x0000000000070400
+DATA lowBitsFirst<>+1168(SB)/8, $0x0000000000070401
+DATA lowBitsFirst<>+1176(SB)/8, $0x0000000007040100
+DATA lowBitsFirst<>+1184(SB)/8, $0x0000000000070402
+DATA lowBitsFirst<>+1192(SB)/8, $0x0000000007040200
+DATA lowBitsFirst<>+1200(SB)/8, $0x0000000007040201
+DATA lowBitsFirst<>+1208(SB)/8, $0x0000000704020100
+DATA lowBitsFirst<>+1216(SB)/8, $0x0000000000070403
+DATA lowBitsFirst<>+1224(SB)/8, $0x0000000007040300
+DATA lowBitsFirst<>+1232(SB)/8, $0x0000000007040301
+DATA lowBitsFirst<>+1240(SB)/8, $0x0000000704030100
+DATA lowBitsFirst<>+1248(SB)/8, $0x0000000007040302
+DATA lowBitsFirst<>+1256(SB)/8, $0x0000000704030200
+DATA lowBitsFirst<>+1264(SB)/8, $0x0000000704030201
+DATA lowBitsFirst<>+1272(SB)/8, $0x0000070403020100
+DATA lowBitsFirst<>+1280(SB)/8, $0x0000000000000705
+DATA lowBitsFirst<>+1288(SB)/8, $0x0000000000070500
+DATA lowBitsFirst<>+1296(SB)/8, $0x0000000000070501
+DATA lowBitsFirst<>+1304(SB)/8, $0x0000000007050100
+DATA lowBitsFirst<>+1312(SB)/8, $0x0000000000070502
+DATA lowBitsFirst<>+1320(SB)/8, $0x0000000007050200
+DATA lowBitsFirst<>+1328(SB)/8, $0x0000000007050201
+DATA lowBitsFirst<>+1336(SB)/8, $0x0000000705020100
+DATA lowBitsFirst<>+1344(SB)/8, $0x0000000000070503
+DATA lowBitsFirst<>+1352(SB)/8, $0x0000000007050300
+DATA lowBitsFirst<>+1360(SB)/8, $0x0000000007050301
+DATA lowBitsFirst<>+1368(SB)/8, $0x0000000705030100
+DATA lowBitsFirst<>+1376(SB)/8, $0x0000000007050302
+DATA lowBitsFirst<>+1384(SB)/8, $0x0000000705030200
+DATA lowBitsFirst<>+1392(SB)/8, $0x0000000705030201
+DATA lowBitsFirst<>+1400(SB)/8, $0x0000070503020100
+DATA lowBitsFirst<>+1408(SB)/8, $0x0000000000070504
+DATA lowBitsFirst<>+1416(SB)/8, $0x0000000007050400
+DATA lowBitsFirst<>+1424(SB)/8, $0x0000000007050401
+DATA lowBitsFirst<>+1432(SB)/8, $0x0000000705040100
+DATA lowBitsFirst<>+1440(SB)/8, $0x0000000007050402
+DATA lowBitsFirst<>+1448(SB)/8, $0x0000000705040200
+DATA lowBitsFirst<>+1456(SB)/8, $0x0000000705040201
+DATA lowBitsFirst<>+1464(SB)/8, $0x0000070504020100
+DATA lowBitsFirst<>+1472(SB)/8, $0x0000000007050403
+DATA lowBitsFirst<>+1480(SB)/8, $0x0000000705040300
+DATA lowBitsFirst<>+1488(SB)/8, $0x0000000705040301
+DATA lowBitsFirst<>+1496(SB)/8, $0x0000070504030100
+DATA lowBitsFirst<>+1504(SB)/8, $0x0000000705040302
+DATA lowBitsFirst<>+1512(SB)/8, $0x0000070504030200
+DATA lowBitsFirst<>+1520(SB)/8, $0x0000070504030201
+DATA lowBitsFirst<>+1528(SB)/8, $0x0007050403020100
+DATA lowBitsFirst<>+1536(SB)/8, $0x0000000000000706
+DATA lowBitsFirst<>+1544(SB)/8, $0x0000000000070600
+DATA lowBitsFirst<>+1552(SB)/8, $0x0000000000070601
+DATA lowBitsFirst<>+1560(SB)/8, $0x0000000007060100
+DATA lowBitsFirst<>+1568(SB)/8, $0x0000000000070602
+DATA lowBitsFirst<>+1576(SB)/8, $0x0000000007060200
+DATA lowBitsFirst<>+1584(SB)/8, $0x0000000007060201
+DATA lowBitsFirst<>+1592(SB)/8, $0x0000000706020100
+DATA lowBitsFirst<>+1600(SB)/8, $0x0000000000070603
+DATA lowBitsFirst<>+1608(SB)/8, $0x0000000007060300
+DATA lowBitsFirst<>+1616(SB)/8, $0x0000000007060301
+DATA lowBitsFirst<>+1624(SB)/8, $0x0000000706030100
+DATA lowBitsFirst<>+1632(SB)/8, $0x0000000007060302
+DATA lowBitsFirst<>+1640(SB)/8, $0x0000000706030200
+DATA lowBitsFirst<>+1648(SB)/8, $0x0000000706030201
+DATA lowBitsFirst<>+1656(SB)/8, $0x0000070603020100
+DATA lowBitsFirst<>+1664(SB)/8, $0x0000000000070604
+DATA lowBitsFirst<>+1672(SB)/8, $0x0000000007060400
+DATA lowBitsFirst<>+1680(SB)/8, $0x0000000007060401
+DATA lowBitsFirst<>+1688(SB)/8, $0x0000000706040100
+DATA lowBitsFirst<>+1696(SB)/8, $0x0000000007060402
+DATA lowBitsFirst<>+1704(SB)/8, $0x0000000706040200
+DATA lowBitsFirst<>+1712(SB)/8, $0x0000000706040201
+DATA lowBitsFirst<>+1720(SB)/8, $0x0000070604020100
+DATA lowBitsFirst<>+1728(SB)/8, $0x0000000007060403
+DATA lowBitsFirst<>+1736(SB)/8, $0x0000000706040300
+DATA lowBitsFirst<>+1744(SB)/8, $0x0000000706040301
+DATA lowBitsFirst<>+1752(SB)/8, $0x0000070604030100
+DATA lowBitsFirst<>+1760(SB)/8, $0x0000000706040302
+DATA lowBitsFirst<>+1768(SB)/8, $0x0000070604030200
+DATA lowBitsFirst<>+1776(SB)/8, $0x0000070604030201
+DATA lowBitsFirst<>+1784(SB)/8, $0x0007060403020100
+DATA lowBitsFirst<>+1792(SB)/8, $0x0000000000070605
+DATA lowBitsFirst<>+1800(SB)/8, $0x0000000007060500
+DATA lowBitsFirst<>+1808(SB)/8, $0x0000000007060501
+DATA lowBitsFirst<>+1816(SB)/8, $0x0000000706050100
+DATA lowBitsFirst<>+1824(SB)/8, $0x0000000007060502
+DATA lowBitsFirst<>+1832(SB)/8, $0x0000000706050200
+DATA lowBitsFirst<>+1840(SB)/8, $0x0000000706050201
+DATA lowBitsFirst<>+1848(SB)/8, $0x0000070605020100
+DATA lowBitsFirst<>+1856(SB)/8, $0x0000000007060503
+DATA lowBitsFirst<>+1864(SB)/8, $0x0000000706050300
+DATA lowBitsFirst<>+1872(SB)/8, $0x0000000706050301
+DATA lowBitsFirst<>+1880(SB)/8, $0x0000070605030100
+DATA lowBitsFirst<>+1888(SB)/8, $0x0000000706050302
+DATA lowBitsFirst<>+1896(SB)/8, $0x0000070605030200
+DATA lowBitsFirst<>+1904(SB)/8, $0x0000070605030201
+DATA lowBitsFirst<>+1912(SB)/8, $0x0007060503020100
+DATA lowBitsFirst<>+1920(SB)/8, $0x0000000007060504
+DATA lowBitsFirst<>+1928(SB)/8, $0x0000000706050400
+DATA lowBitsFirst<>+1936(SB)/8, $0x0000000706050401
+DATA lowBitsFirst<>+1944(SB)/8, $0x0000070605040100
+DATA lowBitsFirst<>+1952(SB)/8, $0x0000000706050402
+DATA lowBitsFirst<>+1960(SB)/8, $0x0000070605040200
+DATA lowBitsFirst<>+1968(SB)/8, $0x0000070605040201
+DATA lowBitsFirst<>+1976(SB)/8, $0x0007060504020100
+DATA lowBitsFirst<>+1984(SB)/8, $0x0000000706050403
+DATA lowBitsFirst<>+1992(SB)/8, $0x0000070605040300
+DATA lowBitsFirst<>+2000(SB)/8, $0x0000070605040301
+DATA lowBitsFirst<>+2008(SB)/8, $0x0007060504030100
+DATA lowBitsFirst<>+2016(SB)/8, $0x0000070605040302
+DATA lowBitsFirst<>+2024(SB)/8, $0x0007060504030200
+DATA lowBitsFirst<>+2032(SB)/8, $0x0007060504030201
+DATA lowBitsFirst<>+2040(SB)/8, $0x0706050403020100
+GLOBL lowBitsFirst<>(SB), RODATA|NOPTR, $2048
+
+DATA highBitsFirst<>+0(SB)/8, $0x0000000000000000
+DATA highBitsFirst<>+8(SB)/8, $0x0000000000000007
+DATA highBitsFirst<>+16(SB)/8, $0x0000000000000006
+DATA highBitsFirst<>+24(SB)/8, $0x0000000000000706
+DATA highBitsFirst<>+32(SB)/8, $0x0000000000000005
+DATA highBitsFirst<>+40(SB)/8, $0x0000000000000705
+DATA highBitsFirst<>+48(SB)/8, $0x0000000000000605
+DATA highBitsFirst<>+56(SB)/8, $0x0000000000070605
+DATA highBitsFirst<>+64(SB)/8, $0x0000000000000004
+DATA highBitsFirst<>+72(SB)/8, $0x0000000000000704
+DATA highBitsFirst<>+80(SB)/8, $0x0000000000000604
+DATA highBitsFirst<>+88(SB)/8, $0x0000000000070604
+DATA highBitsFirst<>+96(SB)/8, $0x0000000000000504
+DATA highBitsFirst<>+104(SB)/8, $0x0000000000070504
+DATA highBitsFirst<>+112(SB)/8, $0x0000000000060504
+DATA highBitsFirst<>+120(SB)/8, $0x0000000007060504
+DATA highBitsFirst<>+128(SB)/8, $0x0000000000000003
+DATA highBitsFirst<>+136(SB)/8, $0x0000000000000703
+DATA highBitsFirst<>+144(SB)/8, $0x0000000000000603
+DATA highBitsFirst<>+152(SB)/8, $0x0000000000070603
+DATA highBitsFirst<>+160(SB)/8, $0x0000000000000503
+DATA highBitsFirst<>+168(SB)/8, $0x0000000000070503
+DATA highBitsFirst<>+176(SB)/8, $0x0000000000060503
+DATA highBitsFirst<>+184(SB)/8, $0x0000000007060503
+DATA highBitsFirst<>+192(SB)/8, $0x0000000000000403
+DATA highBitsFirst<>+200(SB)/8, $0x0000000000070403
+DATA highBitsFirst<>+208(SB)/8, $0x0000000000060403
+DATA highBitsFirst<>+216(SB)/8, $0x0000000007060403
+DATA highBitsFirst<>+224(SB)/8, $0x0000000000050403
+DATA highBitsFirst<>+232(SB)/8, $0x0000000007050403
+DATA highBitsFirst<>+240(SB)/8, $0x0000000006050403
+DATA highBitsFirst<>+248(SB)/8, $0x0000000706050403
+DATA highBitsFirst<>+256(SB)/8, $0x0000000000000002
+DATA highBitsFirst<>+264(SB)/8, $0x0000000000000702
+DATA highBitsFirst<>+272(SB)/8, $0x0000000000000602
+DATA highBitsFirst<>+280(SB)/8, $0x0000000000070602
+DATA highBitsFirst<>+288(SB)/8, $0x0000000000000502
+DATA highBitsFirst<>+296(SB)/8, $0x0000000000070502
+DATA highBitsFirst<>+304(SB)/8, $0x0000000000060502
+DATA highBitsFirst<>+312(SB)/8, $0x0000000007060502
+DATA highBitsFirst<>+320(SB)/8, $0x0000000000000402
+DATA highBitsFirst<>+328(SB)/8, $0x0000000000070402
+DATA highBitsFirst<>+336(SB)/8, $0x0000000000060402
+DATA highBitsFirst<>+344(SB)/8, $0x0000000007060402
+DATA highBitsFirst<>+352(SB)/8, $0x0000000000050402
+DATA highBitsFirst<>+360(SB)/8, $0x0000000007050402
+DATA highBitsFirst<>+368(SB)/8, $0x0000000006050402
+DATA highBitsFirst<>+376(SB)/8, $0x0000000706050402
+DATA highBitsFirst<>+384(SB)/8, $0x0000000000000302
+DATA highBitsFirst<>+392(SB)/8, $0x0000000000070302
+DATA highBitsFirst<>+400(SB)/8, $0x0000000000060302
+DATA highBitsFirst<>+408(SB)/8, $0x0000000007060302
+DATA highBitsFirst<>+416(SB)/8, $0x0000000000050302
+DATA highBitsFirst<>+424(SB)/8, $0x0000000007050302
+DATA highBitsFirst<>+432(SB)/8, $0x0000000006050302
+DATA highBitsFirst<>+440(SB)/8, $0x0000000706050302
+DATA highBitsFirst<>+448(SB)/8, $0x0000000000040302
+DATA highBitsFirst<>+456(SB)/8, $0x0000000007040302
+DATA highBitsFirst<>+464(SB)/8, $0x0000000006040302
+DATA highBitsFirst<>+472(SB)/8, $0x0000000706040302
+DATA highBitsFirst<>+480(SB)/8, $0x0000000005040302
+DATA highBitsFirst<>+488(SB)/8, $0x0000000705040302
+DATA highBitsFirst<>+496(SB)/8, $0x0000000605040302
+DATA highBitsFirst<>+504(SB)/8, $0x0000070605040302
+DATA highBitsFirst<>+512(SB)/8, $0x0000000000000001
+DATA highBitsFirst<>+520(SB)/8, $0x0000000000000701
+DATA highBitsFirst<>+528(SB)/8, $0x0000000000000601
+DATA highBitsFirst<>+536(SB)/8, $0x0000000000070601
+DATA highBitsFirst<>+544(SB)/8, $0x0000000000000501
+DATA highBitsFirst<>+552(SB)/8, $0x0000000000070501
+DATA highBitsFirst<>+560(SB)/8, $0x0000000000060501
+DATA highBitsFirst<>+568(SB)/8, $0x0000000007060501
+DATA highBitsFirst<>+576(SB)/8, $0x0000000000000401
+DATA highBitsFirst<>+584(SB)/8, $0x0000000000070401
+DATA highBitsFirst<>+592(SB)/8, $0x0000000000060401
+DATA highBitsFirst<>+600(SB)/8, $0x0000000007060401
+DATA highBitsFirst<>+608(SB)/8, $0x0000000000050401
+DATA highBitsFirst<>+616(SB)/8, $0x0000000007050401
+DATA highBitsFirst<>+624(SB)/8, $0x0000000006050401
+DATA highBitsFirst<>+632(SB)/8, $0x0000000706050401
+DATA highBitsFirst<>+640(SB)/8, $0x0000000000000301
+DATA highBitsFirst<>+648(SB)/8, $0x0000000000070301
+DATA highBitsFirst<>+656(SB)/8, $0x0000000000060301
+DATA highBitsFirst<>+664(SB)/8, $0x0000000007060301
+DATA highBitsFirst<>+672(SB)/8, $0x0000000000050301
+DATA highBitsFirst<>+680(SB)/8, $0x0000000007050301
+DATA highBitsFirst<>+688(SB)/8, $0x0000000006050301
+DATA highBitsFirst<>+696(SB)/8, $0x0000000706050301
+DATA highBitsFirst<>+704(SB)/8, $0x0000000000040301
+DATA highBitsFirst<>+712(SB)/8, $0x0000000007040301
+DATA highBitsFirst<>+720(SB)/8, $0x0000000006040301
+DATA highBitsFirst<>+728(SB)/8, $0x0000000706040301
+DATA highBitsFirst<>+736(SB)/8, $0x0000000005040301
+DATA highBitsFirst<>+744(SB)/8, $0x0000000705040301
+DATA highBitsFirst<>+752(SB)/8, $0x0000000605040301
+DATA highBitsFirst<>+760(SB)/8, $0x0000070605040301
+DATA highBitsFirst<>+768(SB)/8, $0x0000000000000201
+DATA highBitsFirst<>+776(SB)/8, $0x0000000000070201
+DATA highBitsFirst<>+784(SB)/8, $0x0000000000060201
+DATA highBitsFirst<>+792(SB)/8, $0x0000000007060201
+DATA highBitsFirst<>+800(SB)/8, $0x0000000000050201
+DATA highBitsFirst<>+808(SB)/8, $0x0000000007050201
+DATA highBitsFirst<>+816(SB)/8, $0x0000000006050201
+DATA highBitsFirst<>+824(SB)/8, $0x0000000706050201
+DATA highBitsFirst<>+832(SB)/8, $0x0000000000040201
+DATA highBitsFirst<>+840(SB)/8, $0x0000000007040201
+DATA highBitsFirst<>+848(SB)/8, $0x0000000006040201
+DATA highBitsFirst<>+856(SB)/8, $0x0000000706040201
+DATA highBitsFirst<>+864(SB)/8, $0x0000000005040201
+DATA highBitsFirst<>+872(SB)/8, $0x0000000705040201
+DATA highBitsFirst<>+880(SB)/8, $0x0000000605040201
+DATA highBitsFirst<>+888(SB)/8, $0x0000070605040201
+DATA highBitsFirst<>+896(SB)/8, $0x0000000000030201
+DATA highBitsFirst<>+904(SB)/8, $0x0000000007030201
+DATA highBitsFirst<>+912(SB)/8, $0x0000000006030201
+DATA highBitsFirst<>+920(SB)/8, $0x0000000706030201
+DATA highBitsFirst<>+928(SB)/8, $0x0000000005030201
+DATA highBitsFirst<>+936(SB)/8, $0x0000000705030201
+DATA highBitsFirst<>+944(SB)/8, $0x0000000605030201
+DATA highBitsFirst<>+952(SB)/8, $0x0000070605030201
+DATA highBitsFirst<>+960(SB)/8, $0x0000000004030201
+DATA highBitsFirst<>+968(SB)/8, $0x0000000704030201
+DATA highBitsFirst<>+976(SB)/8, $0x0000000604030201
+DATA highBitsFirst<>+984(SB)/8, $0x0000070604030201
+DATA highBitsFirst<>+992(SB)/8, $0x0000000504030201
+DATA highBitsFirst<>+1000(SB)/8, $0x0000070504030201
+DATA highBitsFirst<>+1008(SB)/8, $0x0000060504030201
+DATA highBitsFirst<>+1016(SB)/8, $0x0007060504030201
+DATA highBitsFirst<>+1024(SB)/8, $0x0000000000000000
+DATA highBitsFirst<>+1032(SB)/8, $0x0000000000000700
+DATA highBitsFirst<>+1040(SB)/8, $0x0000000000000600
+DATA highBitsFirst<>+1048(SB)/8, $0x0000000000070600
+DATA highBitsFirst<>+1056(SB)/8, $0x0000000000000500
+DATA highBitsFirst<>+1064(SB)/8, $0x0000000000070500
+DATA highBitsFirst<>+1072(SB)/8, $0x0000000000060500
+DATA highBitsFirst<>+1080(SB)/8, $0x0000000007060500
+DATA highBitsFirst<>+1088(SB)/8, $0x0000000000000400
+DATA highBitsFirst<>+1096(SB)/8, $0x0000000000070400
+DATA highBitsFirst<>+1104(SB)/8, $0x0000000000060400
+DATA highBitsFirst<>+1112(SB)/8, $0x0000000007060400
+DATA highBitsFirst<>+1120(SB)/8, $0x0000000000050400
+DATA highBitsFirst<>+1128(SB)/8, $0x0000000007050400
+DATA highBitsFirst<>+1136(SB)/8, $0x0000000006050400
+DATA highBitsFirst<>+1144(SB)/8, $0x0000000706050400
+DATA highBitsFirst<>+1152(SB)/8, $0x0000000000000300
+DATA highBitsFirst<>+1160(SB)/8, $0x0000000000070300
+DATA highBitsFirst<>+1168(SB)/8, $0x0000000000060300
+DATA highBitsFirst<>+1176(SB)/8, $0x0000000007060300
+DATA highBitsFirst<>+1184(SB)/8, $0x0000000000050300
+DATA highBitsFirst<>+1192(SB)/8, $0x0000000007050300
+DATA highBitsFirst<>+1200(SB)/8, $0x0000000006050300
+DATA highBitsFirst<>+1208(SB)/8, $0x0000000706050300
+DATA highBitsFirst<>+1216(SB)/8, $0x0000000000040300
+DATA highBitsFirst<>+1224(SB)/8, $0x0000000007040300
+DATA highBitsFirst<>+1232(SB)/8, $0x0000000006040300
+DATA highBitsFirst<>+1240(SB)/8, $0x0000000706040300
+DATA highBitsFirst<>+1248(SB)/8, $0x0000000005040300
+DATA highBitsFirst<>+1256(SB)/8, $0x0000000705040300
+DATA highBitsFirst<>+1264(SB)/8, $0x0000000605040300
+DATA highBitsFirst<>+1272(SB)/8, $0x0000070605040300
+DATA highBitsFirst<>+1280(SB)/8, $0x0000000000000200
+DATA highBitsFirst<>+1288(SB)/8, $0x0000000000070200
+DATA highBitsFirst<>+1296(SB)/8, $0x0000000000060200
+DATA highBitsFirst<>+1304(SB)/8, $0x0000000007060200
+DATA highBitsFirst<>+1312(SB)/8, $0x0000000000050200
+DATA highBitsFirst<>+1320(SB)/8, $0x0000000007050200
+DATA highBitsFirst<>+1328(SB)/8, $0x0000000006050200
+DATA highBitsFirst<>+1336(SB)/8, $0x0000000706050200
+DATA highBitsFirst<>+1344(SB)/8, $0x0000000000040200
+DATA highBitsFirst<>+1352(SB)/8, $0x0000000007040200
+DATA highBitsFirst<>+1360(SB)/8, $0x0000000006040200
+DATA highBitsFirst<>+1368(SB)/8, $0x0000000706040200
+DATA highBitsFirst<>+1376(SB)/8, $0x0000000005040200
+DATA highBitsFirst<>+1384(SB)/8, $0x0000000705040200
+DATA highBitsFirst<>+1392(SB)/8, $0x0000000605040200
+DATA highBitsFirst<>+1400(SB)/8, $0x0000070605040200
+DATA highBitsFirst<>+1408(SB)/8, $0x0000000000030200
+DATA highBitsFirst<>+1416(SB)/8, $0x0000000007030200
+DATA highBitsFirst<>+1424(SB)/8, $0x0000000006030200
+DATA highBitsFirst<>+1432(SB)/8, $0x0000000706030200
+DATA highBitsFirst<>+1440(SB)/8, $0x0000000005030200
+DATA highBitsFirst<>+1448(SB)/8, $0x0000000705030200
+DATA highBitsFirst<>+1456(SB)/8, $0x0000000605030200
+DATA highBitsFirst<>+1464(SB)/8, $0x0000070605030200
+DATA highBitsFirst<>+1472(SB)/8, $0x0000000004030200
+DATA highBitsFirst<>+1480(SB)/8, $0x0000000704030200
+DATA highBitsFirst<>+1488(SB)/8, $0x0000000604030200
+DATA highBitsFirst<>+1496(SB)/8, $0x0000070604030200
+DATA highBitsFirst<>+1504(SB)/8, $0x0000000504030200
+DATA highBitsFirst<>+1512(SB)/8, $0x0000070504030200
+DATA highBitsFirst<>+1520(SB)/8, $0x0000060504030200
+DATA highBitsFirst<>+1528(SB)/8, $0x0007060504030200
+DATA highBitsFirst<>+1536(SB)/8, $0x0000000000000100
+DATA highBitsFirst<>+1544(SB)/8, $0x0000000000070100
+DATA highBitsFirst<>+1552(SB)/8, $0x0000000000060100
+DATA highBitsFirst<>+1560(SB)/8, $0x0000000007060100
+DATA highBitsFirst<>+1568(SB)/8, $0x0000000000050100
+DATA highBitsFirst<>+1576(SB)/8, $0x0000000007050100
+DATA highBitsFirst<>+1584(SB)/8, $0x0000000006050100
+DATA highBitsFirst<>+1592(SB)/8, $0x0000000706050100
+DATA highBitsFirst<>+1600(SB)/8, $0x0000000000040100
+DATA highBitsFirst<>+1608(SB)/8, $0x0000000007040100
+DATA highBitsFirst<>+1616(SB)/8, $0x0000000006040100
+DATA highBitsFirst<>+1624(SB)/8, $0x0000000706040100
+DATA highBitsFirst<>+1632(SB)/8, $0x0000000005040100
+DATA highBitsFirst<>+1640(SB)/8, $0x0000000705040100
+DATA highBitsFirst<>+1648(SB)/8, $0x0000000605040100
+DATA highBitsFirst<>+1656(SB)/8, $0x0000070605040100
+DATA highBitsFirst<>+1664(SB)/8, $0x0000000000030100
+DATA highBitsFirst<>+1672(SB)/8, $0x0000000007030100
+DATA highBitsFirst<>+1680(SB)/8, $0x0000000006030100
+DATA highBitsFirst<>+1688(SB)/8, $0x0000000706030100
+DATA highBitsFirst<>+1696(SB)/8, $0x0000000005030100
+DATA highBitsFirst<>+1704(SB)/8, $0x0000000705030100
+DATA highBitsFirst<>+1712(SB)/8, $0x0000000605030100
+DATA highBitsFirst<>+1720(SB)/8, $0x0000070605030100
+DATA highBitsFirst<>+1728(SB)/8, $0x0000000004030100
+DATA highBitsFirst<>+1736(SB)/8, $0x0000000704030100
+DATA highBitsFirst<>+1744(SB)/8, $0x0000000604030100
+DATA highBitsFirst<>+1752(SB)/8, $0x0000070604030100
+DATA highBitsFirst<>+1760(SB)/8, $0x0000000504030100
+DATA highBitsFirst<>+1768(SB)/8, $0x0000070504030100
+DATA highBitsFirst<>+1776(SB)/8, $0x0000060504030100
+DATA highBitsFirst<>+1784(SB)/8, $0x0007060504030100
+DATA highBitsFirst<>+1792(SB)/8, $0x0000000000020100
+DATA highBitsFirst<>+1800(SB)/8, $0x0000000007020100
+DATA highBitsFirst<>+1808(SB)/8, $0x0000000006020100
+DATA highBitsFirst<>+1816(SB)/8, $0x0000000706020100
+DATA highBitsFirst<>+1824(SB)/8, $0x0000000005020100
+DATA highBitsFirst<>+1832(SB)/8, $0x0000000705020100
+DATA highBitsFirst<>+1840(SB)/8, $0x0000000605020100
+DATA highBitsFirst<>+1848(SB)/8, $0x0000070605020100
+DATA highBitsFirst<>+1856(SB)/8, $0x0000000004020100
+DATA highBitsFirst<>+1864(SB)/8, $0x0000000704020100
+DATA highBitsFirst<>+1872(SB)/8, $0x0000000604020100
+DATA highBitsFirst<>+1880(SB)/8, $0x0000070604020100
+DATA highBitsFirst<>+1888(SB)/8, $0x0000000504020100
+DATA highBitsFirst<>+1896(SB)/8, $0x0000070504020100
+DATA highBitsFirst<>+1904(SB)/8, $0x0000060504020100
+DATA highBitsFirst<>+1912(SB)/8, $0x0007060504020100
+DATA highBitsFirst<>+1920(SB)/8, $0x0000000003020100
+DATA highBitsFirst<>+1928(SB)/8, $0x0000000703020100
+DATA highBitsFirst<>+1936(SB)/8, $0x0000000603020100
+DATA highBitsFirst<>+1944(SB)/8, $0x0000070603020100
+DATA highBitsFirst<>+1952(SB)/8, $0x0000000503020100
+DATA highBitsFirst<>+1960(SB)/8, $0x0000070503020100
+DATA highBitsFirst<>+1968(SB)/8, $0x0000060503020100
+DATA highBitsFirst<>+1976(SB)/8, $0x0007060503020100
+DATA highBitsFirst<>+1984(SB)/8, $0x0000000403020100
+DATA highBitsFirst<>+1992(SB)/8, $0x0000070403020100
+DATA highBitsFirst<>+2000(SB)/8, $0x0000060403020100
+DATA highBitsFirst<>+2008(SB)/8, $0x0007060403020100
+DATA highBitsFirst<>+2016(SB)/8, $0x0000050403020100
+DATA highBitsFirst<>+2024(SB)/8, $0x0007050403020100
+DATA highBitsFirst<>+2032(SB)/8, $0x0006050403020100
+DATA highBitsFirst<>+2040(SB)/8, $0x0706050403020100
+GLOBL highBitsFirst<>(SB), RODATA|NOPTR, $2048
+
+// func extractAVX2(dst *uint16, dense *byte) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·extractAVX2(SB), $19616-24
+	MOVQ  dense+8(FP), AX
+	LEAQ  (SP), CX
+	LEAQ  1024(SP), DX
+	XORQ  BX, BX
+	VPXOR Y0, Y0, Y0
+
+mask:
+	VPCMPEQB  (AX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, (CX)(BX*1)
+	VPCMPEQB  32(AX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, 4(CX)(BX*1)
+	VPCMPEQB  64(AX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, 8(CX)(BX*1)
+	VPCMPEQB  96(AX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, 12(CX)(BX*1)
+	ADDQ      $0x10, BX
+	CMPQ      BX, $0x00000400
+	JB        mask
+	XORQ      BX, BX
+	VPXOR     Y0, Y0, Y0
+
+top:
+	VPCMPEQB  (CX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, (DX)(BX*1)
+	VPCMPEQB  32(CX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, 4(DX)(BX*1)
+	VPCMPEQB  64(CX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, 8(DX)(BX*1)
+	VPCMPEQB  96(CX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, SI
+	NOTL      SI
+	MOVL      SI, 12(DX)(BX*1)
+	ADDQ      $0x10, BX
+	CMPQ      BX, $0x00000080
+	JB        top
+	LEAQ      1152(SP), BX
+	LEAQ      3216(SP), SI
+	MOVQ      $+128, DI
+	XORQ      R8, R8
+	XORQ      R9, R9
+	LEAQ      lowBitsFirst<>+0(SB), R10
+
+inMask:
+	MOVBQZX      (DX)(R8*1), R11
+	VMOVQ        R8, X0
+	VPBROADCASTW X0, X0
+	VPSLLW       $0x03, X0, X0
+	VPMOVZXBW    (R10)(R11*8), X1
+	VPOR         X0, X1, X1
+	VMOVDQU      X1, (BX)(R9*2)
+	POPCNTQ      R11, R11
+	ADDQ         R11, R9
+	INCQ         R8
+	CMPQ         R8, DI
+	JB           inMask
+	TESTQ        R9, R9
+	JZ           done
+	XORQ         DX, DX
+	XORQ         DI, DI
+	LEAQ         lowBitsFirst<>+0(SB), R8
+
+inDense:
+	MOVWQZX      (BX)(DX*2), R10
+	MOVBQZX      (CX)(R10*1), R10
+	VPBROADCASTW (BX)(DX*2), X0
+	VPSLLW       $0x03, X0, X0
+	VPMOVZXBW    (R8)(R10*8), X1
+	VPOR         X0, X1, X1
+	VMOVDQU      X1, (SI)(DI*2)
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	INCQ         DX
+	CMPQ         DX, R9
+	JB           inDense
+	MOVQ         dst+0(FP), CX
+	XORQ         DX, DX
+	XORQ         BX, BX
+	LEAQ         highBitsFirst<>+0(SB), R8
+
+offsets:
+	MOVWQZX      (SI)(DX*2), R9
+	MOVBQZX      (AX)(R9*1), R9
+	VPBROADCASTW (SI)(DX*2), X0
+	VPSLLW       $0x03, X0, X0
+	VPMOVZXBW    (R8)(R9*8), X1
+	VPOR         X0, X1, X1
+	VMOVDQU      X1, (CX)(BX*2)
+	POPCNTQ      R9, R9
+	ADDQ         R9, BX
+	INCQ         DX
+	CMPQ         DX, DI
+	JB           offsets
+	MOVQ         BX, R9
+
+done:
+	MOVQ R9, ret+16(FP)
+	VZEROUPPER
+	RET
+
 // func scatterBMI2(dense *byte, lists [][]uint16)
 // Requires: BMI2, CMOV, MMX+
 TEXT ·scatterBMI2(SB), $0-32
@@ -5353,6 +6091,90 @@ rest:
 	XORQ    SI, SI
 
 return:
+	VZEROUPPER
+	RET
+
+DATA laneFirsts<>+0(SB)/8, $0x0030002000100000
+DATA laneFirsts<>+8(SB)/8, $0x0070006000500040
+DATA laneFirsts<>+16(SB)/8, $0x00b000a000900080
+DATA laneFirsts<>+24(SB)/8, $0x00f000e000d000c0
+DATA laneFirsts<>+32(SB)/8, $0x0130012001100100
+DATA laneFirsts<>+40(SB)/8, $0x0170016001500140
+DATA laneFirsts<>+48(SB)/8, $0x01b001a001900180
+DATA laneFirsts<>+56(SB)/8, $0x01f001e001d001c0
+GLOBL laneFirsts<>(SB), RODATA|NOPTR, $64
+
+DATA laneLasts<>+0(SB)/8, $0x003f002f001f000f
+DATA laneLasts<>+8(SB)/8, $0x007f006f005f004f
+DATA laneLasts<>+16(SB)/8, $0x00bf00af009f008f
+DATA laneLasts<>+24(SB)/8, $0x00ff00ef00df00cf
+DATA laneLasts<>+32(SB)/8, $0x013f012f011f010f
+DATA laneLasts<>+40(SB)/8, $0x017f016f015f014f
+DATA laneLasts<>+48(SB)/8, $0x01bf01af019f018f
+DATA laneLasts<>+56(SB)/8, $0x01ff01ef01df01cf
+GLOBL laneLasts<>(SB), RODATA|NOPTR, $64
+
+DATA swapped<>+0(SB)/8, $0x0607040502030001
+DATA swapped<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+DATA swapped<>+16(SB)/8, $0x1617141512131011
+DATA swapped<>+24(SB)/8, $0x1e1f1c1d1a1b1819
+DATA swapped<>+32(SB)/8, $0x2627242522232021
+DATA swapped<>+40(SB)/8, $0x2e2f2c2d2a2b2829
+DATA swapped<>+48(SB)/8, $0x3637343532333031
+DATA swapped<>+56(SB)/8, $0x3e3f3c3d3a3b3839
+GLOBL swapped<>(SB), RODATA|NOPTR, $64
+
+// func fillAVX512(dense *byte, runs *uint16, n int)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·fillAVX512(SB), NOSPLIT, $0-24
+	MOVQ         dense+0(FP), AX
+	MOVQ         runs+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVQ         $-1, BX
+	VPBROADCASTW BX, Z3
+	VMOVDQU64    laneFirsts<>+0(SB), Z0
+	VMOVDQU64    laneLasts<>+0(SB), Z1
+	VMOVDQU64    swapped<>+0(SB), Z2
+
+run:
+	MOVWQZX      (CX), BX
+	MOVWQZX      2(CX), SI
+	MOVQ         BX, DI
+	ANDQ         $0x000001ff, DI
+	XORQ         DI, BX
+	VPBROADCASTW DI, Z4
+	VPSUBUSW     Z0, Z4, Z4
+	VPSRLVW      Z4, Z3, Z4
+	SHRQ         $0x03, BX
+	MOVQ         SI, DI
+	ANDQ         $0x000001ff, DI
+	XORQ         DI, SI
+	VPBROADCASTW DI, Z5
+	VPSUBUSW     Z5, Z1, Z5
+	VPSLLVW      Z5, Z3, Z5
+	SHRQ         $0x03, SI
+	CMPQ         BX, SI
+	JAE          last
+	VPSHUFB      Z2, Z4, Z4
+	VPORQ        (AX)(BX*1), Z4, Z4
+	VMOVDQU64    Z4, (AX)(BX*1)
+	VMOVDQA64    Z3, Z4
+
+whole:
+	ADDQ      $0x40, BX
+	CMPQ      BX, SI
+	JAE       last
+	VMOVDQU64 Z3, (AX)(BX*1)
+	JMP       whole
+
+last:
+	VPANDQ    Z4, Z5, Z5
+	VPSHUFB   Z2, Z5, Z5
+	VPORQ     (AX)(SI*1), Z5, Z5
+	VMOVDQU64 Z5, (AX)(SI*1)
+	ADDQ      $0x04, CX
+	DECQ      DX
+	JNZ       run
 	VZEROUPPER
 	RET
 

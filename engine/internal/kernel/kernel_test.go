@@ -71,13 +71,19 @@ func TestFormsHoldTheSameOffsets(t *testing.T) {
 			if scattered != *d {
 				t.Fatalf("scattering %d offsets gave another block", len(offsets))
 			}
-			p := Packed(AppendPacked(nil, d))
-			want := Shape{Count: len(offsets), UsedBytes: BlockBytes - bytes.Count(d[:], []byte{0})}
+			var runs []uint16
 			for i, offset := range offsets {
 				if i == 0 || offsets[i-1]+1 != offset {
-					want.Runs++
+					runs = append(runs, offset, offset)
 				}
+				runs[len(runs)-1] = offset
 			}
+			var filled Dense
+			if filled.Fill(runs); filled != *d {
+				t.Fatalf("filling %d runs gave another block", len(runs)/2)
+			}
+			p := Packed(AppendPacked(nil, d))
+			want := Shape{Count: len(offsets), Runs: len(runs) / 2, UsedBytes: BlockBytes - bytes.Count(d[:], []byte{0})}
 			if d.Shape() != want || d.Count() != want.Count || p.Size() != len(p) {
 				t.Fatalf("shape %+v, want %+v; packed size %d of %d", d.Shape(), want, p.Size(), len(p))
 			}

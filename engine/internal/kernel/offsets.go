@@ -19,7 +19,9 @@ func scatterPortable(d *Dense, lists [][]uint16) {
 }
 
 // Fill sets the offsets of runs, given as each one's first and last in turn.
-func (d *Dense) Fill(runs []uint16) {
+func (d *Dense) Fill(runs []uint16) { fill(d, runs) }
+
+func fillPortable(d *Dense, runs []uint16) {
 	words := (*[BlockBytes / 8]uint64)(unsafe.Pointer(d))
 	for i := 1; i < len(runs); i += 2 {
 		first, last := runs[i-1], runs[i]

@@ -17,20 +17,21 @@ type Op uint8
 
 // The generator in gen/ relies on this order.
 const (
-	Load   Op = iota // acc = x
-	And              // acc = acc & x
-	Or               // acc = acc | x
-	Xor              // acc = acc ^ x
-	AndNot           // acc = acc &^ x
-	NotAnd           // acc = x &^ acc
-	Store            // x = acc; x must be dense
+	Load    Op = iota // acc = x
+	And               // acc = acc & x
+	Or                // acc = acc | x
+	Xor               // acc = acc ^ x
+	AndNot            // acc = acc &^ x
+	NotAnd            // acc = x &^ acc
+	Store             // x = acc; x must be dense
+	tallyOp           // see TallyStep
 )
 
 // Step is one instruction of a block program.
 type Step struct {
 	code     uint64         // op*2, plus 1 for a packed operand
 	operand  unsafe.Pointer // a Dense, or the start of a Packed
-	consumed uint64         // how many of a packed operand's bytes the run has read
+	consumed uint64         // how many of a packed operand's bytes the run has read; or a tally
 	length   uint64         // of a stored operand, which the next block follows; otherwise 0
 }
 

@@ -12,6 +12,12 @@ func runNarrowAVX512(steps *uint64, n int, size int) int
 func runAVX2(steps *uint64, n int, size int) int
 
 //go:noescape
+func tallyAVX512(steps *uint64, n int, size int)
+
+//go:noescape
+func tallyAVX2(steps *uint64, n int, size int)
+
+//go:noescape
 func pairsAVX512(rows *uint64, columns *uint64, last *uint64, scratch *byte, counts *[8]uint64)
 
 //go:noescape
@@ -48,10 +54,16 @@ func uniteAVX512(blocks **[8192]byte, n int, twice *byte) int
 func extractAVX512(dst *uint16, dense *byte) int
 
 //go:noescape
+func extractAVX2(dst *uint16, dense *byte) int
+
+//go:noescape
 func scatterBMI2(dense *byte, lists [][]uint16)
 
 //go:noescape
 func scatterAVX512(dense *byte, lists [][]uint16)
+
+//go:noescape
+func fillAVX512(dense *byte, runs *uint16, n int)
 
 //go:noescape
 func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int

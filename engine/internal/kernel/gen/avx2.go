@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math/bits"
 
 	"github.com/mmcloughlin/avo/build"
@@ -9,14 +10,12 @@ import (
 )
 
 type avx2 struct {
-	sum                                       reg.VecVirtual
-	spread, bit, ones, lowNibble, nibbleCount operand.Mem
+	sum                    reg.VecVirtual
+	lowNibble, nibbleCount operand.Mem
+	shuffles               []reg.VecVirtual // for the registers that are expanded next
 }
 
 func (v *avx2) start() ([]reg.VecVirtual, int) {
-	v.spread = table("spread", func(i int) int { return i / 8 })
-	v.bit = table("bit", func(i int) int { return 1 << (i % 8) })
-	v.ones = table("ones", func(int) int { return 0xff })
 	v.lowNibble = table("lowNibble", func(int) int { return 0x0f })
 	v.nibbleCount = table("nibbleCount", func(i int) int { return bits.OnesCount(uint(i % 16)) })
 	v.sum = build.YMM()
@@ -34,33 +33,58 @@ func (*avx2) combine(op int, x operand.Op, y, dst reg.VecVirtual) {
 	}[op](x, y, dst)
 }
 
-// expand has no instruction of its own in AVX2. A prefix sum over the mask bits
-// gives each byte of a 16-byte lane the index to shuffle from.
+// expand has no instruction of its own in AVX2, and shuffles each 16-byte lane.
 func (v *avx2) expand(masks operand.Mem, bytes reg.Register, dst reg.VecVirtual) {
-	present, index, shifted := build.YMM(), build.YMM(), build.YMM()
-	build.VPBROADCASTD(masks, present)
-	build.VPSHUFB(v.spread, present, present)
-	build.VPAND(v.bit, present, present)
-	build.VPCMPEQB(v.bit, present, present)
-	build.VMOVDQA(present, index)
-	for by := 1; by < 16; by *= 2 {
-		build.VPSLLDQ(operand.U8(by), index, shifted)
-		build.VPADDB(shifted, index, index)
+	if len(v.shuffles) == 0 {
+		v.shuffles = v.shufflesFor(masks)
 	}
-	// The sum is negative, so inverting it gives the rank; absent bytes get
-	// 0xff, which the shuffle turns into zero.
-	build.VPAND(present, index, index)
-	build.VPXOR(v.ones, index, index)
-
 	used := build.GP64()
 	build.MOVWQZX(masks, used)
 	build.POPCNTQ(used, used)
 	build.VBROADCASTI128(at(bytes, 0), dst)
 	build.VINSERTI128(operand.U8(1), indexed(bytes, used, 1), dst, dst)
-	build.VPSHUFB(index, dst, dst)
-	build.MOVLQZX(masks, used)
-	build.POPCNTQ(used, used)
+	build.VPSHUFB(v.shuffles[0], dst, dst)
+	build.POPCNTL(masks, used.As32())
 	build.ADDQ(used, bytes)
+	v.shuffles = v.shuffles[1:]
+}
+
+// shufflesFor turns 16 bytes of masks into the shuffles for four registers. It
+// works on nibbles, which tables can look up, and spreads them out only at the end.
+func (v *avx2) shufflesFor(masks operand.Mem) []reg.VecVirtual {
+	const absent = 0x80 // a shuffle turns it into zero
+	// Each lane takes its half of every register's mask, a byte to a word.
+	halves := table("maskHalves", func(i int) int { return i%16/4*4 + i/16%2*2 + i/2%2 + i%2*absent })
+	nibbles, before := build.YMM(), build.YMM()
+	build.VBROADCASTI128(masks, nibbles)
+	build.VPSHUFB(halves, nibbles, nibbles)
+	build.VPSLLW(operand.U8(4), nibbles, before)
+	build.VPOR(before, nibbles, nibbles)
+	build.VPAND(v.lowNibble, nibbles, nibbles)
+	lookUp := func(table operand.Mem, dst reg.VecVirtual) {
+		build.VMOVDQU(table, dst)
+		build.VPSHUFB(nibbles, dst, dst)
+	}
+	// The product adds up the counts of the nibbles before each, among its four.
+	lookUp(v.nibbleCount, before)
+	build.VPMULLD(table("earlierBytes", func(i int) int { return min(i%4, 1) }), before, before)
+	ranks := registers(4, build.YMM)
+	for bit, rank := range ranks {
+		lookUp(table(fmt.Sprint("rankOfBit", bit), func(i int) int {
+			return bits.OnesCount(uint(i%(1<<bit))) + (1-i>>bit&1)*absent
+		}), rank)
+		build.VPADDB(before, rank, rank)
+	}
+	pairs, shuffles := registers(4, build.YMM), registers(4, build.YMM)
+	for i := range 2 {
+		build.VPUNPCKLBW(ranks[2*i+1], ranks[2*i], pairs[i])
+		build.VPUNPCKHBW(ranks[2*i+1], ranks[2*i], pairs[2+i])
+	}
+	for i := 0; i < 4; i += 2 {
+		build.VPUNPCKLWD(pairs[i+1], pairs[i], shuffles[i])
+		build.VPUNPCKHWD(pairs[i+1], pairs[i], shuffles[i+1])
+	}
+	return shuffles
 }
 
 func (v *avx2) tally(acc []reg.VecVirtual) {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"sync"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -45,4 +43,4 @@ func framed(name, signature string) {
 }
 
 // ranks is a line of 16-bit numbers from zero up.
-var ranks = sync.OnceValue(func() operand.Mem { return table("ranks", func(i int) int { return i / 2 * (1 - i%2) }) })
+func ranks() operand.Mem { return table("ranks", func(i int) int { return i / 2 * (1 - i%2) }) }

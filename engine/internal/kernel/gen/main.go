@@ -20,6 +20,8 @@ func main() {
 	run("runWideAVX512", &avx512{lines: 16}, 3072)
 	run("runNarrowAVX512", &avx512{lines: 4}, 2048)
 	run("runAVX2", &avx2{}, 2048)
+	tally("tallyAVX512", &avx512{lines: 16})
+	tally("tallyAVX2", &avx2{})
 	pairs()
 	products()
 	transpose()
@@ -32,8 +34,10 @@ func main() {
 	shape()
 	unite()
 	extract()
+	extractByLevels()
 	scatter()
 	scatterStaged()
+	fill()
 	match()
 	sieve()
 	prefetchOffsets()
@@ -70,14 +74,22 @@ func indexed(base, index reg.Register, scale uint8) operand.Mem {
 func to(label string) operand.LabelRef { return operand.LabelRef(label) }
 
 // table declares 64 constant bytes.
-func table(name string, value func(i int) int) operand.Mem {
-	global := build.GLOBL(name, build.RODATA|build.NOPTR)
-	for start := 0; start < lineBytes; start += 8 {
+func table(name string, value func(i int) int) operand.Mem { return longTable(name, lineBytes, value) }
+
+var tables = map[string]operand.Mem{}
+
+// longTable declares constant bytes, unless that name has been declared.
+func longTable(name string, size int, value func(i int) int) operand.Mem {
+	if global, ok := tables[name]; ok {
+		return global
+	}
+	tables[name] = build.GLOBL(name, build.RODATA|build.NOPTR)
+	for start := 0; start < size; start += 8 {
 		var word [8]byte
 		for i := range word {
 			word[i] = byte(value(start + i))
 		}
 		build.DATA(start, operand.U64(binary.LittleEndian.Uint64(word[:])))
 	}
-	return global
+	return tables[name]
 }

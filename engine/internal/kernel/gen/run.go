@@ -17,6 +17,7 @@ const (
 	opAndNot
 	opNotAnd
 	opStore
+	opTally
 
 	stepOperand  = 8
 	stepConsumed = 16
@@ -38,6 +39,7 @@ type vectors interface {
 	// combine applies and, or, xor or notAnd.
 	combine(op int, x operand.Op, y, dst reg.VecVirtual)
 	// expand unpacks one register's worth, and moves bytes past what it read.
+	// It is called for the accumulator's registers in order.
 	expand(masks operand.Mem, bytes reg.Register, dst reg.VecVirtual)
 	temporary() reg.VecVirtual
 	// tally adds the accumulator's bits to the total, which total returns.
@@ -50,69 +52,90 @@ type interpreter struct {
 	vectors
 	acc        []reg.VecVirtual
 	width      int
-	denseAhead int          // how far ahead a dense input is prefetched
+	denseAhead int          // how far ahead a dense input is prefetched, if at all
 	step, tile reg.Register // the current Step, and the tile's byte offset
-	end        reg.Register // just past the last Step
+	first, end reg.Register // the first Step, and just past the last
 }
 
 func run(name string, v vectors, denseAhead int) {
 	function(name, "func(steps *uint64, n, size int) int")
-	steps, size := param("steps"), param("size")
-	in := interpreter{vectors: v, denseAhead: denseAhead, step: build.GP64(), tile: zeroed(), end: param("n")}
-	build.IMUL3Q(operand.U8(stepSize), in.end, in.end)
-	build.ADDQ(steps, in.end)
-	in.acc, in.width = v.start()
-	for _, acc := range in.acc {
-		v.combine(opXor, v.total(), v.total(), acc)
-	}
-
-	build.Label("tile")
-	build.MOVQ(steps, in.step)
-	build.Label("step")
-	code, src := build.GP64(), build.GP64()
-	build.MOVQ(at(in.step, 0), code)
-	build.MOVQ(at(in.step, stepOperand), src)
-	in.dispatch(code, src, 0, opStore*2+1)
-
-	build.Label("tally")
-	v.tally(in.acc)
-	build.ADDQ(operand.U32(len(in.acc)*in.width), in.tile)
-	build.CMPQ(in.tile, size)
-	build.JB(to("tile"))
-
+	in := newInterpreter(v, denseAhead)
+	in.loop(opStore*2+1, 1, func() { v.tally(in.acc) })
 	build.Store(sumLanes(v.total(), in.width), build.ReturnIndex(0))
 	build.VZEROUPPER()
 	build.RET()
 }
 
+// tally is run for dense operands that are in the cache, with steps that count.
+func tally(name string, v vectors) {
+	function(name, "func(steps *uint64, n, size int)")
+	newInterpreter(v, 0).loop(opTally+1, 2, func() {})
+	build.VZEROUPPER()
+	build.RET()
+}
+
+func newInterpreter(v vectors, denseAhead int) interpreter {
+	in := interpreter{vectors: v, denseAhead: denseAhead, first: param("steps"), step: build.GP64(), tile: zeroed(), end: param("n")}
+	build.IMUL3Q(operand.U8(stepSize), in.end, in.end)
+	build.ADDQ(in.first, in.end)
+	in.acc, in.width = v.start()
+	for _, acc := range in.acc {
+		v.combine(opXor, v.total(), v.total(), acc)
+	}
+	return in
+}
+
+// loop handles that many codes, from zero in strides.
+func (in interpreter) loop(codes, stride int, afterTile func()) {
+	size := param("size")
+	build.Label("tile")
+	build.MOVQ(in.first, in.step)
+	build.Label("step")
+	code, src := build.GP64(), build.GP64()
+	build.MOVQ(at(in.step, 0), code)
+	build.MOVQ(at(in.step, stepOperand), src)
+	in.dispatch(code, src, 0, codes*stride, stride)
+
+	build.Label("ran")
+	afterTile()
+	build.ADDQ(operand.U32(len(in.acc)*in.width), in.tile)
+	build.CMPQ(in.tile, size)
+	build.JB(to("tile"))
+}
+
 // dispatch branches to the body for each code from low up to high.
-func (in interpreter) dispatch(code, src reg.Register, low, high int) {
-	if high-low > 1 {
-		middle := (low + high) / 2
+func (in interpreter) dispatch(code, src reg.Register, low, high, stride int) {
+	if high-low > stride {
+		middle := (low + high) / 2 / stride * stride
 		label := fmt.Sprintf("from%d", middle)
 		build.CMPQ(code, operand.U8(middle))
 		build.JAE(to(label))
-		in.dispatch(code, src, low, middle)
+		in.dispatch(code, src, low, middle, stride)
 		build.Label(label)
-		in.dispatch(code, src, middle, high)
+		in.dispatch(code, src, middle, high, stride)
 		return
 	}
-	if low%2 == 0 {
+	switch {
+	case low/2 == opTally:
+		in.combine(opXor, in.total(), in.total(), in.total())
+		in.tally(in.acc)
+		build.ADDQ(sumLanes(in.total(), in.width), at(in.step, stepConsumed))
+	case low%2 == 0:
 		in.dense(low/2, src)
-	} else {
+	default:
 		in.packed(low/2, src)
 	}
 	build.ADDQ(operand.U8(stepSize), in.step)
 	build.CMPQ(in.step, in.end)
 	build.JB(to("step"))
-	build.JMP(to("tally"))
+	build.JMP(to("ran"))
 }
 
 func (in interpreter) dense(op int, src reg.Register) {
 	build.ADDQ(in.tile, src)
 	for i, acc := range in.acc {
 		x := at(src, i*in.width)
-		if op != opStore && x.Disp%lineBytes == 0 {
+		if op != opStore && in.denseAhead > 0 && x.Disp%lineBytes == 0 {
 			build.PREFETCHT1(x.Offset(in.denseAhead))
 		}
 		switch op {
