@@ -41,7 +41,7 @@ func (m *Memory) Count(ctx context.Context, x *exec.Executor, key string, p *pla
 	}
 	reused := false
 	if old := m.Get(key); old != nil && old.formula == o.Formula {
-		count, reused, err = old.update(ctx, x, o, 1+int(p.Bytes/bytesPerLookup)/len(o.Leaves))
+		count, reused, err = old.update(ctx, p.Root, o.Leaves, 1+int(p.Bytes/bytesPerLookup)/len(o.Leaves))
 	}
 	if !reused && err == nil {
 		count, err = x.Count(ctx, p, nil)
@@ -58,45 +58,21 @@ func (m *Memory) Count(ctx context.Context, x *exec.Executor, key string, p *pla
 	return count, nil
 }
 
-// update returns the count over the outline's leaves, unless more than limit
+// update returns the count of a root over these leaves, unless more than limit
 // users have changed.
-func (r *result) update(ctx context.Context, x *exec.Executor, o *plan.Outline, limit int) (count uint64, ok bool, err error) {
-	flipped := make([][]uint64, len(o.Leaves))
-	var changed []uint64
-	for i, leaf := range o.Leaves {
-		if flipped[i], ok = leaf.FlippedSince(r.leaves[i], limit-len(changed)); !ok {
+func (r *result) update(ctx context.Context, root *plan.Node, leaves []*bitmap.Bitmap, limit int) (count uint64, ok bool, err error) {
+	c := change{ctx: ctx, flipped: make(map[*bitmap.Bitmap][]uint64, len(leaves)), shared: map[*plan.Node][]answer{}}
+	for i, leaf := range leaves {
+		flipped, ok := leaf.FlippedSince(r.leaves[i], limit-len(c.users))
+		if !ok {
 			return 0, false, nil
 		}
-		changed = append(changed, flipped[i]...)
+		c.flipped[leaf], c.users = flipped, append(c.users, flipped...)
 	}
-	if len(changed) == 0 {
-		return r.count, true, nil
+	slices.Sort(c.users)
+	c.users, count = slices.Compact(c.users), r.count
+	for _, a := range c.ask(root, c.users) {
+		count += uint64(a/now) - uint64(a&then)
 	}
-	slices.Sort(changed)
-	changed = slices.Compact(changed)
-
-	// The changed users, numbered from zero, make two tiny databases.
-	then, now := make([]*bitmap.Bitmap, len(o.Leaves)), make([]*bitmap.Bitmap, len(o.Leaves))
-	for i, leaf := range o.Leaves {
-		var had, has []uint64
-		for user, holds := range leaf.HasEach(changed) {
-			held := holds
-			if len(flipped[i]) > 0 && flipped[i][0] == changed[user] {
-				held, flipped[i] = !holds, flipped[i][1:]
-			}
-			if held {
-				had = append(had, uint64(user))
-			}
-			if holds {
-				has = append(has, uint64(user))
-			}
-		}
-		then[i], now[i] = bitmap.FromSorted(bitmap.AutoLayout, had), bitmap.FromSorted(bitmap.AutoLayout, has)
-	}
-	before, err := x.Count(ctx, o.Over(then), nil)
-	if err != nil {
-		return 0, false, err
-	}
-	after, err := x.Count(ctx, o.Over(now), nil)
-	return r.count + after - before, true, err
+	return count, true, ctx.Err()
 }
