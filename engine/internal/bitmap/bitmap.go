@@ -59,6 +59,14 @@ func (b *Bitmap) Count() uint64 { return b.count }
 // Size returns how many bytes its data takes when loaded.
 func (b *Bitmap) Size() uint64 { return b.size }
 
+// Rows returns how many blocks are stored, or where they are thin, how many positions.
+func (b *Bitmap) Rows() (rows uint64) {
+	for _, e := range b.extents {
+		rows += uint64(e.rows)
+	}
+	return rows
+}
+
 // IsSmall reports whether the bitmap has few positions, in blocks that scatter.
 func (b *Bitmap) IsSmall() bool {
 	return b.count < 1<<15 && !slices.ContainsFunc(b.extents, func(e *extent) bool { return e.forms >= 1<<Packed })

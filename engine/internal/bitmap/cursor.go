@@ -155,6 +155,17 @@ func (c *Cursor) Uniform(form Form) bool {
 	return c.stored == 0xffff && c.forms == 1<<form && len(c.edits) == 0
 }
 
+// Runs returns about how many runs the current chunk has, if it has that form
+// and none that is scanned in place. Otherwise it returns zero.
+func (c *Cursor) Runs() int {
+	if c.stored == 0 || c.forms&^(1<<Array) != 1<<Runs {
+		return 0
+	}
+	var last Block
+	c.body.block(c.end-1, &last)
+	return (int(c.body.places[c.end-1]/8-c.body.places[c.start]/8) + len(last.data)) / 4
+}
+
 // Data returns the bytes from the start of the current chunk on.
 func (c *Cursor) Data() []byte { return c.body.data[c.body.places[c.start]/8:] }
 

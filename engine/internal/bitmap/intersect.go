@@ -28,8 +28,15 @@ type Pair struct {
 	x, y extent // if each has just one
 }
 
-// NewPair pairs two bitmaps.
+// pairBytes bounds the smaller of a pair. Past it, a plan's choice of kernels
+// and its second core gain more than they cost.
+const pairBytes = 32 << 10
+
+// NewPair pairs two bitmaps, or returns the zero Pair if neither is small.
 func NewPair(a, b *Bitmap) Pair {
+	if min(a.size, b.size) > pairBytes {
+		return Pair{}
+	}
 	p := Pair{A: a, B: b}
 	if len(a.extents) == 1 && len(b.extents) == 1 {
 		p.x, p.y = *a.extents[0], *b.extents[0]

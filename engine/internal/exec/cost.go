@@ -17,7 +17,9 @@ const (
 	scanCost    = 300 // of a dense or packed block
 	scratchCost = 100 // to clear and read the block that an array is scattered into
 	scatterCost = 0.5 // for each of the array's users
+	fillCost    = 3   // for each run
 	listCost    = 150 // to find who is in a scanned block
+	unrollCost  = 1   // for each user that is listed from a run
 	listedCost  = 3   // for each of them
 
 	visitCost = 30  // to probe a block at all
@@ -41,7 +43,11 @@ func (w *worker) head(s *state) (terms, limit int) {
 	var best float64
 	for i := 1; i < len(s.live); i++ {
 		fromHere := -listCost - listedCost*candidates
-		if i == 1 && s.live[0].Op == plan.Leaf && candidates <= arrayUsers {
+		switch runs := w.runsPerBlock(s.live[0].Node); {
+		case i > 1 || s.live[0].Op != plan.Leaf:
+		case runs > 0:
+			fromHere = scratchCost - unrollCost*candidates
+		case candidates <= arrayUsers:
 			fromHere = scratchCost + scatterCost*candidates
 		}
 		if (terms == 0 || fromHere > best) && candidates*blocks <= maxCandidates {
@@ -63,6 +69,12 @@ func (w *worker) perBlock(n *plan.Node) float64 {
 	return s.users / float64(bits.OnesCount16(s.mask))
 }
 
+// runsPerBlock is zero for all but a leaf that is held as runs here.
+func (w *worker) runsPerBlock(n *plan.Node) float64 {
+	s := &w.states[n.Index]
+	return float64(s.cursor.Runs()) / float64(bits.OnesCount16(s.mask))
+}
+
 // saving returns how much quicker it is to probe a node for some candidates than to scan it.
 func (w *worker) saving(n *plan.Node, candidates float64) float64 {
 	inputs := 1.0
@@ -70,7 +82,9 @@ func (w *worker) saving(n *plan.Node, candidates float64) float64 {
 		inputs = float64(max(1, len(w.states[n.Index].live)))
 	}
 	saved := -visitCost - probeCost*candidates
-	if users := w.perBlock(n) / inputs; users <= arrayUsers {
+	if runs := w.runsPerBlock(n); runs > 0 {
+		saved += scratchCost + (fillCost-2*matchCost)*runs
+	} else if users := w.perBlock(n) / inputs; users <= arrayUsers {
 		saved += scratchCost + (scatterCost-matchCost)*users
 	} else {
 		saved += scanCost - linesCost*candidates/(candidates+100)

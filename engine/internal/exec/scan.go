@@ -88,11 +88,24 @@ func (w *worker) apply(op kernel.Op, n *plan.Node) {
 	default:
 		before := w.program.save()
 		w.apply(kernel.Load, n)
-		if op == kernel.AndNot {
-			op = kernel.NotAnd
-		}
-		w.program.consume(op, before)
+		w.program.consume(swapped(op), before)
 	}
+}
+
+// joining returns the op that applies a later term of a node.
+func joining(op plan.Op, excluded bool) kernel.Op {
+	if excluded {
+		return kernel.AndNot
+	}
+	return [...]kernel.Op{plan.And: kernel.And, plan.Or: kernel.Or, plan.Xor: kernel.Xor}[op]
+}
+
+// swapped returns the op for when the accumulator and the operand change places.
+func swapped(op kernel.Op) kernel.Op {
+	if op == kernel.AndNot {
+		return kernel.NotAnd
+	}
+	return op
 }
 
 func (w *worker) applyReady(op kernel.Op, n *plan.Node) {
@@ -137,14 +150,11 @@ func (w *worker) combine(op plan.Op, terms []input, arrays [][]uint16) {
 	}
 	loaded := first >= 0
 	next := func(excluded bool) kernel.Op {
-		switch {
-		case !loaded:
+		if !loaded {
 			loaded = true
 			return kernel.Load
-		case excluded:
-			return kernel.AndNot
 		}
-		return [...]kernel.Op{plan.And: kernel.And, plan.Or: kernel.Or, plan.Xor: kernel.Xor}[op]
+		return joining(op, excluded)
 	}
 	// The sparse terms of an OR, or those that an AND excludes, share one block.
 	var sparse *kernel.Dense

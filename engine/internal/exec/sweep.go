@@ -74,25 +74,6 @@ func (f *frame) survey(chunk uint32, due *agenda, roots *[bitmap.ChunkBlocks][]i
 	}
 }
 
-// sizes adds up each root's users.
-type sizes []uint64
-
-func (s sizes) take(f *frame) {
-	for _, r := range f.roots {
-		s[r] += uint64(f.count(int(r)))
-	}
-}
-
-// Counts returns the count of each term of a plan for counts.
-func (x *Executor) Counts(ctx context.Context, p *plan.Shared) ([]uint64, error) {
-	parts, err := sweep(ctx, x, p, anyCrew, func() sizes { return make(sizes, len(p.Roots)) })
-	counts := merged(parts, func(s sizes) []uint64 { return s })
-	for i, c := range p.Countings {
-		counts[i] = uint64(c.Base + c.Factor*int64(counts[i]))
-	}
-	return counts, err
-}
-
 // merged adds the sinks' counts into those of the first.
 func merged[S sink, N uint32 | uint64](sinks []S, counts func(S) []N) []N {
 	total := counts(sinks[0])
