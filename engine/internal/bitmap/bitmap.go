@@ -38,6 +38,7 @@ type Bitmap struct {
 	extents []*extent // in order; no two share a chunk
 	count   uint64
 	size    uint64
+	work    uint64
 	layout  Layout
 }
 
@@ -49,6 +50,7 @@ func newBitmap(layout Layout, extents []*extent) *Bitmap {
 	for _, e := range extents {
 		b.count += e.count
 		b.size += uint64(e.base.Size() + 8*len(e.edits))
+		b.work += e.work()
 	}
 	return b
 }
@@ -58,6 +60,19 @@ func (b *Bitmap) Count() uint64 { return b.count }
 
 // Size returns how many bytes its data takes when loaded.
 func (b *Bitmap) Size() uint64 { return b.size }
+
+// Work returns how many bytes of dense blocks take as long to scan as the bitmap.
+func (b *Bitmap) Work() uint64 { return b.work }
+
+// work counts a visit to each block, and for arrays and runs, setting their bits.
+func (e *extent) work() uint64 {
+	const visit, spread = 2 << 10, 8
+	size := uint64(e.base.Size())
+	if e.forms < 1<<Packed {
+		size *= spread
+	}
+	return size + visit*uint64(min(e.rows, e.last-e.first+1))
+}
 
 // Rows returns how many blocks are stored, or where they are thin, how many positions.
 func (b *Bitmap) Rows() (rows uint64) {

@@ -43,7 +43,7 @@ const wakeTime = 200 * time.Microsecond
 // run does a job with up to that many goroutines.
 func (x *Executor) run(ctx context.Context, p *plan.Plan, most int, j job) error {
 	c := &crew{ctx: ctx, job: j, endChunk: p.EndChunk}
-	if p.Bytes >= plan.SmallBytes || x.strategy != Planned {
+	if p.Work >= plan.SmallBytes || x.strategy != Planned {
 		c.helpers = max(0, min(most-1, cap(x.spare), int(p.EndChunk)-1))
 	}
 	if helpers := min(c.helpers, len(x.spare)); helpers > 0 {

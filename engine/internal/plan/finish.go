@@ -27,23 +27,26 @@ func (a *algebra) finish(root Term) *Plan {
 	return p
 }
 
-// SmallBytes is the input below which a count is over before a second core wakes.
+// SmallBytes is the Work below which a count is over before a second core wakes.
 const SmallBytes = 512 << 10
 
-// filterBytes stands for the work of a filter, which is enough for every core.
-const filterBytes = SmallBytes
+// weigh adds what a node reads. A filter is enough work for every core.
+func (p *Plan) weigh(n *Node) {
+	switch n.Op {
+	case Leaf:
+		p.Bytes, p.Work = p.Bytes+n.Bitmap.Size(), p.Work+n.Bitmap.Work()
+	case Filter:
+		p.Bytes, p.Work = p.Bytes+SmallBytes, p.Work+SmallBytes
+	}
+}
 
 func (p *Plan) visit(n *Node) {
 	if n.Shared = n.used; n.used {
 		return
 	}
 	n.used = true
-	if n.Op == Leaf {
-		p.Bytes += n.Bitmap.Size()
+	if p.weigh(n); n.Op == Leaf {
 		p.EndChunk = max(p.EndChunk, n.Bitmap.EndChunk())
-	}
-	if n.Op == Filter {
-		p.Bytes += filterBytes
 	}
 	for _, t := range n.Terms {
 		p.visit(t.Node)

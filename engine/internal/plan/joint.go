@@ -137,12 +137,7 @@ func (j *Joint) finish(p *Shared) *Shared {
 		}
 	}
 	for _, n := range order {
-		switch {
-		case n.Op == Leaf:
-			p.Bytes += n.Bitmap.Size()
-		case n.Op == Filter:
-			p.Bytes += filterBytes
-		case n.Op <= Xor && common[n.Index]:
+		if p.weigh(n); n.Op != Leaf && n.Op <= Xor && common[n.Index] {
 			p.Common = append(p.Common, n)
 		}
 	}

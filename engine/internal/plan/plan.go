@@ -88,6 +88,8 @@ type Plan struct {
 	Size int
 	// Bytes is the size of the bitmaps that counting may read.
 	Bytes uint64
+	// Work is how many bytes of dense blocks would take as long as those.
+	Work uint64
 	// EndChunk is a chunk from which on every node is empty.
 	EndChunk uint32
 
