@@ -12,9 +12,6 @@ import (
 type Outline struct {
 	Formula string
 	Leaves  []*bitmap.Bitmap
-
-	nodes []*Node // each after its terms, and the root last
-	bound int     // more than any node's Index
 }
 
 // Outline returns nil for a plan with a filter, which reads more than its leaves.
@@ -30,9 +27,9 @@ func (p *Plan) Outline() *Outline {
 		}
 	}
 	collect(p.Root)
-	o := &Outline{nodes: slices.DeleteFunc(byIndex, func(n *Node) bool { return n == nil }), bound: p.Nodes}
+	o := new(Outline)
 	var formula []byte
-	for _, n := range o.nodes {
+	for _, n := range slices.DeleteFunc(byIndex, func(n *Node) bool { return n == nil }) {
 		terms := n.Terms
 		switch n.Op {
 		case Filter:
@@ -52,23 +49,4 @@ func (p *Plan) Outline() *Outline {
 	}
 	o.Formula = string(formula)
 	return o
-}
-
-// Over plans the count of the formula over other leaves.
-func (o *Outline) Over(leaves []*bitmap.Bitmap) *Plan {
-	p, copies := &Plan{Nodes: o.bound}, make([]*Node, o.bound)
-	for _, n := range o.nodes {
-		c := *n
-		c.Piled = false // the other leaves may not be small
-		if c.Terms, c.used = slices.Clone(n.Terms), false; c.Op == Leaf {
-			c.Bitmap, leaves = leaves[0], leaves[1:]
-		}
-		for i, t := range c.Terms {
-			c.Terms[i].Node = copies[t.Index]
-		}
-		copies[n.Index], p.Root = &c, &c
-	}
-	p.Counting = Counting{Factor: 1, Node: p.Root}
-	p.visit(p.Root)
-	return p
 }
