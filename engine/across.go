@@ -1,33 +1,11 @@
 package engine
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
-	"encoding/json"
 	"errors"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/throngdb/throng/engine/internal/object"
 )
-
-// inquiry is what one shard is asked. Only Asks says which fields count.
-type inquiry struct {
-	Asks        string
-	Caller      caller            `json:",omitzero"`
-	Query       Query             `json:",omitzero"`
-	Texts       []string          `json:",omitzero"` // expressions, IDs or names
-	Limit       int               `json:",omitzero"`
-	Key         uint32            `json:",omitzero"`
-	Offsets     []byte            `json:",omitzero"`
-	Place       storedPlace       `json:",omitzero"`
-	Breakdown   *BreakdownOptions `json:",omitzero"`
-	Retention   *RetentionOptions `json:",omitzero"`
-	Commands    []TagCommand      `json:",omitzero"`
-	Now         int64             `json:",omitzero"`
-	PooledSoFar [][]byte          `json:",omitzero"`
-}
 
 // isSpread reports whether other shards hold parts of what is asked of v.
 func (v *Version) isSpread() bool { return v.catalog.Shard != nil && !v.isAlone }
@@ -42,47 +20,48 @@ func (s *Segment) asking(what string) inquiry {
 
 // ask returns one shard's answer.
 func ask[Answer any](ctx context.Context, v *Version, shard int, q inquiry) (answer Answer, _ error) {
-	q.Caller = callerOf(v.catalog.Scope())
-	question, err := json.Marshal(q)
+	r := v.db.replica
+	if shard == r.shard.Index {
+		return askOwn[Answer](ctx, v, &q)
+	}
+	question, err := q.encode(v.catalog.Scope())
 	if err != nil {
 		return answer, err
 	}
-	var data []byte
-	if r := v.db.replica; shard == r.shard.Index {
-		data, err = v.answer(ctx, &q)
-	} else {
-		data, err = r.options.Cluster.Ask(ctx, shard, v.number, question)
-	}
+	data, err := r.options.Cluster.Ask(ctx, shard, v.number, question)
 	if err != nil {
 		return answer, err
-	} else if data[0] == refusedMark {
-		return answer, decodeRefusal(data[1:])
 	}
-	err = gob.NewDecoder(bytes.NewReader(data[1:])).Decode(&answer)
-	return answer, err
+	return decodeAnswer[Answer](data)
+}
+
+// askOwn gives a copy, as another shard would, so that it may be merged into.
+func askOwn[Answer any](ctx context.Context, v *Version, q *inquiry) (answer Answer, _ error) {
+	data, err := v.answer(ctx, q)
+	if err != nil {
+		return answer, err
+	}
+	return decodeAnswer[Answer](data)
 }
 
 // askAll returns every shard's answer.
 func askAll[Answer any](ctx context.Context, v *Version, q inquiry) ([]Answer, error) {
-	answers, own := make([]Answer, v.catalog.Shard.Count), v.catalog.Shard.Index
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	others, othersCtx := errgroup.WithContext(ctx)
-	for shard := range answers {
-		if shard != own {
-			others.Go(func() (err error) {
-				answers[shard], err = ask[Answer](othersCtx, v, shard, q)
-				return err
-			})
-		}
-	}
-	var err error
-	if answers[own], err = ask[Answer](ctx, v, own, q); err != nil {
-		cancel()
-		_ = others.Wait()
+	question, err := q.encode(v.catalog.Scope())
+	if err != nil {
 		return nil, err
 	}
-	return answers, others.Wait()
+	r := v.db.replica
+	answers := make([]Answer, r.shard.Count)
+	others, err := r.options.Cluster.AskAll(ctx, v.number, question, func() (err error) {
+		answers[r.shard.Index], err = askOwn[Answer](ctx, v, &q)
+		return err
+	})
+	for shard := 0; err == nil && shard < len(others); shard++ {
+		if shard != r.shard.Index {
+			answers[shard], err = decodeAnswer[Answer](others[shard])
+		}
+	}
+	return answers, err
 }
 
 // merged folds every shard's answer into one.
@@ -98,20 +77,14 @@ func merged[Answer any](ctx context.Context, v *Version, q inquiry, merge func(a
 	return all, nil
 }
 
-// An answer starts with one of these.
-const (
-	answeredMark = iota
-	refusedMark
-)
-
 // Answer answers another node's question about a version that the replica has
 // reached. An error means that this replica cannot, though another may.
 func (r *Replica) Answer(ctx context.Context, version uint64, question []byte) ([]byte, error) {
-	var q inquiry
-	if err := json.Unmarshal(question, &q); err != nil {
+	q, asker, err := decodeInquiry(question)
+	if err != nil {
 		return nil, err
 	}
-	scope, err := r.scope(q.Caller)
+	scope, err := r.scope(asker)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +92,7 @@ func (r *Replica) Answer(ctx context.Context, version uint64, question []byte) (
 	if err != nil {
 		return nil, err
 	}
-	return v.Within(scope).answer(ctx, &q)
+	return v.Within(scope).answer(ctx, q)
 }
 
 func (r *Replica) at(version uint64) (*Version, error) {
@@ -135,14 +108,7 @@ func (v *Version) answer(ctx context.Context, q *inquiry) ([]byte, error) {
 	if errors.Is(err, errPooled) {
 		answer, err = p.part, nil
 	}
-	if refusal := encodeRefusal(err); refusal != nil {
-		return append([]byte{refusedMark}, refusal...), nil
-	} else if err != nil {
-		return nil, err
-	}
-	out := bytes.NewBuffer([]byte{answeredMark})
-	err = gob.NewEncoder(out).Encode(answer)
-	return out.Bytes(), err
+	return encodeAnswer(answer, err)
 }
 
 // alone returns the view of v that knows nothing of other shards.
@@ -169,6 +135,7 @@ const (
 	allCounts        = "counts"
 	allOverlaps      = "overlap"
 	userProfile      = "profile"
+	savedMistakes    = "mistakes"
 	completion       = "complete"
 	namesTally       = "tally"
 	entryOutline     = "outline"
@@ -187,6 +154,8 @@ func (v *Version) answerAlone(ctx context.Context, q *inquiry) (_ any, err error
 		return v.Overlap(ctx, q.Texts, q.Query.AsOf)
 	case userProfile:
 		return v.Profile(ctx, q.Texts[0], q.Query.AsOf)
+	case savedMistakes:
+		return v.savedMistakesAlone(ctx, q.Query.AsOf)
 	case completion:
 		return v.Complete(ctx, q.Texts[0], q.Limit)
 	case namesTally:

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/grammar"
 )
 
 func sum(a, b uint64) uint64 { return a + b }
@@ -18,6 +20,45 @@ func sum(a, b uint64) uint64 { return a + b }
 func askOwner[Answer any](ctx context.Context, v *Version, id string, q inquiry) (Answer, error) {
 	q.Texts = []string{id}
 	return ask[Answer](ctx, v, v.catalog.Shard.Owner(bitmap.Key(v.catalog.Positions(q.Texts)[0])), q)
+}
+
+// profileAcross has all shards plan the saved segments, since some mistakes show
+// only where the values are.
+func (v *Version) profileAcross(ctx context.Context, id, asOf string) (Profile, error) {
+	p, err := askOwner[Profile](ctx, v, id, inquiry{Asks: userProfile, Query: Query{AsOf: asOf}})
+	saved := slices.Collect(v.catalog.Saved.After(""))
+	if err != nil || len(saved) == 0 {
+		return p, err
+	}
+	mistakes, err := mergedOn(ctx, v, savedMistakes, nil, asOf, func(all, more []string) []string {
+		for i := range all {
+			all[i] = cmp.Or(all[i], more[i])
+		}
+		return all
+	})
+	p.Warnings = nil
+	for i, mistake := range mistakes {
+		if mistake != "" {
+			p.Warnings = append(p.Warnings, untested(saved[i], mistake))
+			p.Segments = slices.DeleteFunc(p.Segments, func(name string) bool { return name == saved[i].Name })
+		}
+	}
+	return p, err
+}
+
+// savedMistakesAlone returns a message or "" for each saved segment.
+func (v *Version) savedMistakesAlone(ctx context.Context, asOf string) (messages []string, _ error) {
+	for e := range v.catalog.Saved.After("") {
+		_, err := v.SegmentContext(ctx, Query{reference(e), asOf})
+		if mistake, ok := errors.AsType[*grammar.Error](err); ok {
+			messages = append(messages, mistake.Message)
+		} else if err != nil {
+			return nil, err
+		} else {
+			messages = append(messages, "")
+		}
+	}
+	return messages, nil
 }
 
 // mergedOn is merged for some expressions and an as-of day.

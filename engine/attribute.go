@@ -102,7 +102,7 @@ func (s Set) revise(c *catalog.Catalog, e *catalog.Entry) (*catalog.Revision, []
 		return nil, nil, errorf(ErrInvalid, "%q is %v, which takes a value such as %s, not %.40q", e.Name, e.Kind, example, s.Value)
 	}
 	var cell catalog.Cell
-	texts, err := column.cells(1, e.Attribute.Texts, c.Zone, func(_ int, c catalog.Cell) { cell = c })
+	texts, err := column.cells(1, e.Attribute.Texts, c.WritingZone(), func(_ int, c catalog.Cell) { cell = c })
 	if err != nil {
 		return nil, nil, err
 	}

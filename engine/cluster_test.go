@@ -19,7 +19,7 @@ func init() {
 				}
 			}
 			// Nodes must agree whatever their memory, and the log is trimmed all the time.
-			nodes[i] = clustertest.Start(t, dir, cluster.Options{URL: nats.URL(), Shard: i + 1, Shards: len(nodes), LogBytes: 64 << 10},
+			nodes[i] = clustertest.Start(t, dir, cluster.Options{URL: nats.URL(), Synced: true, Shard: i + 1, Shards: len(nodes), LogBytes: 64 << 10},
 				engine.Options{Memory: []int64{0, 1 << 20, 8 << 20}[i], ResultCache: int64(i) << 20})
 			return nodes[i].DB
 		}

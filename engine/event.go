@@ -55,7 +55,7 @@ func (r Record) apply(c *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
-	number, second := c.Zone.Place(r.Time)
+	number, second := c.WritingZone().Place(r.Time)
 	day, err := addOnce(e.Event.Day(number), positions, second, r.Amount)
 	if err != nil {
 		return errorf(ErrInvalid, "in %q, %v", e.Name, err)

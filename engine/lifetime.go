@@ -105,7 +105,7 @@ func (s sweepAt) encode(w *wire.Writer) {
 }
 
 func (s sweepAt) apply(c *catalog.Catalog) (err error) {
-	for _, due := range s.due(c) {
+	for _, due := range s.due(c, c.WritingZone()) {
 		if due.Kind == Tag {
 			c.Names.Delete(due.Entry)
 			c.Lifetimes.Delete(due.Name)
@@ -131,7 +131,7 @@ type overdue struct {
 	firstKept int
 }
 
-func (s sweepAt) due(c *catalog.Catalog) (all []overdue) {
+func (s sweepAt) due(c *catalog.Catalog, zone catalog.Zone) (all []overdue) {
 	hasPeriods := false
 	for life := range c.Lifetimes.All() {
 		if life.Days > 0 {
@@ -145,7 +145,7 @@ func (s sweepAt) due(c *catalog.Catalog) (all []overdue) {
 	if !hasPeriods {
 		return all
 	}
-	today, _ := c.Zone.Place(s.time())
+	today, _ := zone.Place(s.time())
 	for e := range c.Names.After("") {
 		if e.Kind != Event || len(e.Event.Days) == 0 {
 			continue
@@ -163,7 +163,7 @@ func (db *DB) Sweep(ctx context.Context) (err error) {
 	if db.replica == nil {
 		err = db.sweepKeys(ctx)
 	}
-	if now := sweepAt(db.now().Unix()); len(now.due(db.Current().catalog)) > 0 {
+	if now, c := sweepAt(db.now().Unix()), db.Current().catalog; len(now.due(c, c.Zone)) > 0 {
 		_, failure := db.Write(ctx, now)
 		err = errors.Join(err, failure)
 	}

@@ -114,7 +114,7 @@ func (u user) isIn(ctx context.Context, q Query) (bool, error) {
 func (v *Version) Profile(ctx context.Context, id, asOf string) (p Profile, err error) {
 	defer object.Catch(&err)
 	if v.isSpread() {
-		return askOwner[Profile](ctx, v, id, inquiry{Asks: userProfile, Query: Query{AsOf: asOf}})
+		return v.profileAcross(ctx, id, asOf)
 	}
 	u, err := v.user(id)
 	day, dayErr := v.day(asOf)
@@ -137,10 +137,9 @@ func (v *Version) Profile(ctx context.Context, id, asOf string) (p Profile, err 
 		}
 	}
 	for e := range v.catalog.Saved.After("") {
-		name := "@" + grammar.QuoteName(e.Name)
-		holds, err := u.isIn(ctx, Query{name, spellDay(day)})
+		holds, err := u.isIn(ctx, Query{reference(e), spellDay(day)})
 		if mistake, ok := errors.AsType[*grammar.Error](err); ok {
-			p.Warnings = append(p.Warnings, name+" was not tested: "+mistake.Message)
+			p.Warnings = append(p.Warnings, untested(e, mistake.Message))
 		} else if err != nil {
 			return p, err
 		} else if holds {
@@ -148,4 +147,10 @@ func (v *Version) Profile(ctx context.Context, id, asOf string) (p Profile, err 
 		}
 	}
 	return p, nil
+}
+
+func reference(saved *catalog.Entry) string { return "@" + grammar.QuoteName(saved.Name) }
+
+func untested(saved *catalog.Entry, mistake string) string {
+	return reference(saved) + " was not tested: " + mistake
 }

@@ -42,6 +42,11 @@ type Cluster interface {
 	Sync(context.Context) error
 	// Ask has a replica of a shard Answer a question, once it has reached a version.
 	Ask(ctx context.Context, shard int, version uint64, question []byte) ([]byte, error)
+	// AskAll is Ask for every other shard, by its index. It calls meanwhile while they work.
+	AskAll(ctx context.Context, version uint64, question []byte, meanwhile func() error) ([][]byte, error)
+	// Veil says that the request at a position may take long. The replica shows
+	// neither it nor anything after it until it has called unveil, with success.
+	Veil(position uint64) (unveil func() error)
 	// Hold has the other replicas Hold a version.
 	Hold(version uint64)
 	// Purge waits until erased users have left the log, the snapshots and the replicas.
@@ -74,7 +79,10 @@ type Replica struct {
 	recent  recentVersions
 	scopes  sync.Map // from a caller's encoding to its *Scope
 
-	ballot ballot // of the request that is being applied
+	queues [2]writeQueue // of small writes, without and with a vote
+
+	ballot ballot              // of the request that is being applied
+	zones  map[string]sentZone // by the latest request that named each
 }
 
 // Replica returns nil unless the database was opened as a Shard.
@@ -95,8 +103,8 @@ func (db *DB) claimShard(dir string, shard *Shard) error {
 	path, want := filepath.Join(dir, "shard"), ""
 	if shard != nil {
 		want = fmt.Sprintf("shard %d/%d of the cluster %s", shard.Index+1, shard.Count, shard.ClusterID)
-		r := &Replica{db: db, dir: dir, options: *shard}
-		r.shard, db.replica = &catalog.Shard{Index: shard.Index, Count: shard.Count, Gather: r.gather}, r
+		r := &Replica{db: db, dir: dir, options: *shard, zones: map[string]sentZone{}}
+		r.shard, db.replica = &catalog.Shard{Index: shard.Index, Count: shard.Count, Gather: r.gather, Zone: r.zone}, r
 	}
 	switch held, err := os.ReadFile(path); {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/wire"
@@ -38,7 +39,15 @@ func (r *Replica) Apply(ctx context.Context, position uint64, in io.Reader) (Out
 	if err != nil {
 		return Outcome{}, err
 	}
+	if err := r.adoptZones(q.Zones); errors.Is(err, errOtherZone) {
+		return Outcome{refusal: err}, nil
+	} else if err != nil {
+		return Outcome{}, err
+	}
 	r.ballot = ballot{ctx: ctx, position: position, agreed: q.Agreed}
+	if q.mayTakeLong() {
+		r.ballot.unveil = sync.OnceValue(r.options.Cluster.Veil(position))
+	}
 	outcome, err := r.apply(WithScope(context.WithValue(ctx, applyingKey{}, &q), scope), &q, in)
 	if err = r.conclude(err); isRefusal(err) {
 		outcome.refusal, err = err, nil
@@ -46,15 +55,27 @@ func (r *Replica) Apply(ctx context.Context, position uint64, in io.Reader) (Out
 	if q.Kind == importRequest && r.Version() != position {
 		err = errors.Join(err, r.dropHidden(ctx))
 	}
+	if err == nil { // Later requests may be shown only after a refused one is, too.
+		err = r.unveil()
+	}
+	r.ballot.unveil = nil
 	return outcome, err
 }
 
-func (r *Replica) apply(ctx context.Context, q *request, in io.Reader) (o Outcome, err error) {
-	db, once := r.db, Once{}
-	if len(q.Receipt) > 0 {
-		made := &wire.Reader{Bytes: q.Receipt}
-		once.made = catalog.DecodeReceipt(made.Text(), made)
+func (q *request) mayTakeLong() bool {
+	return q.Kind == importRequest || q.Kind == restoreRequest || q.Kind == eraseRequest || q.Kind == offerRequest
+}
+
+// unveil waits until the request that is being applied may be shown. It fails only if the node stops.
+func (r *Replica) unveil() error {
+	if r.ballot.unveil == nil {
+		return nil
 	}
+	return r.ballot.unveil()
+}
+
+func (r *Replica) apply(ctx context.Context, q *request, in io.Reader) (o Outcome, err error) {
+	db, once := r.db, Once{made: decodeReceipt(q.Receipt)}
 	switch q.Kind {
 	case importRequest:
 		q.Commit.Once = once
@@ -87,11 +108,15 @@ var errFlawed = errorf(ErrInvalid, "the entry cannot be read")
 
 // applyListed applies the requests whose body is a list.
 func (r *Replica) applyListed(ctx context.Context, q *request, once Once, in *wire.Reader) (o Outcome, err error) {
+	body := in.Bytes
 	var changes []Change
 	var ids []string
+	var writes []*sharedWrite
 	switch q.Kind {
 	case writeRequest:
 		changes = decodeChanges(in)
+	case writesRequest:
+		writes = decodeWrites(in)
 	case eraseRequest, uneraseRequest:
 		ids = in.Texts()
 	case ingestRequest:
@@ -113,6 +138,8 @@ func (r *Replica) applyListed(ctx context.Context, q *request, once Once, in *wi
 	case writeRequest:
 		done, err := r.db.Apply(ctx, once, changes...)
 		return Outcome{reply: done, namesErased: done.Erased > 0}, err
+	case writesRequest:
+		return r.applyWrites(ctx, body, writes)
 	case ingestRequest:
 		next, refusals, err := r.db.Ingest(ctx, *q.Stretch)
 		return Outcome{reply: ingested{next, refusals}, namesErased: next.Erased > q.Stretch.From.Erased}, err

@@ -129,13 +129,13 @@ func (r *recording) propose(ctx context.Context, opts CommitOptions) (Imported, 
 		steps = io.NewSectionReader(r.file, 0, size)
 	}
 	opts.Once = Once{}
-	return propose[Imported](ctx, r.replica, request{Kind: importRequest, Agreed: true, Commit: &opts, Receipt: encodeReceipt(receipt)}, steps)
+	return propose[Imported](ctx, r.replica, request{Kind: importRequest, Agreed: true, Zones: zoneRules{}, Commit: &opts, Receipt: encodeReceipt(receipt)}, steps)
 }
 
 func (db *DB) replayImport(ctx context.Context, in io.Reader, opts CommitOptions) (Outcome, error) {
 	im, steps := db.NewImport(), gob.NewDecoder(s2.NewReader(in))
 	defer im.Close()
-	im.recording = nil
+	im.recording, im.zone = nil, db.Current().catalog.WritingZone()
 	for leftOut := uint64(0); ; {
 		var step importStep
 		err := steps.Decode(&step)

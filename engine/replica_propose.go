@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/wire"
@@ -19,6 +20,7 @@ type requestKind string
 
 const (
 	writeRequest    requestKind = "write"  // changes
+	writesRequest   requestKind = "writes" // several of those, which stand or fall together
 	importRequest   requestKind = "import" // steps
 	ingestRequest   requestKind = "ingest" // entries
 	eraseRequest    requestKind = "erase"  // IDs
@@ -39,6 +41,7 @@ type request struct {
 	Agreed   bool           `json:",omitzero"`
 	Caller   caller         `json:",omitzero"`
 	Receipt  []byte         `json:",omitzero"`
+	Zones    zoneRules      `json:",omitzero"`
 	Commit   *CommitOptions `json:",omitzero"`
 	Stretch  *Stretch       `json:",omitzero"`
 	Feed     *FeedQuery     `json:",omitzero"`
@@ -84,7 +87,7 @@ func (db *DB) proposes(ctx context.Context) bool {
 
 // body is what follows a request.
 type body interface {
-	io.Reader
+	io.ReaderAt
 	Size() int64
 }
 
@@ -94,17 +97,23 @@ func propose[Reply any](ctx context.Context, r *Replica, q request, b body) (rep
 		b = new(bytes.Reader)
 	}
 	q.Format, q.Caller = store.FormatVersion, callerOf(scopeOf(ctx))
+	if zone := r.db.Current().catalog.Zone; q.Zones != nil && zone.Location != time.UTC {
+		q.Zones.add(zone)
+	}
 	head, err := json.Marshal(q)
 	if err != nil {
 		return reply, err
 	}
 	head = append(binary.LittleEndian.AppendUint32(nil, uint32(len(head))), head...)
 	outcome, err := r.options.Cluster.Propose(ctx, Proposal{
-		Request: io.MultiReader(bytes.NewReader(head), b), Size: int64(len(head)) + b.Size(),
+		Request: io.MultiReader(bytes.NewReader(head), io.NewSectionReader(b, 0, b.Size())), Size: int64(len(head)) + b.Size(),
 		NeedsAll: q.Agreed || q.NeedsAll, Erases: q.Kind == eraseRequest || q.Kind == restoreRequest || q.Kind == cutRequest,
 	})
 	if err != nil {
 		return reply, err
+	}
+	if errors.Is(outcome.refusal, errOtherZone) {
+		return propose[Reply](ctx, r, q, b)
 	}
 	if outcome.namesErased { // as the log now does
 		_, _ = propose[any](context.WithoutCancel(ctx), r, request{Kind: cutRequest}, nil)
@@ -122,6 +131,14 @@ func encodeReceipt(receipt *catalog.Receipt) []byte {
 	return w.Bytes
 }
 
+func decodeReceipt(data []byte) *catalog.Receipt {
+	if len(data) == 0 {
+		return nil
+	}
+	in := &wire.Reader{Bytes: data}
+	return catalog.DecodeReceipt(in.Text(), in)
+}
+
 // needsAgreement reports whether one shard could refuse a change that others accept.
 func needsAgreement(change Change) bool {
 	switch c := change.(type) {
@@ -131,6 +148,8 @@ func needsAgreement(change Change) bool {
 		return needsAgreement(*c)
 	case Save, *Save:
 		return true // Planning looks at the values.
+	case SetTimeZone, *SetTimeZone:
+		return true // A machine may not know the name.
 	}
 	return false
 }
@@ -156,7 +175,12 @@ func (r *Replica) proposeWrite(ctx context.Context, j *job, changes []Change) (W
 		return Written{}, err
 	}
 	q := request{Kind: writeRequest, Receipt: encodeReceipt(j.receipt), Agreed: slices.ContainsFunc(changes, needsAgreement)}
-	q.NeedsAll = slices.ContainsFunc(changes, r.mayVote)
+	q.NeedsAll, q.Zones = slices.ContainsFunc(changes, r.mayVote), rulesFor(changes)
+	if len(j.entry) <= sharedBytes && !slices.ContainsFunc(changes, needsOwnEntry) {
+		if done, err := r.share(ctx, q, j.entry); !errors.Is(err, errAlone) {
+			return done, err
+		}
+	}
 	return propose[Written](ctx, r, q, bytes.NewReader(j.entry))
 }
 
@@ -178,7 +202,7 @@ func (r *Replica) proposeIngest(ctx context.Context, s Stretch) (Bookmark, []Ref
 	}
 	entries := s.Entries
 	s.Entries = nil
-	q := request{Kind: ingestRequest, Stretch: &s}
+	q := request{Kind: ingestRequest, Stretch: &s, Zones: zoneRules{}}
 	var w wire.Writer
 	w.Len(len(entries))
 	for _, e := range entries {

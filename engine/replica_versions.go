@@ -27,6 +27,8 @@ func (db *DB) publish(v *Version) {
 	if db.replica == nil {
 		db.current.Store(v)
 		return
+	} else if db.replica.unveil() != nil { // Apply reports it.
+		return
 	}
 	recent := &db.replica.recent
 	recent.mu.Lock()

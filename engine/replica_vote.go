@@ -22,8 +22,9 @@ type ballot struct {
 	ctx      context.Context
 	position uint64
 	round    int
-	agreed   bool // the last round is still to come
-	refused  bool // by another shard, in the latest round
+	agreed   bool         // the last round is still to come
+	refused  bool         // by another shard, in the latest round
+	unveil   func() error // nil for a request that is quick
 }
 
 func (r *Replica) vote(numbers []uint64, refusal error) ([][]uint64, error) {
@@ -94,6 +95,9 @@ func isRefusal(err error) bool { return encodeRefusal(err) != nil }
 
 // encodeRefusal returns nil for any other error.
 func encodeRefusal(err error) []byte {
+	if err == nil {
+		return nil
+	}
 	sent := sentRefusal{Kind: slices.IndexFunc(refusals, func(kind error) bool { return errors.Is(err, kind) })}
 	if sent.Mistake, _ = errors.AsType[*grammar.Error](err); sent.Kind < 0 && sent.Mistake == nil {
 		return nil

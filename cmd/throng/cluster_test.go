@@ -68,7 +68,7 @@ throng list | awk '{print $1, $2, $3}'
 throng count mail 'NOT mail' 'rare > 100' 'buy IN LAST 2 DAYS' yes 'near(home, 51, 6, 200 km)' "users('user-9', 1048583)" --as-of 2026-03-24
 throng count 'buy ON 2026-04-09'
 throng count "rare = 'x'"
-throng set 1048583 yes=maybe; throng count mail yes; throng save agreed yes
+throng save asked yes; throng set 1048583 yes=maybe; throng count mail yes; throng save agreed yes; throng user 0 --as-of 2026-06-01
 throng set 14 rare=soon
 throng set 1048583 code= --create; throng set 2097166 code=7; throng set 0 code=seven
 throng record buy 1048583 --time 2026-05-01 --amount 900000000000000000; throng record buy 0 --time 2026-05-01 --amount 0.5
@@ -137,7 +137,7 @@ func TestRedisCommandsOnTagsAgreeWithOneMachine(t *testing.T) {
 		return conn
 	}
 	one := dial(single)
-	nodes := []redis.Conn{dial(spread, "--nats", nats.URL(), "--shard", "1/2"), dial(newWorkspace(t), "--nats", nats.URL(), "--shard", "2/2")}
+	nodes := []redis.Conn{dial(spread, "--nats", nats.URL(), "--nats-monitor", nats.Monitor, "--shard", "1/2"), dial(newWorkspace(t), "--nats", nats.URL(), "--nats-synced", "--shard", "2/2")}
 	for _, w := range []workspace{single, spread} {
 		w.shell("throng add --create tag:0 1 5242881; throng add --create tag:text ann 7; throng adopt 'dau:*'; throng erase 1048577")
 	}
@@ -167,6 +167,29 @@ func TestRedisCommandsOnTagsAgreeWithOneMachine(t *testing.T) {
 	_, err := redis.String(nodes[0].Do("INFO"))
 	check(t, err)
 	spread.shell("throng check")
+}
+
+func TestNodesWithOtherZoneFilesAgreeOnTheDay(t *testing.T) {
+	nats, zones := clustertest.StartServer(t, "always", ""), t.TempDir()
+	serve := func(shard string) (workspace, string) {
+		w := newWorkspace(t)
+		_, address := w.serve("--nats", nats.URL(), "--nats-monitor", nats.Monitor, "--shard", shard)
+		return w, address
+	}
+	w, right := serve("1/2")
+	// For the second node, Japan has moved to UTC.
+	check(t, os.WriteFile(filepath.Join(zones, "Japan"), []byte("TZif"+strings.Repeat("\x00", 35)+"\x01\x00\x00\x00\x01"+strings.Repeat("\x00", 7)), 0o600))
+	t.Setenv("ZONEINFO", zones)
+	_, odd := serve("2/2")
+	t.Setenv("ZONEINFO", "")
+	w.want(`throng --server `+right+` config timezone Japan >/dev/null 2>&1
+		for node in `+right+` `+odd+`; do
+			export THRONG_SERVER=$node
+			for id in 1 1048577; do throng record buy${node#*:} $id --create --time 2026-03-01T20:00:00Z; done >/dev/null 2>&1
+			printf 'id,at\n1,2026-03-01T20:00:00Z\n1048577,2026-03-01T20:00:00Z\n' | throng import - --id id --event see${node#*:} --time at >/dev/null 2>&1
+			throng count "buy${node#*:} ON 2026-03-02 OR see${node#*:} ON 2026-03-02" 2>/dev/null
+			throng count "buy${node#*:} ON 2026-03-01 OR see${node#*:} ON 2026-03-01" 2>/dev/null
+		done`, "2\n0\n0\n2")
 }
 
 func pipelined(t *testing.T, conn redis.Conn, commands [][]any) string {

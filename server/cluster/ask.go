@@ -2,51 +2,58 @@ package cluster
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/throngdb/throng/engine"
 )
 
-// A question is one of these, a version that the peer must have reached, and data.
-const (
-	engineQuestion = iota
-	purgeQuestion
-	checkQuestion
-	checksumQuestion
-	accountsQuestion
-	bytesQuestion
-	entriesQuestion
-)
-
-// An answer is the version that the peer had when it was asked, one of these, and
-// then data or a message.
-const (
-	answered = iota
-	isBehind
-	hasExpired
-	hasFailed
-)
-
-// catchUpTime is how long a node that is behind keeps a question, before another may be tried.
-const catchUpTime = 500 * time.Millisecond
-
-var errBehind = errors.New("the node is behind")
+// AskAll implements engine.Cluster.
+func (n *Node) AskAll(ctx context.Context, version uint64, question []byte, meanwhile func() error) ([][]byte, error) {
+	if err := n.awaitMembership(ctx); err != nil {
+		return nil, err
+	}
+	v, h, frame := n.roster.view.Load(), hunchOf(ctx), frameOf(engineQuestion, version, question)
+	calls, answers := make([]call, n.options.Shards), make([][]byte, n.options.Shards)
+	defer func() {
+		for i := range calls {
+			calls[i].drop()
+		}
+	}()
+	for i := range calls {
+		if replicas := v.replicas(i+1, version); i+1 != n.options.Shard && len(replicas) > 0 {
+			calls[i] = n.send(h.first(replicas)[0], frame)
+		}
+	}
+	if err := meanwhile(); err != nil {
+		return nil, err
+	}
+	for i := range calls {
+		if i+1 == n.options.Shard {
+			continue
+		}
+		var err error
+		if answers[i], err = n.hear(ctx, &calls[i], replyTime); err != nil {
+			answers[i], err = n.Ask(ctx, i, version, question)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return answers, nil
+}
 
 // Ask implements engine.Cluster.
 func (n *Node) Ask(ctx context.Context, index int, version uint64, question []byte) ([]byte, error) {
 	for shard, heard := index+1, time.Now(); ; {
-		if err := n.awaitMembership(ctx); err != nil {
+		if err := errors.Join(n.interrupted(ctx), n.awaitMembership(ctx)); err != nil {
 			return nil, err
 		}
 		var failure error
 		behind := false
-		for _, p := range hunchOf(ctx).first(n.roster.view.Load().replicas(shard)) {
+		for _, p := range hunchOf(ctx).first(n.roster.view.Load().replicas(shard, version)) {
 			switch answer, err := n.ask(ctx, p, engineQuestion, version, question); {
-			case err == nil || ctx.Err() != nil:
+			case err == nil || n.interrupted(ctx) != nil:
 				return answer, err
 			case errors.Is(err, errBehind):
 				behind, heard = true, time.Now()
@@ -59,27 +66,35 @@ func (n *Node) Ask(ctx context.Context, index int, version uint64, question []by
 			return nil, failure
 		case time.Since(heard) > shardPatience:
 			return nil, n.missing(shard)
-		case !n.pause(ctx, retryPause/5):
-			return nil, n.interrupted(ctx)
 		}
+		n.pause(ctx, retryPause/5)
 	}
 }
 
 func (n *Node) ask(ctx context.Context, p *peer, kind byte, version uint64, data []byte) ([]byte, error) {
-	answer, err := n.exchange(ctx, p, append(binary.LittleEndian.AppendUint64([]byte{kind}, version), data...))
+	c := n.send(p, frameOf(kind, version, data))
+	return n.hear(ctx, &c, replyTime)
+}
+
+// hear returns the data of a call's answer, and notes how far the peer is.
+func (n *Node) hear(ctx context.Context, c *call, limit time.Duration) ([]byte, error) {
+	answer, err := n.receive(ctx, c, limit)
 	if err != nil {
 		return nil, err
 	}
-	hunchOf(ctx).hear(p, binary.LittleEndian.Uint64(answer))
-	switch answer = answer[8:]; answer[0] {
+	p := c.peer
+	kind, version, data := partsOf(answer)
+	p.version.Store(version)
+	hunchOf(ctx).hear(p, version)
+	switch kind {
 	case answered:
-		return answer[1:], nil
+		return data, nil
 	case isBehind:
 		return nil, errBehind
 	case hasExpired:
-		return nil, expired(answer[1:])
+		return nil, expired(data)
 	}
-	return nil, unavailable("node %s of shard %d/%d failed: %s", p.name, p.shard, n.options.Shards, answer[1:])
+	return nil, unavailable("node %s of shard %d/%d failed: %s", p.name, p.shard, n.options.Shards, data)
 }
 
 // expired is another node's engine.ErrExpired.
@@ -87,52 +102,6 @@ type expired string
 
 func (e expired) Error() string { return string(e) }
 func (expired) Unwrap() error   { return engine.ErrExpired }
-
-func (n *Node) serve(ctx context.Context, question []byte) []byte {
-	head := binary.LittleEndian.AppendUint64(nil, n.replica.Version())
-	switch data, err := n.answer(ctx, question); {
-	case err == nil:
-		return append(append(head, answered), data...)
-	case errors.Is(err, errBehind):
-		return append(head, isBehind)
-	case errors.Is(err, engine.ErrExpired):
-		return append(append(head, hasExpired), err.Error()...)
-	default:
-		return append(append(head, hasFailed), err.Error()...)
-	}
-}
-
-func (n *Node) answer(ctx context.Context, question []byte) (_ []byte, err error) {
-	defer func() { // as the server does for a call of its own
-		if cause := recover(); cause != nil {
-			n.options.Log.Error("another node's question panicked", "cause", fmt.Sprintf("%T", cause), "stack", string(debug.Stack()))
-			err = errors.New("internal error")
-		}
-	}()
-	kind, version, data := question[0], binary.LittleEndian.Uint64(question[1:]), question[9:]
-	if n.replica.Version() < version {
-		if _, err := within(ctx, catchUpTime, func(ctx context.Context) (any, error) { return nil, n.replica.Await(ctx, version) }); err != nil {
-			return nil, errBehind
-		}
-	}
-	switch kind {
-	case engineQuestion:
-		return n.replica.Answer(ctx, version, data)
-	case purgeQuestion:
-		return nil, n.replica.Purge(ctx)
-	case checkQuestion:
-		return n.checkHere(ctx, version)
-	case checksumQuestion:
-		return n.compareHere(ctx, version, data)
-	case entriesQuestion:
-		return n.follower.reader.lend(data)
-	case bytesQuestion:
-		return binary.AppendUvarint(nil, n.bytes()), nil
-	case accountsQuestion:
-		return nil, n.adoptAccounts(data)
-	}
-	return nil, fmt.Errorf("there is no question number %d", kind)
-}
 
 // askPatiently asks until the peer has caught up.
 func (n *Node) askPatiently(ctx context.Context, p *peer, kind byte, version uint64) ([]byte, error) {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,7 +21,7 @@ func (n *Node) compareReplicas() error {
 	for compared := map[*peer]uint64{}; n.pause(n.ctx, n.charter.Lease); {
 		before, version := compared, n.replica.Version()
 		compared = map[*peer]uint64{}
-		for _, p := range n.roster.view.Load().replicas(n.options.Shard) {
+		for _, p := range n.roster.view.Load().replicas(n.options.Shard, 0) {
 			if compared[p] = before[p]; before[p] == version || p.name < n.name {
 				continue
 			}
@@ -79,7 +80,7 @@ func (n *Node) checkHere(ctx context.Context, version uint64) (_ []byte, err err
 // Check has every node check its data, and compares all positions of each shard's replicas.
 func (n *Node) Check(ctx context.Context) (engine.Checked, error) {
 	all := engine.Checked{Version: n.replica.Version()}
-	nodes := append(n.roster.view.Load().sortedPeers(), &peer{name: n.name, shard: n.options.Shard})
+	nodes := append(slices.Clip(n.roster.view.Load().peers), &peer{name: n.name, shard: n.options.Shard})
 	results := make([]checked, len(nodes))
 	var group errgroup.Group
 	for i, p := range nodes {

@@ -45,6 +45,9 @@ func (n *Node) connect(ctx context.Context) (err error) {
 	if err := n.requireSync(ctx); err != nil {
 		return err
 	}
+	if err := n.openPort(ctx); err != nil {
+		return err
+	}
 	if n.js, err = jetstream.New(n.nats); err != nil {
 		return err
 	}
@@ -55,6 +58,8 @@ func (n *Node) connect(ctx context.Context) (err error) {
 	switch c := n.charter; {
 	case c.Shards != o.Shards:
 		return fmt.Errorf("the cluster %q has %d shards, not %d; to change that, restore a backup into a new cluster", o.Name, c.Shards, o.Shards)
+	case n.log.CachedInfo().Config.PersistMode == jetstream.AsyncPersistMode:
+		return fmt.Errorf("the stream %s_log has persist_mode: async, so NATS acknowledges writes before it syncs them", o.Name)
 	case c.Format != engine.FormatVersion:
 		return fmt.Errorf("the cluster %q has format version %d, and this program has version %d", o.Name, c.Format, engine.FormatVersion)
 	}
@@ -95,6 +100,10 @@ func (n *Node) dial() (err error) {
 	}
 	if remote && !n.nats.AuthRequired() {
 		return errors.New("NATS lets anybody in, who could then read and write all data: give it an account with credentials for the cluster")
+	}
+	var major, minor int // An older one could ignore the condition of a write.
+	if _, _ = fmt.Sscanf(n.nats.ConnectedServerVersion(), "%d.%d", &major, &minor); major == 2 && minor < 12 {
+		return fmt.Errorf("NATS has version 2.%d, and a cluster needs 2.12 or later", minor)
 	}
 	if n.nats.MaxPayload() < 2*pieceBytes {
 		return fmt.Errorf("NATS has a max_payload of %d bytes, and a cluster needs its default of 1 MiB", n.nats.MaxPayload())

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -10,22 +11,27 @@ import (
 )
 
 // requireSync refuses NATS servers that acknowledge a message before it is on
-// their disk. Only their monitoring tells, which an ordinary account cannot reach
-// over NATS itself.
+// their disk. Only their monitoring tells: over NATS itself, the setting is shown
+// to the system account alone. Without that, it takes the operator's word.
 func (n *Node) requireSync(ctx context.Context) error {
 	if len(n.options.Monitors) == 0 {
-		n.options.Log.Warn("cannot tell whether NATS has sync_interval: always, without which a power cut loses acknowledged writes; give --nats-monitor")
-		return nil
+		if n.options.Synced {
+			return nil
+		}
+		return errors.New("a power cut loses acknowledged writes unless NATS has sync_interval: always, which a client cannot see: " +
+			"give --nats-monitor to have it checked, or --nats-synced if you have made sure of it")
 	}
 	var failure error
 	answered := 0
 	for _, address := range n.options.Monitors {
-		switch syncs, err := within(ctx, 2*time.Second, func(ctx context.Context) (bool, error) { return syncsAlways(ctx, address) }); {
+		switch report, err := within(ctx, 2*time.Second, func(ctx context.Context) (report, error) { return reportAt(ctx, address) }); {
 		case err != nil: // One server may well be down.
 			failure = fmt.Errorf("cannot read the settings of a NATS server: %w", err)
 			n.options.Log.Warn("cannot read the settings of a NATS server", "error", err)
-		case !syncs:
+		case !report.Config.SyncAlways:
 			return fmt.Errorf("the NATS server at %s acknowledges writes before it syncs them: set sync_interval: always in its jetstream block", address)
+		case report.Cluster.Size > len(n.options.Monitors) && !n.options.Synced:
+			return fmt.Errorf("NATS has %d servers, and --nats-monitor names only %d", report.Cluster.Size, len(n.options.Monitors))
 		default:
 			answered++
 		}
@@ -36,21 +42,26 @@ func (n *Node) requireSync(ctx context.Context) error {
 	return nil
 }
 
-func syncsAlways(ctx context.Context, address string) (bool, error) {
+// report is what a NATS server's monitoring says about JetStream.
+type report struct {
+	Config struct {
+		SyncAlways bool `json:"sync_always"`
+	} `json:"config"`
+	Cluster struct {
+		Size int `json:"cluster_size"`
+	} `json:"meta_cluster"`
+}
+
+func reportAt(ctx context.Context, address string) (r report, _ error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(address, "/")+"/jsz", nil)
 	if err != nil {
-		return false, err
+		return r, err
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return false, err
+		return r, err
 	}
 	defer response.Body.Close()
-	var report struct {
-		Config struct {
-			SyncAlways bool `json:"sync_always"`
-		} `json:"config"`
-	}
-	err = json.NewDecoder(response.Body).Decode(&report)
-	return report.Config.SyncAlways, err
+	err = json.NewDecoder(response.Body).Decode(&r)
+	return r, err
 }

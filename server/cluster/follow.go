@@ -23,9 +23,11 @@ type follower struct {
 	votes   map[string]*entry
 
 	applied  atomic.Pointer[applied]
-	uncut    atomic.Int64 // bytes since the last cut
-	awaited  atomic.Int64 // the shard, from 1, whose vote holds everything up
-	outcomes sync.Map     // from the ID of an entry of this node's to its chan engine.Outcome
+	uncut    atomic.Int64  // bytes since the last cut
+	awaited  atomic.Int64  // the shard, from 1, whose vote holds everything up
+	veiled   atomic.Uint64 // the last position that was begun behind a veil
+	ready    atomic.Uint64 // and the last that waited only to be shown
+	outcomes sync.Map      // from the ID of an entry of this node's to its chan engine.Outcome
 }
 
 // applied is how far the follower is. Not every entry makes a version.
@@ -44,6 +46,10 @@ func (n *Node) follow() error {
 	f.reader = reader{Node: n, announced: make(chan *nats.Msg, 512), next: n.position() + 1, behind: true, idle: time.NewTimer(idlePoll)}
 	f.votes = map[string]*entry{}
 	if _, err := n.nats.ChanSubscribe(n.subject("logged.>"), f.reader.announced); err != nil {
+		return err
+	}
+	// The node may have stopped between storing its version and showing it.
+	if err := n.unveil(n.position(), time.Now()); err != nil {
 		return err
 	}
 	for {
@@ -85,11 +91,13 @@ func (n *Node) applyNext() (err error) {
 	return nil
 }
 
+const votePrefix = "vote/"
+
 // Vote implements engine.Cluster. The first of a shard's replicas to vote speaks for it.
 func (n *Node) Vote(ctx context.Context, position uint64, round int, own []byte) ([][]byte, error) {
 	f := &n.follower
 	defer f.awaited.Store(0)
-	idOf := func(shard int) string { return fmt.Sprint("vote/", position, "/", round, "/", shard) }
+	idOf := func(shard int) string { return fmt.Sprint(votePrefix, position, "/", round, "/", shard) }
 	// Meanwhile the log is read, where another replica's vote may make this one needless.
 	if id := idOf(n.options.Shard); f.votes[id] == nil {
 		voting, counted := context.WithCancel(ctx)

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 )
@@ -10,13 +11,29 @@ import (
 // version is the latest. Every answer says how far its node was, so the hunch is
 // proved by the rule that Sync goes by, in one round trip instead of two.
 type hunch struct {
+	context.Context
 	version uint64
-	// chosen is the replica to ask for each shard. The other peers are only pinged.
-	chosen map[int]*peer
-	heard  sync.Map // the peers that were no further than version
+	// chosen is the replica to ask for each shard, from 1. The other peers are only pinged.
+	chosen []*peer
+
+	mu      sync.Mutex
+	unheard []*peer // that are not known to be at version or before it
 }
 
 type hunchKey struct{}
+
+// Value implements context.Context.
+func (h *hunch) Value(key any) any {
+	if key == (hunchKey{}) {
+		return h
+	}
+	return h.Context.Value(key)
+}
+
+func hunchOf(ctx context.Context) *hunch {
+	h, _ := ctx.Value(hunchKey{}).(*hunch)
+	return h
+}
 
 // Read calls read on a node that has every write that any caller has seen. It may
 // call it twice, and only the last call counts.
@@ -39,46 +56,31 @@ func (n *Node) tryHunch(ctx context.Context, read func(context.Context) error) (
 	if !ok || n.position() < last.position {
 		return false, nil
 	}
-	h := &hunch{version: n.replica.Version(), chosen: map[int]*peer{}}
+	h := &hunch{Context: ctx, version: n.replica.Version(), chosen: make([]*peer, n.options.Shards+1), unheard: slices.Clone(v.peers)}
 	for shard := 1; shard <= n.options.Shards; shard++ {
-		if replicas := v.replicas(shard); shard != n.options.Shard && len(replicas) > 0 {
+		if replicas := v.replicas(shard, h.version); shard != n.options.Shard && len(replicas) > 0 {
 			h.chosen[shard] = replicas[0]
 		}
 	}
-	var pings sync.WaitGroup
-	pingUnheard := func(chosen bool) {
-		for _, p := range v.peers {
-			if _, heard := h.heard.Load(p); !heard && (h.chosen[p.shard] == p) == chosen {
-				pings.Go(func() {
-					if state, ok := n.ping(p); ok {
-						h.hear(p, state.version)
-					}
-				})
-			}
-		}
+	pings := n.sendPings(v.peers, func(p *peer) bool { return h.chosen[p.shard] != p })
+	err := read(h)
+	// Not every read asks every shard.
+	pings = append(pings, n.sendPings(h.unheard, func(p *peer) bool { return h.chosen[p.shard] == p })...)
+	for i := range pings {
+		n.hearPing(h, &pings[i])
 	}
-	pingUnheard(false)
-	err := read(context.WithValue(ctx, hunchKey{}, h))
-	pingUnheard(true) // Not every read asks every shard.
-	pings.Wait()
-	for _, p := range v.peers {
-		if _, heard := h.heard.Load(p); !heard {
-			return false, nil
-		}
-	}
-	return n.Ready() == nil, err
+	return len(h.unheard) == 0 && n.Ready() == nil, err
 }
 
 // hear takes nil for a read that is no hunch.
 func (h *hunch) hear(p *peer, version uint64) {
 	if h != nil && version <= h.version {
-		h.heard.Store(p, true)
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if i := slices.Index(h.unheard, p); i >= 0 {
+			h.unheard = slices.Delete(h.unheard, i, i+1)
+		}
 	}
-}
-
-func hunchOf(ctx context.Context) *hunch {
-	h, _ := ctx.Value(hunchKey{}).(*hunch)
-	return h
 }
 
 // first moves the replica that was chosen to the front.

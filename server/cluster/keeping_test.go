@@ -73,6 +73,38 @@ func TestErasureReachesTheFilesOfNATS(t *testing.T) {
 	f.wantCount(f.start(1), "t", 2)
 }
 
+func TestErasureReachesVotesThatWereNotCounted(t *testing.T) {
+	f := newFixture(t)
+	a, _, _ := f.start(1), f.start(2), f.start(2)
+	var ids engine.IDs
+	for id := uint32(0); id < 12*chunk; id += 15 { // A shard's part of the feed is too large for the log.
+		ids.Integers = append(ids.Integers, id)
+	}
+	im := a.DB.NewImport()
+	must(t, im.Add(t.Context(), ids, "t"))
+	_, err := im.Commit(t.Context(), engine.CommitOptions{})
+	must(t, err)
+	_, err = a.DB.Changes(t.Context(), engine.FeedQuery{Feed: "f", Query: engine.Query{Expression: "t"}})
+	must(t, err)
+	parcels, err := f.jetStream().ObjectStore(t.Context(), "throng_parcels")
+	must(t, err)
+	count := func(prefix string) (n int) {
+		objects, err := parcels.List(t.Context())
+		must(t, err)
+		for _, o := range objects {
+			if strings.HasPrefix(o.Name, prefix) {
+				n++
+			}
+		}
+		return n
+	}
+	votes := count("vote/")
+	must(t, a.DB.Purge(t.Context()))
+	if left := count("") - count("snapshot/"); votes < 2 || left > 0 {
+		t.Errorf("there were %d votes, and %d objects are left beside the snapshots", votes, left)
+	}
+}
+
 func TestANodeStopsAtAGap(t *testing.T) {
 	f := newFixture(t)
 	f.options.Shards = 1
@@ -159,4 +191,6 @@ func TestWrongSettingsAreRefused(t *testing.T) {
 	wantError(t, err, nil, "Authorization Violation")
 	_, err = cluster.Connect(t.Context(), cluster.Options{URL: "nats://throng:sesame@" + lazy.Address, Monitors: []string{lazy.Monitor}, Shard: 1, Shards: 1})
 	wantError(t, err, nil, "set sync_interval: always")
+	_, err = cluster.Connect(t.Context(), cluster.Options{URL: f.nats.URL(), Shard: 1, Shards: 2})
+	wantError(t, err, nil, "give --nats-monitor")
 }

@@ -59,7 +59,7 @@ func (n *Node) message(ctx context.Context, kind, id string, data io.Reader, siz
 	m = &nats.Msg{Header: nats.Header{idHeader: {id}, jetstream.MsgIDHeader: {id}}}
 	if size > pieceBytes {
 		form = ".parcel"
-		m.Data, err = n.packEntry(ctx, data)
+		m.Data, err = n.packEntry(ctx, kind, id, data)
 	} else if size > 0 {
 		m.Data = make([]byte, size)
 		_, err = io.ReadFull(data, m.Data)

@@ -3,7 +3,7 @@
 // JetStream orders the writes in one stream, the log, which every node applies.
 // Its key-value store holds the roster of nodes and the accounts, and its object
 // store the snapshots and whatever is too large for the log. Nodes ask each other
-// about their shards over plain NATS requests.
+// about their shards directly, on lines that stay open.
 //
 // Nothing here uses a JetStream consumer to follow the log, and a read normally
 // does not involve JetStream at all: both would stand still for the seconds in
@@ -34,7 +34,7 @@ import (
 	"github.com/throngdb/throng/server/auth"
 )
 
-// Options configure Connect. Only URL, Shard and Shards are needed.
+// Options configure Connect. It needs URL, Shard, Shards, and Monitors or Synced.
 type Options struct {
 	// URL lists NATS servers, with commas between them.
 	URL string
@@ -43,6 +43,12 @@ type Options struct {
 	// Monitors lists the HTTP monitoring addresses of the NATS servers, where their
 	// sync_interval can be read.
 	Monitors []string
+	// Synced is the operator's word, in place of Monitors, that it is "always".
+	Synced bool
+	// PeerListen is where the node listens for the others. Empty means a free port
+	// at the address from which it reaches NATS. PeerAddress is where they find
+	// it, if that is elsewhere.
+	PeerListen, PeerAddress string
 	// Name keeps clusters in one NATS account apart. Empty means "throng".
 	Name string
 	// Shard counts from 1 up to Shards.
@@ -74,11 +80,15 @@ type Node struct {
 	replica           *engine.Replica
 	accounts          *auth.Accounts
 
-	follower      follower
-	roster        roster
-	syncs         syncs
-	conversations sync.Map // from a ticket to its *conversation
-	keeperWake    chan struct{}
+	identity    identity
+	listener    net.Listener
+	lineAddress string
+	served      sync.Map // has each *servedLine as a key
+
+	follower   follower
+	roster     roster
+	syncs      syncs
+	keeperWake chan struct{}
 
 	ctx     context.Context // ends with the reason why the node has stopped
 	stop    context.CancelCauseFunc
@@ -184,6 +194,12 @@ func (n *Node) Close() {
 	if n.nats != nil {
 		n.leave()
 		n.nats.Close()
+	}
+	if n.listener != nil {
+		_ = n.listener.Close()
+	}
+	for _, p := range n.roster.view.Load().peers {
+		p.idle.hangUp()
 	}
 }
 

@@ -39,8 +39,12 @@ func parcelOf(e *entry) (p parcel, err error) {
 }
 
 // packEntry stores the data of an entry, and returns what stands for it in the log.
-func (n *Node) packEntry(ctx context.Context, data io.Reader) ([]byte, error) {
-	p, err := n.pack(ctx, "entry/"+n.newID(), data)
+func (n *Node) packEntry(ctx context.Context, kind, id string, data io.Reader) ([]byte, error) {
+	folder := "entry"
+	if kind == voteKind { // Only one replica's gets into the log, so a trim goes by the name.
+		folder = id
+	}
+	p, err := n.pack(ctx, folder+"/"+n.newID(), data)
 	if err != nil {
 		return nil, err
 	}

@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	"github.com/nats-io/nats.go"
 )
 
 const (
@@ -22,71 +18,58 @@ const (
 	shardPatience = 3 * time.Second
 )
 
-// A node hears these on the subject node.NAME.TOPIC.
-const (
-	ping    = "ping"
-	beatNow = "beat"
-	hold    = "hold"
-	call    = "call"
-)
-
-func (n *Node) listen() error {
-	_, err := n.nats.Subscribe(n.subject("node."+n.name+".*"), func(m *nats.Msg) {
-		switch topic := m.Subject[strings.LastIndexByte(m.Subject, '.')+1:]; {
-		case n.ctx.Err() != nil:
-		case topic == ping:
-			_ = m.Respond(n.nodeState().encode())
-		case topic == beatNow:
-			nudge(n.roster.wake)
-		case topic == hold:
-			go n.hold(m.Data)
-		case topic == call:
-			go n.converse(m)
-		}
-	})
-	return err
-}
-
 // nodeState is the answer to a ping.
-type nodeState struct{ version, position, users uint64 }
+type nodeState struct {
+	version, position, users uint64
+	// ready is the last position behind a veil that the node could show at once.
+	ready uint64
+}
 
 func (n *Node) nodeState() nodeState {
 	v := n.db.Current()
-	return nodeState{v.Number(), n.position(), v.KnownUsers()}
+	return nodeState{v.Number(), n.position(), v.KnownUsers(), n.follower.ready.Load()}
 }
 
-func (s nodeState) encode() []byte {
-	data, _ := binary.Append(nil, binary.LittleEndian, [3]uint64{s.version, s.position, s.users})
+func (s nodeState) encode() (data []byte) {
+	for _, word := range []uint64{s.version, s.position, s.users, s.ready} {
+		data = binary.LittleEndian.AppendUint64(data, word)
+	}
 	return data
 }
 
-// ping notes whether the peer is silent.
-func (n *Node) ping(p *peer) (_ nodeState, ok bool) {
-	var words [3]uint64
-	m, err := n.nats.Request(n.subject("node."+p.name+"."+ping), nil, pingInterval)
-	if err == nil {
-		_, err = binary.Decode(m.Data, binary.LittleEndian, words[:])
+// sendPings pings the peers that are picked. Each of the calls is for hearPing.
+func (n *Node) sendPings(peers []*peer, isPicked func(*peer) bool) (calls []call) {
+	for _, p := range peers {
+		if isPicked(p) {
+			calls = append(calls, n.send(p, frameOf(stateQuestion, 0, nil)))
+		}
 	}
-	p.silent.Store(err != nil)
-	p.position.Store(words[1])
-	return nodeState{words[0], words[1], words[2]}, err == nil
+	return calls
 }
 
-// pingAll returns the states of the peers that answer.
-func (n *Node) pingAll(v *view) map[*peer]nodeState {
-	var mu sync.Mutex
-	var pings sync.WaitGroup
-	states := make(map[*peer]nodeState, len(v.peers))
-	for _, p := range v.peers {
-		pings.Go(func() {
-			if state, ok := n.ping(p); ok {
-				mu.Lock()
-				defer mu.Unlock()
-				states[p] = state
-			}
-		})
+// hearPing notes whether the peer is silent.
+func (n *Node) hearPing(ctx context.Context, c *call) (state nodeState, ok bool) {
+	data, err := n.hear(ctx, c, pingInterval)
+	if err != nil {
+		return state, false
 	}
-	pings.Wait()
+	word := func(i int) uint64 { return binary.LittleEndian.Uint64(data[8*i:]) }
+	state = nodeState{word(0), word(1), word(2), word(3)}
+	c.peer.position.Store(state.position)
+	c.peer.silent.Store(false)
+	return state, true
+}
+
+// pingAll returns the states of the peers that answer. It leaves out those that are silent already.
+func (n *Node) pingAll() map[*peer]nodeState { return n.pingView(n.roster.view.Load()) }
+
+func (n *Node) pingView(v *view) map[*peer]nodeState {
+	states := make(map[*peer]nodeState, len(v.peers))
+	for _, c := range n.sendPings(v.peers, func(p *peer) bool { return !p.silent.Load() }) {
+		if state, ok := n.hearPing(n.ctx, &c); ok {
+			states[c.peer] = state
+		}
+	}
 	return states
 }
 
@@ -95,7 +78,16 @@ func (n *Node) pingAll(v *view) map[*peer]nodeState {
 func (n *Node) watchPeers() error {
 	for n.pause(n.ctx, pingInterval) {
 		v, last, doubts, _ := n.trustedView()
-		if n.pingAll(v); doubts != last.doubts && n.Ready() == nil {
+		for _, p := range v.peers {
+			if p.silent.Load() && !p.isSought.Swap(true) { // which can take a second
+				n.running.Go(func() {
+					defer p.isSought.Store(false)
+					c := n.send(p, frameOf(stateQuestion, 0, nil))
+					n.hearPing(n.ctx, &c)
+				})
+			}
+		}
+		if n.pingView(v); doubts != last.doubts && n.Ready() == nil {
 			n.nextRound()
 		}
 	}
@@ -103,22 +95,24 @@ func (n *Node) watchPeers() error {
 }
 
 func (v *view) hasSilent() bool {
-	for _, p := range v.peers {
-		if p.silent.Load() {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(v.peers, func(p *peer) bool { return p.silent.Load() })
 }
 
-// replicas returns the peers of a shard that are not silent, in a random order.
-func (v *view) replicas(shard int) (live []*peer) {
-	for _, p := range v.peers {
-		if p.shard == shard && !p.silent.Load() {
+// replicas returns the peers of a shard that are not silent, in a random order,
+// but first one that is known to have reached a version.
+func (v *view) replicas(shard int, version uint64) (live []*peer) {
+	first, _ := slices.BinarySearchFunc(v.peers, shard, func(p *peer, shard int) int { return p.shard - shard })
+	for _, p := range v.peers[first:] {
+		if p.shard != shard {
+			break
+		} else if !p.silent.Load() {
 			live = append(live, p)
 		}
 	}
 	rand.Shuffle(len(live), func(i, j int) { live[i], live[j] = live[j], live[i] })
+	if i := slices.IndexFunc(live, func(p *peer) bool { return p.version.Load() >= version }); i > 0 {
+		live[0], live[i] = live[i], live[0]
+	}
 	return live
 }
 
@@ -135,7 +129,7 @@ func (n *Node) leads(all bool) bool {
 
 // awaitShard waits a little for a shard to have a live replica.
 func (n *Node) awaitShard(ctx context.Context, shard int) error {
-	for start := time.Now(); shard != n.options.Shard && len(n.roster.view.Load().replicas(shard)) == 0; {
+	for start := time.Now(); shard != n.options.Shard && len(n.roster.view.Load().replicas(shard, 0)) == 0; {
 		if time.Since(start) > shardPatience {
 			return n.missing(shard)
 		} else if !n.pause(ctx, retryPause) {
@@ -151,8 +145,8 @@ func (n *Node) missing(shard int) error {
 
 // Hold implements engine.Cluster.
 func (n *Node) Hold(version uint64) {
-	for name := range n.roster.view.Load().peers {
-		_ = n.nats.Publish(n.subject("node."+name+"."+hold), binary.AppendUvarint(nil, version))
+	for _, p := range n.roster.view.Load().peers {
+		_ = n.nats.Publish(n.topic(p.name, hold), binary.AppendUvarint(nil, version))
 	}
 }
 
@@ -164,7 +158,5 @@ func (n *Node) hold(message []byte) {
 		n.replica.Hold(version)
 	}
 }
-
-func (v *view) sortedPeers() []*peer { return slices.SortedFunc(maps.Values(v.peers), comparePeers) }
 
 func comparePeers(a, b *peer) int { return cmp.Or(a.shard-b.shard, strings.Compare(a.name, b.name)) }

@@ -19,6 +19,9 @@ func (n *Node) Propose(ctx context.Context, p engine.Proposal) (outcome engine.O
 			return outcome, err
 		}
 	}
+	if err := n.stalled(ctx); err != nil { // so that the write is refused for good
+		return outcome, err
+	}
 	kind, id, done := requestKind, n.newID(), make(chan engine.Outcome, 1)
 	if p.Erases {
 		kind = erasureKind
@@ -71,13 +74,15 @@ func (n *Node) stalled(ctx context.Context) error {
 	return nil
 }
 
+const markTime = 500 * time.Millisecond
+
 // mark makes one attempt to take a position that follows all that has been applied anywhere.
 func (n *Node) mark() (uint64, error) {
 	m, err := n.message(n.ctx, requestKind, n.newID(), nil, 0)
 	if err != nil {
 		return 0, err
 	}
-	return within(n.ctx, 500*time.Millisecond, func(ctx context.Context) (uint64, error) { return n.publish(ctx, m) })
+	return within(n.ctx, markTime, func(ctx context.Context) (uint64, error) { return n.publish(ctx, m) })
 }
 
 // awaitMark waits until the node has applied all that is in the log now.

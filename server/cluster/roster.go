@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"time"
 )
@@ -19,12 +20,18 @@ import (
 type member struct {
 	Shard                int
 	Address, Incarnation string
+	// LineAddress is where other nodes call it, and Key what they know it by.
+	LineAddress, Key string
 	// Seen is the revision that the node had read when it last wrote, and Since
 	// the one that it was added to.
 	Seen, Since uint64
 }
 
-const rosterKey = "roster"
+const (
+	rosterKey = "roster"
+	// reconnectTime is how long a node fails to renew its lease before it tries another NATS server.
+	reconnectTime = 2 * time.Second
+)
 
 type roster struct {
 	view atomic.Pointer[view]
@@ -40,16 +47,20 @@ type roster struct {
 
 // view is the roster as this node knows it. It is immutable.
 type view struct {
-	peers map[string]*peer // all but this node
-	until time.Time        // when this node stops being a member
+	peers []*peer   // all but this node, by shard and name
+	until time.Time // when this node stops being a member
 }
 
 // peer is another member.
 type peer struct {
-	name, address string
-	shard         int
-	silent        atomic.Bool   // it has not answered lately
-	position      atomic.Uint64 // at its last ping
+	name, address    string
+	lineAddress, key string
+	shard            int
+	idle             idleLines
+	silent           atomic.Bool   // it has not answered lately
+	isSought         atomic.Bool   // it is silent, and a ping is on its way
+	version          atomic.Uint64 // at its last answer
+	position         atomic.Uint64 // at its last ping
 
 	seen   uint64 // as in its line, which changes with each beat
 	seenAt time.Time
@@ -57,21 +68,22 @@ type peer struct {
 
 // beat keeps the node a member.
 func (n *Node) beat() error {
-	for last, joined := time.Now(), false; ; {
-		wait := n.charter.Lease / 10
+	for failing, joined := time.Duration(0), false; ; {
+		start, wait := time.Now(), n.charter.Lease/10
 		switch isMember, err := n.renew(); {
 		case errors.Is(err, errTwin):
 			return err
-		case err != nil && time.Since(last) > n.charter.Lease/2: // Its NATS server may be cut off from the others.
-			n.options.Log.Warn("cannot renew the node's membership", "error", err)
-			_, last = n.nats.ForceReconnect(), time.Now()
-			fallthrough
 		case err != nil:
 			wait = rand.N(retryPause)
+			// Its NATS server may be cut off from the others, and would then swallow its votes.
+			if failing += time.Since(start) + wait; failing > reconnectTime {
+				n.options.Log.Warn("cannot renew the node's membership", "error", err)
+				_, failing = n.nats.ForceReconnect(), 0
+			}
 		case !isMember:
-			last, wait = time.Now(), 2*retryPause
+			failing, wait = 0, 2*retryPause
 		default:
-			if last = time.Now(); !joined {
+			if failing = 0; !joined {
 				joined = true
 				close(n.joined)
 			}
@@ -107,24 +119,25 @@ func (n *Node) renew() (isMember bool, _ error) {
 	maps.DeleteFunc(members, func(name string, _ member) bool {
 		return name != n.name && time.Since(peers[name].seenAt) > n.charter.Lease
 	})
-	members[n.name] = member{n.options.Shard, n.address, n.incarnation, revision, own.Since}
+	members[n.name] = member{n.options.Shard, n.address, n.incarnation, n.lineAddress, n.identity.key, revision, own.Since}
 	sent := time.Now()
 	if r.revision, err = n.write(n.ctx, rosterKey, members, revision); err != nil {
 		r.revision = revision
 		return false, err
 	}
-	r.written, peers, isMember = true, n.learn(members), true
+	r.written, isMember = true, true
+	n.learn(members)
 	for name, m := range members {
-		if name != n.name && m.Seen <= own.Since {
-			isMember = false
-			_ = n.nats.Publish(n.subject("node."+name+"."+beatNow), nil)
+		knowsNode := name == n.name || m.Seen > own.Since
+		if isMember = isMember && knowsNode; !knowsNode || name != n.name && own.Key != n.identity.key {
+			_ = n.nats.Publish(n.topic(name, beatNow), nil)
 		}
 	}
 	if _, err := n.LoadAccounts(n.ctx, n.accounts); err != nil { // or a revoked token could outlast the lease
 		return false, err
 	}
 	if isMember { // The margin allows for clocks that run at different rates.
-		r.view.Store(&view{peers, sent.Add(n.charter.Lease * 9 / 10)})
+		r.view.Store(&view{r.view.Load().peers, sent.Add(n.charter.Lease * 9 / 10)})
 	}
 	return isMember, nil
 }
@@ -132,25 +145,28 @@ func (n *Node) renew() (isMember bool, _ error) {
 // learn makes a roster the node's view, and returns its peers.
 func (n *Node) learn(members map[string]member) map[string]*peer {
 	old, peers := n.roster.view.Load(), map[string]*peer{}
-	for name, m := range members {
-		p := old.peers[name]
-		if p == nil || p.address != m.Address {
-			p = &peer{name: name, address: m.Address, shard: m.Shard}
+	for _, p := range old.peers {
+		m, listed := members[p.name]
+		if listed && m.Key == p.key {
+			peers[p.name] = p
+			continue
 		}
-		if p.seen != m.Seen || p.seenAt.IsZero() {
+		if p.idle.hangUp(); !listed {
+			n.roster.doubts.Add(1)
+			n.options.Log.Info("a node has left the cluster", "node", p.name)
+		}
+	}
+	for name, m := range members {
+		if name == n.name {
+			continue
+		} else if peers[name] == nil {
+			peers[name] = &peer{name: name, address: m.Address, lineAddress: m.LineAddress, key: m.Key, shard: m.Shard}
+		}
+		if p := peers[name]; p.seen != m.Seen || p.seenAt.IsZero() {
 			p.seen, p.seenAt = m.Seen, time.Now()
 		}
-		if name != n.name {
-			peers[name] = p
-		}
 	}
-	for name := range old.peers {
-		if peers[name] == nil {
-			n.roster.doubts.Add(1)
-			n.options.Log.Info("a node has left the cluster", "node", name)
-		}
-	}
-	n.roster.view.Store(&view{peers, old.until})
+	n.roster.view.Store(&view{slices.SortedFunc(maps.Values(peers), comparePeers), old.until})
 	return peers
 }
 
@@ -167,7 +183,7 @@ func (n *Node) leave() {
 		}
 		if err == nil {
 			for name := range members {
-				_ = n.nats.Publish(n.subject("node."+name+"."+beatNow), nil)
+				_ = n.nats.Publish(n.topic(name, beatNow), nil)
 			}
 			return
 		}

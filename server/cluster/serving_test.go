@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -114,6 +115,49 @@ func TestOneShardsRefusalUndoesAWriteOnAll(t *testing.T) {
 	}
 	f.wantCount(a, "t", 3)
 	f.wantCount(b, "count(paid) = 1", 1)
+}
+
+func TestWritesThatShareAnEntryAreJudgedOneByOne(t *testing.T) {
+	f := newFixture(t)
+	a := f.start(1)
+	_, brake := f.startBraked(2)
+	pay := func(id int, amount int64) engine.Record {
+		return engine.Record{Event: "paid", ID: fmt.Sprint(id), Time: value.DayStart(1), Amount: value.Number{Mantissa: amount}, Create: true}
+	}
+	// The first write holds the others back. Each key comes twice.
+	burst := func(amount func(key int) int64) (versions []uint64, errs []error) {
+		versions, errs = make([]uint64, 40), make([]error, 40)
+		brake.isOn.Store(true)
+		var writers sync.WaitGroup
+		for i := range errs {
+			writers.Go(func() {
+				key := i / 2
+				versions[i], errs[i] = a.DB.WriteOnce(t.Context(), engine.Once{Key: fmt.Sprint(key, amount(key))}, pay(key%2*chunk+key, amount(key)))
+			})
+		}
+		time.Sleep(100 * time.Millisecond)
+		brake.isOn.Store(false)
+		writers.Wait()
+		return versions, errs
+	}
+	versions, errs := burst(func(int) int64 { return 6e17 })
+	must(t, errors.Join(errs...))
+	for i, version := range versions {
+		if version != versions[i^1] {
+			t.Errorf("a repeat gave version %d, want %d", version, versions[i^1])
+		}
+	}
+	if entries := len(slices.Compact(slices.Sorted(slices.Values(versions)))); entries == len(versions)/2 {
+		t.Error("no writes shared an entry")
+	}
+	_, errs = burst(func(key int) int64 { return map[bool]int64{true: 7e17, false: 1}[key == 7] })
+	for i, err := range errs {
+		if (i/2 == 7) != errors.Is(err, engine.ErrInvalid) {
+			t.Errorf("write %d gave %v", i, err)
+		}
+	}
+	f.wantCount(a, "count(paid) = 2", 19)
+	f.wantCount(a, "count(paid) = 1", 1)
 }
 
 func TestLargeQuestionsAndAnswersTravelInPieces(t *testing.T) {

@@ -46,9 +46,9 @@ func (n *Node) Status(ctx context.Context) Status {
 		status.Log, end = &LogStatus{info.State.Msgs, info.State.Bytes, info.Config.Replicas}, info.State.LastSeq
 	}
 	v, self := n.roster.view.Load(), &peer{name: n.name, address: n.address, shard: n.options.Shard}
-	states := n.pingAll(v)
+	states := n.pingView(v)
 	states[self] = n.nodeState()
-	for _, p := range slices.SortedFunc(slices.Values(append(v.sortedPeers(), self)), comparePeers) {
+	for _, p := range slices.SortedFunc(slices.Values(append(slices.Clip(v.peers), self)), comparePeers) {
 		node := NodeStatus{Name: p.name, Address: p.address, Shard: p.shard}
 		if state, ok := states[p]; ok {
 			node.Live, node.Version, node.Users, node.Lag = true, state.version, state.users, max(end, state.position)-state.position

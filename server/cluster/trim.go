@@ -45,7 +45,7 @@ func (n *Node) trim() error {
 	if err != nil || floor <= trimmed || n.position() < floor {
 		return err
 	}
-	for _, state := range n.pingAll(n.roster.view.Load()) {
+	for _, state := range n.pingAll() {
 		if state.position < floor {
 			return nil
 		}
@@ -90,7 +90,7 @@ func (n *Node) deleteParcels(floor uint64, snapshots []snapshot) error {
 	}
 	for _, o := range objects {
 		isNeeded, isKnown := needed[parcelNameOf(o.Name)]
-		if !isNeeded && (isKnown || o.Deleted || isReplaced(o.Name, snapshots) || time.Since(o.ModTime) > strayTime) {
+		if isOutdated(o.Name, floor, snapshots) || !isNeeded && (isKnown || o.Deleted || time.Since(o.ModTime) > strayTime) {
 			if err := n.deleteObject(o.Name); err != nil {
 				return err
 			}
@@ -99,16 +99,21 @@ func (n *Node) deleteParcels(floor uint64, snapshots []snapshot) error {
 	return nil
 }
 
-// isReplaced reports whether an object is of a snapshot that is older than its shard's.
-func isReplaced(object string, snapshots []snapshot) bool {
+// isOutdated reports whether an object is of a vote on a request up to floor, or
+// of a snapshot that is older than its shard's.
+func isOutdated(object string, floor uint64, snapshots []snapshot) bool {
+	isBefore := func(prefix string, limit uint64) bool {
+		rest, ok := strings.CutPrefix(object, prefix)
+		digits, _, _ := strings.Cut(rest, "/")
+		position, _ := strconv.ParseUint(digits, 10, 64)
+		return ok && position < limit
+	}
 	for i, s := range snapshots {
-		if rest, ok := strings.CutPrefix(object, snapshotPrefix(i+1)); ok {
-			digits, _, _ := strings.Cut(rest, "/")
-			position, _ := strconv.ParseUint(digits, 10, 64)
-			return position < s.Position
+		if isBefore(snapshotPrefix(i+1), s.Position) {
+			return true
 		}
 	}
-	return false
+	return isBefore(votePrefix, floor+1)
 }
 
 // Purge implements engine.Cluster. A node that is down purges when it is back.
@@ -132,7 +137,7 @@ func (n *Node) Purge(ctx context.Context) error {
 			return n.interrupted(ctx)
 		}
 	}
-	for _, p := range n.roster.view.Load().sortedPeers() {
+	for _, p := range n.roster.view.Load().peers {
 		if _, err := n.askPatiently(ctx, p, purgeQuestion, version); errors.Is(err, errSilent) {
 			return unavailable("the users are erased, but node %s of shard %d/%d does not answer and may still have them in its files", p.name, p.shard, n.options.Shards)
 		} else if err != nil {

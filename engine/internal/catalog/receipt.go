@@ -38,11 +38,12 @@ func DecodeReceipt(key string, r *wire.Reader) *Receipt {
 // Receipts holds the recent ones.
 type Receipts struct {
 	byKey     *btree.Map[string, *Receipt]
-	byVersion *btree.Map[uint64, *Receipt]
+	byVersion *btree.BTreeG[*Receipt] // In a cluster, writes can share a version.
 }
 
 func newReceipts() Receipts {
-	return Receipts{btree.NewMap[string, *Receipt](8), btree.NewMap[uint64, *Receipt](8)}
+	isOlder := func(a, b *Receipt) bool { return a.Version < b.Version || a.Version == b.Version && a.Key < b.Key }
+	return Receipts{btree.NewMap[string, *Receipt](8), btree.NewBTreeGOptions(isOlder, btree.Options{Degree: 8, NoLocks: true})}
 }
 
 func (rs Receipts) fork() Receipts { return Receipts{rs.byKey.Copy(), rs.byVersion.Copy()} }
@@ -59,20 +60,20 @@ func (rs Receipts) Find(key string, now int64) *Receipt {
 func (rs Receipts) Add(r *Receipt) {
 	rs.put(r)
 	for {
-		version, oldest, _ := rs.byVersion.Min()
+		oldest, _ := rs.byVersion.Min()
 		if rs.byVersion.Len() <= MaxReceipts && r.Time-oldest.Time < ReceiptSeconds {
 			return
 		}
-		rs.byVersion.Delete(version)
+		rs.byVersion.Delete(oldest)
 		rs.byKey.Delete(oldest.Key)
 	}
 }
 
 func (rs Receipts) put(r *Receipt) {
 	if old, replaced := rs.byKey.Set(r.Key, r); replaced {
-		rs.byVersion.Delete(old.Version)
+		rs.byVersion.Delete(old)
 	}
-	rs.byVersion.Set(r.Version, r)
+	rs.byVersion.Set(r)
 }
 
 func (rs Receipts) changes(old Receipts, yield func(Change) bool) bool {

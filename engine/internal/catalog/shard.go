@@ -19,6 +19,8 @@ type Shard struct {
 	// Gather returns each shard's numbers. All must call it at the same point of
 	// the same write. It throws the error of any that has failed before that point.
 	Gather func(own []uint64) [][]uint64
+	// Zone returns one with the rules that came with the write.
+	Zone func(name string) Zone
 }
 
 // Owner returns the index of the shard that holds a block.

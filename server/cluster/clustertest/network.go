@@ -23,6 +23,14 @@ func (n *Network) Cut(name string) { n.cut.Store(name, true) }
 // Heal undoes Cut.
 func (n *Network) Heal(name string) { n.cut.Delete(name) }
 
+// Port returns a free address for a process to listen on, and the one at which all others reach it.
+func (n *Network) Port(name string) (own, public string) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(n.t, err)
+	defer listener.Close()
+	return listener.Addr().String(), n.Link("anyone", name, listener.Addr().String())
+}
+
 // Link returns the address at which one process reaches the address of another.
 func (n *Network) Link(from, to, address string) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

@@ -18,14 +18,18 @@ type Node struct {
 	t        testing.TB
 }
 
-// Open starts a node in a directory, and does not wait for it to join.
-func Open(t testing.TB, dir string, options cluster.Options, engineOptions engine.Options) (_ *Node, err error) {
+// Open starts a node in a directory, and does not wait for it to join. A test
+// may come between the database and the node.
+func Open(t testing.TB, dir string, options cluster.Options, engineOptions engine.Options, between ...func(*engine.Shard)) (_ *Node, err error) {
 	n := &Node{t: t, Dir: dir}
 	if n.Node, err = cluster.Connect(t.Context(), options); err != nil {
 		return nil, err
 	}
 	t.Cleanup(n.Close)
 	engineOptions.Create, engineOptions.Shard = true, n.Shard()
+	for _, change := range between {
+		change(engineOptions.Shard)
+	}
 	if n.DB, err = engine.Open(dir, engineOptions); err != nil {
 		return nil, err
 	}
@@ -36,9 +40,9 @@ func Open(t testing.TB, dir string, options cluster.Options, engineOptions engin
 }
 
 // Start is Open for a node that must join.
-func Start(t testing.TB, dir string, options cluster.Options, engineOptions engine.Options) *Node {
+func Start(t testing.TB, dir string, options cluster.Options, engineOptions engine.Options, between ...func(*engine.Shard)) *Node {
 	t.Helper()
-	n, err := Open(t, dir, options, engineOptions)
+	n, err := Open(t, dir, options, engineOptions, between...)
 	must(t, err)
 	must(t, n.Await())
 	return n
