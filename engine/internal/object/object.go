@@ -22,6 +22,7 @@ type Object struct {
 	size  int
 	used  atomic.Bool // read since eviction last passed by
 	saved atomic.Bool
+	stale atomic.Bool // to be unloaded once it is saved
 
 	// Set once, before saved.
 	pool *Pool
@@ -140,10 +141,13 @@ func (o *Object) Peek() []byte {
 	return nil
 }
 
-// Unload frees the memory of an object that newer versions have replaced, if the
-// store has it. The last checkpoint would otherwise keep it until the next.
+// Unload frees the memory of an object that newer versions have replaced, as soon
+// as the store has it. A checkpoint would otherwise keep it until the next.
 func (o *Object) Unload() {
-	if o != nil && o.saved.Load() {
+	if o == nil {
+		return
+	}
+	if o.stale.Store(true); o.saved.Load() {
 		o.data.Store(nil)
 	}
 }

@@ -84,7 +84,7 @@ func (p *Pool) keep(o *Object, saver *Overflow, then fate) (uint64, error) {
 	p.loose[o.id] = looseObject{saver: saver}
 	p.watch(o)
 	p.mu.Unlock()
-	if then == staysLoaded {
+	if then == staysLoaded && !o.stale.Load() {
 		p.admit(o)
 	} else {
 		o.Unload()
