@@ -25,13 +25,16 @@ func (s *clusterSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Name, "cluster", "", "the cluster's `name`, if several share a NATS account (default throng)")
 	flags.StringVar(&s.Credentials, "nats-creds", "", "the NATS credentials `file`")
 	flags.StringVar(&s.CA, "nats-ca", "", "trust the certificates in this PEM `file` for NATS, in place of the system's")
+	flags.StringVar(&s.PeerListen, "peer-listen", "", "the `address` for calls from other nodes (default a free port where the node reaches NATS from)")
+	flags.StringVar(&s.PeerAddress, "peer-address", "", "the `address` at which other nodes reach that one, if it is another")
 	flags.StringSliceVar(&s.Monitors, "nats-monitor", nil, "the `URLs` of the NATS servers' HTTP monitoring, to refuse any that does not sync each write")
+	flags.BoolVar(&s.Synced, "nats-synced", false, "take it on trust, without --nats-monitor, that every NATS server has sync_interval: always")
 }
 
 func (s *clusterSettings) check() error {
 	if s.URL == "" {
-		if s.shard+s.Name+s.Credentials+s.CA != "" || len(s.Monitors) > 0 {
-			return usagef("--shard, --cluster and the options for NATS apply only with --nats")
+		if s.shard+s.Name+s.Credentials+s.CA+s.PeerListen+s.PeerAddress != "" || len(s.Monitors) > 0 || s.Synced {
+			return usagef("--shard, --cluster and the options for NATS and peers apply only with --nats")
 		}
 		return nil
 	}
