@@ -25,8 +25,8 @@ type Query struct {
 type Segment struct {
 	query     Query
 	version   *Version
-	day       int
 	plan      plan.Plan
+	day       int
 	count     atomic.Pointer[uint64] // once known, if results may be reused
 	isPortion bool
 }
@@ -101,7 +101,7 @@ func (s *Segment) Count(ctx context.Context) (count uint64, err error) {
 		return merged(ctx, s.version, s.asking(segmentCount), sum)
 	}
 	db := s.version.db
-	if s.plan.Bytes < plan.SmallBytes || db.results == nil {
+	if db.results == nil || s.plan.Bytes < plan.SmallBytes {
 		return db.executor.Count(ctx, &s.plan, nil)
 	}
 	if known := s.count.Load(); known != nil {

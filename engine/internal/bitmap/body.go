@@ -35,8 +35,10 @@ func (e *extent) tableBytes() int {
 	return int(e.rows) * rowBytes
 }
 
-func (e *extent) load(into *body) {
-	all, n := e.base.Bytes(), int(e.rows)
+func (e *extent) load(into *body) { e.layOut(e.base.Bytes(), into) }
+
+func (e *extent) layOut(all []byte, into *body) {
+	n := int(e.rows)
 	into.data, into.keys = all[:len(all)-e.tableBytes()], object.View[uint16](all[len(all)-2*n:])
 	if into.high = uint32(e.high) << 16; e.thin {
 		into.places, into.counts = nil, nil

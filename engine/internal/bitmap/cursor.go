@@ -19,6 +19,7 @@ type Cursor struct {
 	// Next is a later chunk, before which the bitmap holds nothing more.
 	Next uint32
 
+	buffer     *[]byte   // see Glance
 	extents    []*extent // from the current one on
 	loaded     bool
 	body       body
@@ -32,6 +33,10 @@ type Cursor struct {
 
 // Reset puts the cursor before the first chunk of b.
 func (c *Cursor) Reset(b *Bitmap) { *c = Cursor{extents: b.extents} }
+
+// Glance has the cursor read the extents that are not in memory into one
+// buffer, so that they do not stay there. A chunk then lasts until the next Seek.
+func (c *Cursor) Glance() { c.buffer = new([]byte) }
 
 // Seek moves to a chunk after the one that the cursor is on.
 func (c *Cursor) Seek(chunk uint32) {
@@ -59,7 +64,11 @@ func (c *Cursor) Seek(chunk uint32) {
 
 func (c *Cursor) enter(e *extent, key uint32) {
 	if !c.loaded {
-		e.load(&c.body)
+		if c.buffer == nil {
+			e.load(&c.body)
+		} else {
+			e.layOut(e.base.Glance(c.buffer), &c.body)
+		}
 		c.loaded, c.end = true, 0
 		prefetchExtents(c.extents[1:])
 	}
@@ -191,7 +200,8 @@ func (c *Cursor) AppendOffsets(lists *[ChunkBlocks][]uint16, scratch *kernel.Den
 		c.appendArrays(lists)
 	default:
 		var b Block
-		for i := range lists {
+		for left := c.Mask; left != 0; left &= left - 1 {
+			i := bits.TrailingZeros16(left)
 			c.Block(i, &b)
 			lists[i] = b.AppendOffsets(lists[i], scratch)
 		}

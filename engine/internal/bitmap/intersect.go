@@ -52,8 +52,15 @@ func (p *Pair) IntersectionCount() uint64 {
 	return p.x.intersectionCount(&p.y)
 }
 
+// Apart reports whether it shows without loading them that the two share nothing.
+func (p *Pair) Apart() bool { return p.x.base != nil && p.x.apart(&p.y) }
+
+func (e *extent) apart(other *extent) bool {
+	return e.residues&other.residues == 0 || e.first > other.last || other.first > e.last
+}
+
 func (e *extent) intersectionCount(other *extent) uint64 {
-	if e.residues&other.residues == 0 || e.first > other.last || other.first > e.last {
+	if e.apart(other) {
 		return 0
 	}
 	var x, y body
@@ -100,7 +107,7 @@ func intersectBlocks(a, b *Block) (count int) {
 	case a.form == Array && !b.expandsFor(a.array()):
 		return b.countOffsets(a.array())
 	case a.form == Runs && b.form == Runs:
-		return intersectRuns(a.runs(), b.runs())
+		return kernel.Overlap(a.runs(), b.runs())
 	case a.form >= Packed:
 		load, _ := a.Step(kernel.Load)
 		and, _ := b.Step(kernel.And)
@@ -133,24 +140,6 @@ func (b *Block) countOffsets(offsets []uint16) (count int) {
 	default:
 		for _, offset := range offsets {
 			count += int(oneIf(b.dense().Has(offset)))
-		}
-	}
-	return count
-}
-
-func intersectRuns(a, b []uint16) (count int) {
-	for i, j := 1, 1; i < len(a) && j < len(b); {
-		switch {
-		case a[i] < b[j-1]:
-			i += 2
-		case b[j] < a[i-1]:
-			j += 2
-		case a[i] < b[j]:
-			count += int(a[i]-max(a[i-1], b[j-1])) + 1
-			i += 2
-		default:
-			count += int(b[j]-max(a[i-1], b[j-1])) + 1
-			j += 2
 		}
 	}
 	return count

@@ -58,6 +58,9 @@ func (w *worker) head(s *state) (terms, limit int) {
 		}
 		candidates *= s.live[i].Passes()
 	}
+	if s.scanned {
+		best -= scratchCost + scatterCost*candidates
+	}
 	if best <= 0 {
 		return 0, 0
 	}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/index"
@@ -14,11 +15,12 @@ func (x *Executor) Count(ctx context.Context, p *plan.Plan, stats *Stats) (uint6
 	var size uint64
 	c := &p.Counting
 	switch {
+	case c.Node == nil:
 	case c.Pair.A != nil && x.strategy == Planned:
 		if size = c.Pair.IntersectionCount(); stats != nil {
 			stats.Chunks[RoaringKernel] = uint64(min(c.Pair.A.Chunks(), c.Pair.B.Chunks()))
 		}
-	case c.Node != nil:
+	default:
 		t := &tally{plan: p, executor: x}
 		if err := x.run(ctx, p, anyCrew, t); err != nil {
 			return 0, err
@@ -40,6 +42,7 @@ type tally struct {
 
 func (t *tally) work(c *crew) error {
 	w, size := newWorker(t.plan, t.executor.strategy), uint64(0)
+	warm(t.plan.First)
 	err := c.each(func(chunk uint32) uint32 {
 		count, next := w.countChunk(t.plan, t.executor.Indexes, chunk)
 		size += uint64(count)
@@ -61,6 +64,16 @@ func (t *tally) work(c *crew) error {
 	}
 	w.release()
 	return err
+}
+
+func warm(leaves []*plan.Node) {
+	for part := range slices.Chunk(leaves, len(bitmap.Warming{})) {
+		var w bitmap.Warming
+		for i, leaf := range part {
+			w[i] = leaf.Bitmap
+		}
+		w.Start()
+	}
 }
 
 // countChunk also returns a later chunk, before which there is nobody more.

@@ -41,6 +41,7 @@ func (w *worker) settle(n *plan.Node) *state {
 func (w *worker) settleAll(terms []input) (uniform bool) {
 	uniform = true
 	for _, t := range terms {
+		w.states[t.Index].scanned = true
 		uniform = w.settle(t.Node).uniform && uniform
 	}
 	return uniform

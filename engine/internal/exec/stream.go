@@ -10,7 +10,18 @@ import (
 // Blocks yields the plan's blocks that are not empty, in order from a key on,
 // until yield returns false. A block is valid only during the call.
 func (x *Executor) Blocks(ctx context.Context, p *plan.Plan, from uint32, yield func(key uint32, b *bitmap.Block) bool) error {
+	return newWorker(p, x.strategy).stream(ctx, p, from, yield)
+}
+
+// Glance is Blocks for one pass over everything. The inputs that it has to load
+// share a little memory, and displace nothing.
+func (x *Executor) Glance(ctx context.Context, p *plan.Plan, from uint32, yield func(key uint32, b *bitmap.Block) bool) error {
 	w := newWorker(p, x.strategy)
+	w.glancing = true
+	return w.stream(ctx, p, from, yield)
+}
+
+func (w *worker) stream(ctx context.Context, p *plan.Plan, from uint32, yield func(key uint32, b *bitmap.Block) bool) error {
 	var b bitmap.Block
 chunks:
 	for chunk := from / bitmap.ChunkBlocks; chunk < p.EndChunk; {

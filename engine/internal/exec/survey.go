@@ -22,7 +22,9 @@ func (w *worker) survey(n *plan.Node) *state {
 	case n.Op == plan.Leaf:
 		if !s.started {
 			s.started = true
-			s.cursor.Reset(n.Bitmap)
+			if s.cursor.Reset(n.Bitmap); w.glancing {
+				s.cursor.Glance()
+			}
 		}
 		s.cursor.Seek(w.chunk)
 		s.mask, s.users, s.next = s.cursor.Mask, float64(s.cursor.Count), s.cursor.Next

@@ -28,7 +28,10 @@ func (w *worker) isThinUnion(n *plan.Node, s *state) bool {
 func (w *worker) countThinUnion(op plan.Op, s *state) (count int) {
 	var b bitmap.Block
 	for _, t := range s.live {
-		w.use(RoaringKernel)
+		if w.use(RoaringKernel); t.Op == plan.Leaf {
+			w.states[t.Index].cursor.AppendOffsets(&w.thin, &w.result)
+			continue
+		}
 		for i := range blocksOf(t.mask) {
 			w.block(t.Node, i, &b)
 			w.thin[i] = b.AppendOffsets(w.thin[i], &w.result)

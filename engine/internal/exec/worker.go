@@ -20,6 +20,7 @@ import (
 // worker is one goroutine's state for running one plan over ascending chunks.
 type worker struct {
 	strategy Strategy
+	glancing bool    // keeps none of the inputs that it has to load
 	states   []state // by node index
 	chunk    uint32
 	endChunk uint32
@@ -50,6 +51,8 @@ type state struct {
 	test    plan.Test    // of a Filter
 	// misjudged is set once probing has met far more candidates than estimated.
 	misjudged bool
+	// scanned is set for a term of a scan, which has to scatter any list of its users.
+	scanned bool
 
 	// The rest describes the chunk that surveyed names, plus one.
 	surveyed uint32
@@ -98,6 +101,7 @@ func newWorker(p *plan.Plan, strategy Strategy) *worker {
 func (w *worker) release() {
 	w.program.reset()
 	clear(w.states)
+	w.glancing = false
 	w.begin(0)
 	workers.Put(w)
 }

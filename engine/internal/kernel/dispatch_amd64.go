@@ -134,6 +134,13 @@ func fill(d *Dense, runs []uint16) {
 	fillPortable(d, runs)
 }
 
+func overlap(few, many []uint16) int {
+	if active.Load() == avx512 {
+		return overlapAVX512(&few[0], len(few)/2, &many[0], len(many)/2)
+	}
+	return overlapPortable(few, many)
+}
+
 func matchesQuickly() bool { return active.Load() == avx512 }
 
 func match(sorted []uint16, runs int, offsets []uint16, hits *byte) int {

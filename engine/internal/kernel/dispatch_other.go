@@ -11,6 +11,8 @@ func fill(d *Dense, runs []uint16) { fillPortable(d, runs) }
 
 func tally(steps []Step) { tallyInTurn(steps) }
 
+func overlap(few, many []uint16) int { return overlapPortable(few, many) }
+
 func countPairs(operands []Operand, rows int, counts []Lanes) {
 	countPairsInTurn(operands, rows, counts)
 }

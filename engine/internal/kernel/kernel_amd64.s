@@ -6178,6 +6178,75 @@ last:
 	VZEROUPPER
 	RET
 
+// func overlapAVX512(few *uint16, m int, many *uint16, n int) int
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·overlapAVX512(SB), NOSPLIT, $0-40
+	MOVQ         few+0(FP), AX
+	MOVQ         m+8(FP), CX
+	MOVQ         many+16(FP), DX
+	MOVQ         n+24(FP), BX
+	LEAQ         (AX)(CX*4), CX
+	MOVQ         $-1, SI
+	VPBROADCASTW SI, Z1
+	XORQ         SI, SI
+	VPBROADCASTW SI, Z2
+	XORQ         SI, SI
+	VPBROADCASTW SI, Z3
+	MOVQ         $+2147450880, SI
+	VPBROADCASTD SI, Z0
+
+window:
+	MOVQ        $+32, SI
+	MOVQ        $-1, DI
+	CMPQ        BX, SI
+	CMOVQLT     BX, SI
+	BZHIQ       SI, DI, DI
+	KMOVQ       DI, K1
+	MOVWQZX     -2(DX)(SI*4), DI
+	KSHIFTRQ    $0x10, K1, K2
+	VMOVDQU32.Z (DX), K1, Z4
+	VPXORD      Z0, Z4, Z4
+	VMOVDQU32.Z 64(DX), K2, Z5
+	VPXORD      Z0, Z5, Z5
+
+run:
+	VPXORD.BCST (AX), Z0, Z6
+	VPMAXSW     Z6, Z4, Z7
+	VPMADDWD    Z1, Z7, Z7
+	VPMAXSD.Z   Z2, Z7, K1, Z7
+	VPADDD      Z7, Z3, Z3
+	VPMAXSW     Z6, Z5, Z7
+	VPMADDWD    Z1, Z7, Z7
+	VPMAXSD.Z   Z2, Z7, K2, Z7
+	VPADDD      Z7, Z3, Z3
+	CMPW        2(AX), DI
+	JA          next
+	ADDQ        $0x04, AX
+	CMPQ        AX, CX
+	JB          run
+	JMP         done
+
+next:
+	ADDQ $0x00000080, DX
+	SUBQ SI, BX
+	JNZ  window
+
+done:
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDQ        Y0, Y3, Y3
+	VEXTRACTI64X2 $0x01, Y3, X0
+	VPADDQ        X0, X3, X3
+	VPSRLDQ       $0x08, X3, X0
+	VPADDQ        X0, X3, X3
+	VMOVQ         X3, AX
+	MOVQ          AX, CX
+	MOVL          CX, AX
+	SHRQ          $0x20, CX
+	ADDQ          CX, AX
+	MOVQ          AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, POPCNT
 TEXT ·matchAVX512(SB), NOSPLIT, $0-72

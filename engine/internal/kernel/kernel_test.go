@@ -109,3 +109,30 @@ func TestRanges(t *testing.T) {
 		}
 	}
 }
+
+func TestTallyCountsEachProgram(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		blocks := make([]Staggered, 5)
+		for i := range blocks {
+			d, _ := randomBlock(rng)
+			blocks[i].Dense = *d
+		}
+		var steps []Step
+		want := map[int]uint64{}
+		for range 40 {
+			program := []Step{DenseStep(Load, &blocks[rng.IntN(5)].Dense)}
+			for range rng.IntN(4) {
+				program = append(program, DenseStep(Op(rng.IntN(int(Store))), &blocks[rng.IntN(5)].Dense))
+			}
+			steps = append(append(steps, program...), TallyStep())
+			want[len(steps)-1] = 2 * uint64(Run(program, BlockTiles))
+		}
+		Tally(steps)
+		Tally(steps)
+		for at, count := range want {
+			if got := steps[at].Tallied(); got != count {
+				t.Fatalf("step %d tallied %d, want %d", at, got, count)
+			}
+		}
+	})
+}

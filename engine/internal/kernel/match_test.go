@@ -22,6 +22,37 @@ func sortedOffsets(t *testing.T, rng *rand.Rand, span int) []uint16 {
 	return unsafe.Slice((*uint16)(unsafe.Pointer(&raw[0])), len(offsets))
 }
 
+// asRuns pairs up offsets, and makes some of the runs a single offset.
+func asRuns(rng *rand.Rand, sorted []uint16) []uint16 {
+	sorted = sorted[len(sorted)%2:]
+	for i := 1; i < len(sorted); i += 2 {
+		if rng.IntN(3) == 0 {
+			sorted[i] = sorted[i-1]
+		}
+	}
+	return sorted
+}
+
+func TestOverlapIsTheIntersection(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		for range 600 {
+			var runs [2][]uint16
+			var filled [2]Dense
+			span := []int{100, 2000, BlockBits}[rng.IntN(3)]
+			for i := range runs {
+				if runs[i] = asRuns(rng, sortedOffsets(t, rng, span)); len(runs[i]) == 0 {
+					runs[i] = []uint16{0, BlockBits - 1}
+				}
+				filled[i].Fill(runs[i])
+			}
+			want := Run([]Step{DenseStep(Load, &filled[0]), DenseStep(And, &filled[1])}, BlockTiles)
+			if got := Overlap(runs[0], runs[1]); got != want {
+				t.Fatalf("%v share %d offsets, not %d", runs, want, got)
+			}
+		}
+	})
+}
+
 func TestMatchAndSieve(t *testing.T) {
 	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
 		for range 600 {
@@ -29,12 +60,7 @@ func TestMatchAndSieve(t *testing.T) {
 			sorted, offsets := sortedOffsets(t, rng, span), sortedOffsets(t, rng, span)
 			var d Dense
 			if isRuns {
-				sorted = sorted[len(sorted)%2:]
-				for i := 1; i < len(sorted); i += 2 {
-					if rng.IntN(3) == 0 {
-						sorted[i] = sorted[i-1]
-					}
-				}
+				sorted = asRuns(rng, sorted)
 				d.Fill(sorted)
 			} else {
 				d.Scatter(sorted)

@@ -18,35 +18,6 @@ func scatterPortable(d *Dense, lists [][]uint16) {
 	}
 }
 
-// Fill sets the offsets of runs, given as each one's first and last in turn.
-func (d *Dense) Fill(runs []uint16) { fill(d, runs) }
-
-func fillPortable(d *Dense, runs []uint16) {
-	words := (*[BlockBytes / 8]uint64)(unsafe.Pointer(d))
-	for i := 1; i < len(runs); i += 2 {
-		first, last := runs[i-1], runs[i]
-		mask := ^uint64(0) >> (first & 63)
-		if from, to := int(first>>6), int(last>>6); from < to {
-			words[from] |= bits.ReverseBytes64(mask)
-			if mask = ^uint64(0); from+1 < to {
-				copy(d[from*8+8:to*8], Full[:])
-			}
-		}
-		words[last>>6] |= bits.ReverseBytes64(mask & (^uint64(0) << (63 - last&63)))
-	}
-}
-
-// Full has every offset set. It must not be written to.
-var Full = (*Dense)(slices.Repeat([]byte{0xff}, BlockBytes))
-
-// CountRange returns how many offsets from first to last are set.
-func (d *Dense) CountRange(first, last uint16) int {
-	from, to := int(first>>6)*8, int(last>>6)*8
-	before := binary.BigEndian.Uint64(d[from:]) &^ (^uint64(0) >> (first & 63))
-	after := binary.BigEndian.Uint64(d[to:]) << (last & 63) << 1
-	return onesIn(d[from:to+8]) - bits.OnesCount64(before) - bits.OnesCount64(after)
-}
-
 // extractSlack is how far past its last offset a vector store may write.
 const extractSlack = 64
 

@@ -66,6 +66,9 @@ func scatterAVX512(dense *byte, lists [][]uint16)
 func fillAVX512(dense *byte, runs *uint16, n int)
 
 //go:noescape
+func overlapAVX512(few *uint16, m int, many *uint16, n int) int
+
+//go:noescape
 func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int
 
 //go:noescape

@@ -40,6 +40,9 @@ func (p *Plan) weigh(n *Node) {
 	}
 }
 
+// maxFirst leaves fit the cache.
+const maxFirst = 512
+
 func (p *Plan) visit(n *Node) {
 	if n.Shared = n.used; n.used {
 		return
@@ -47,6 +50,9 @@ func (p *Plan) visit(n *Node) {
 	n.used = true
 	if p.weigh(n); n.Op == Leaf {
 		p.EndChunk = max(p.EndChunk, n.Bitmap.EndChunk())
+		if len(p.First) < maxFirst {
+			p.First = append(p.First, n)
+		}
 	}
 	for _, t := range n.Terms {
 		p.visit(t.Node)
@@ -77,7 +83,9 @@ func (a *algebra) counting(t Term) Counting {
 			c = Counting{Base: sizeX, Factor: -1, Node: both}
 		}
 		if x.Bitmap.Size()+y.Bitmap.Size() < SmallBytes {
-			c.Pair = bitmap.NewPair(x.Bitmap, y.Bitmap)
+			if c.Pair = bitmap.NewPair(x.Bitmap, y.Bitmap); c.Pair.Apart() {
+				c = Counting{Base: c.Base}
+			}
 		}
 	}
 	if t.Excluded {

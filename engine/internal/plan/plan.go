@@ -30,29 +30,30 @@ const (
 	Filter
 )
 
-// Node is a set of users, always within the known ones.
+// Node is a set of users, always within the known ones. What every run reads
+// comes first, to share a line of the cache.
 type Node struct {
-	Op     Op
-	Bitmap *bitmap.Bitmap // of a Leaf
-	Label  string         // of a Leaf or a Filter
-	Shifts []int          // of a Sum, one for each term
-	Bit    int            // of a Digit; of a Sum, how many digits it has
-	// NewTest gives each worker its own test for a Filter.
-	NewTest func() Test
-	// Terms of an And come most selective first, and at least one is not excluded.
-	Terms []Term
-	// Share estimates which part of the known users the node holds.
-	Share float64
-	// Index numbers the nodes of one plan from zero.
-	Index int
+	Op Op
 	// Shared is set if several nodes have this one as a term.
 	Shared bool
 	// Piled is set for an Or of very many small leaves.
 	Piled bool
 	// Summed is set if there is a Digit at or below the node.
 	Summed bool
+	used   bool
+	// Index numbers the nodes of one plan from zero.
+	Index  int
+	Bitmap *bitmap.Bitmap // of a Leaf
+	// Terms of an And come most selective first, and at least one is not excluded.
+	Terms []Term
+	// Share estimates which part of the known users the node holds.
+	Share float64
 
-	used bool
+	Label  string // of a Leaf or a Filter
+	Shifts []int  // of a Sum, one for each term
+	Bit    int    // of a Digit; of a Sum, how many digits it has
+	// NewTest gives each worker its own test for a Filter.
+	NewTest func() Test
 }
 
 // Test sets passes[i] to 1 or 0 for the i-th of some users, of whom there is at
@@ -90,6 +91,8 @@ type Plan struct {
 	Bytes uint64
 	// Work is how many bytes of dense blocks would take as long as those.
 	Work uint64
+	// First is the first few hundred leaves, which a count fetches side by side.
+	First []*Node
 	// EndChunk is a chunk from which on every node is empty.
 	EndChunk uint32
 

@@ -108,7 +108,9 @@ func (c *change) decide(n *plan.Node, users []uint64, answers []answer) {
 	for i := range places {
 		places[i] = i
 	}
-	for _, t := range n.Terms {
+	terms := slices.Clone(n.Terms) // a leaf takes one lookup, so leaves go first
+	slices.SortStableFunc(terms, func(x, y plan.Term) int { return len(x.Terms) - len(y.Terms) })
+	for _, t := range terms {
 		kept := 0
 		for i, a := range c.ask(t.Node, open) {
 			if t.Excluded != (n.Op == plan.And) {

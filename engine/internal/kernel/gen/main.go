@@ -38,6 +38,7 @@ func main() {
 	scatter()
 	scatterStaged()
 	fill()
+	overlap()
 	match()
 	sieve()
 	prefetchOffsets()

@@ -5,6 +5,59 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
+// overlap measures each run of one list against a window of another's. With
+// each last offset inverted, one maximum gives both ends of an overlap. With the
+// top bits flipped as well, the two then add up to minus its length.
+func overlap() {
+	const runBytes, lineRuns = 4, lineBytes / 4
+	function("overlapAVX512", "func(few *uint16, m int, many *uint16, n int) int")
+	few, end, many, n := param("few"), param("m"), param("many"), param("n")
+	build.LEAQ(indexed(few, end, runBytes), end)
+	flip, minusOne, zero, sum := build.ZMM(), words(constant(-1)), words(zeroed()), words(zeroed())
+	build.VPBROADCASTD(constant(0x7fff8000).As32(), flip)
+
+	build.Label("window")
+	taken, bits := upTo(n, 2*lineRuns)
+	top, window, valid := build.GP64(), registers(2, build.ZMM), []operand.Op{maskOf(bits), build.K()}
+	build.MOVWQZX(indexed(many, taken, runBytes).Offset(-2), top)
+	build.KSHIFTRQ(operand.U8(lineRuns), valid[0], valid[1])
+	for i, runs := range window {
+		build.VMOVDQU32_Z(at(many, i*lineBytes), valid[i], runs)
+		build.VPXORD(flip, runs, runs)
+	}
+	build.Label("run")
+	run, length := build.ZMM(), build.ZMM()
+	build.VPXORD_BCST(at(few, 0), flip, run)
+	for i, runs := range window {
+		build.VPMAXSW(run, runs, length)
+		build.VPMADDWD(minusOne, length, length)
+		build.VPMAXSD_Z(zero, length, valid[i], length)
+		build.VPADDD(length, sum, sum)
+	}
+	// A run that goes on past the window meets the next one too.
+	build.CMPW(at(few, 2), top.As16())
+	build.JA(to("next"))
+	build.ADDQ(operand.U8(runBytes), few)
+	build.CMPQ(few, end)
+	build.JB(to("run"))
+	build.JMP(to("done"))
+	build.Label("next")
+	build.ADDQ(operand.U32(2*lineBytes), many)
+	build.SUBQ(taken, n)
+	build.JNZ(to("window"))
+
+	build.Label("done")
+	// Neither half of a sum of 64-bit lanes can carry.
+	total, upper := build.GP64(), build.GP64()
+	build.MOVQ(sumLanes(sum, lineBytes), upper)
+	build.MOVL(upper.As32(), total.As32())
+	build.SHRQ(operand.U8(32), upper)
+	build.ADDQ(upper, total)
+	build.Store(total, build.ReturnIndex(0))
+	build.VZEROUPPER()
+	build.RET()
+}
+
 // fill sets runs a line at a time. Each 16-bit lane shifts ones in from either
 // end, by how far the run's first and last offsets lie inside it.
 func fill() {
