@@ -2,14 +2,16 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
-// applier is the one goroutine that makes new versions.
+// applier makes new versions, one group of jobs at a time.
 //
 // It takes every waiting job as a group and applies each to a fork of the
 // catalog, so that one which is refused rolls back alone. It then makes the
@@ -26,7 +28,8 @@ type applier struct {
 	closing sync.RWMutex
 	closed  bool // guarded by closing
 
-	// Only the goroutine uses the rest.
+	// turn holds a token while a group is under way, whose goroutine alone uses the rest.
+	turn     chan struct{}
 	head     *catalog.Catalog // the published catalog, plus any unlogged changes
 	number   uint64
 	unlogged bool  // head has changes that a replay of the log would not make
@@ -63,6 +66,7 @@ type job struct {
 const (
 	maxGroup      = 4096
 	maxGroupBytes = 64 << 20
+	briefGroup    = 2 * time.Millisecond
 
 	// A checkpoint is due after this much log, counting each entry as at least
 	// entryCost. That bounds the time to recover and the data only in memory.
@@ -70,9 +74,11 @@ const (
 	entryCost       = 256
 )
 
+var errBusy = errors.New("another write is taking long")
+
 // startApplier replays the log over the last checkpoint and publishes the result.
 func startApplier(db *DB) (*applier, error) {
-	a := &applier{db: db, jobs: make(chan *job, maxGroup), head: db.checkpoints.catalog.Fork(), number: db.checkpoints.position}
+	a := &applier{db: db, jobs: make(chan *job, maxGroup), turn: make(chan struct{}, 1), head: db.checkpoints.catalog.Fork(), number: db.checkpoints.position}
 	if db.replica != nil {
 		db.replica.adopt(a.head, a.number)
 	}
@@ -144,21 +150,51 @@ func (a *applier) stop() bool {
 
 func (a *applier) run() {
 	for first := range a.jobs {
+		a.turn <- struct{}{}
 		group, bytes := []*job{first}, len(first.entry)
 		for len(a.jobs) > 0 && len(group) < maxGroup && bytes < maxGroupBytes {
 			j := <-a.jobs
 			group, bytes = append(group, j), bytes+len(j.entry)
 		}
-		if a.failure == nil {
-			a.failure = a.commit(group)
-		}
+		a.takeTurn(group, nil)
 		for _, j := range group {
-			if a.failure != nil {
-				j.version, j.err = 0, a.failure
-			}
 			close(j.done)
 		}
 	}
+}
+
+// runHere is submit on the caller's goroutine, which spares waking another. It
+// waits only for a group that is brief.
+func (a *applier) runHere(j *job, meanwhile func()) error {
+	a.closing.RLock()
+	defer a.closing.RUnlock()
+	if a.closed {
+		return ErrClosed
+	}
+	select {
+	case a.turn <- struct{}{}:
+	default:
+		select {
+		case a.turn <- struct{}{}:
+		case <-time.After(briefGroup):
+			return errBusy
+		}
+	}
+	a.takeTurn([]*job{j}, meanwhile)
+	return j.err
+}
+
+// takeTurn gives each job of a group its outcome, and ends the turn.
+func (a *applier) takeTurn(group []*job, meanwhile func()) {
+	if a.failure == nil {
+		a.failure = a.commit(group, meanwhile)
+	}
+	for _, j := range group {
+		if a.failure != nil {
+			j.version, j.err = 0, a.failure
+		}
+	}
+	<-a.turn
 }
 
 // try keeps the changes that a job makes only if it succeeds.
@@ -188,7 +224,7 @@ func (a *applier) try(j *job) (err error) {
 	return nil
 }
 
-func (a *applier) commit(group []*job) (err error) {
+func (a *applier) commit(group []*job, meanwhile func()) (err error) {
 	first, noSpace := a.number+1, error(nil)
 	if a.db.replica == nil { // A replica cannot refuse what the others apply.
 		noSpace = a.db.store.Room()
@@ -222,7 +258,7 @@ func (a *applier) commit(group []*job) (err error) {
 		}
 		err = a.db.checkpoints.save(v)
 	} else if a.db.replica == nil { // whose log is the cluster's
-		err = a.db.store.Append(first, entries)
+		err = a.db.store.Append(first, entries, meanwhile)
 	}
 	if err != nil {
 		return err

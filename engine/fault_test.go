@@ -163,7 +163,7 @@ func TestALogThatLostItsEndIsNoticed(t *testing.T) {
 	dir := t.TempDir()
 	db := openIn(t, dir, 0)
 	write(t, db, tagged("unsubscribed", "1"))
-	logs, _ := storeFiles(t, dir, "*.log")
+	logs, _ := storeFiles(t, dir, "writes-*")
 	before, err := os.ReadFile(logs[0])
 	must(t, err)
 	write(t, db, tagged("unsubscribed", "2"))

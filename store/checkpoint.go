@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"errors"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -17,11 +18,11 @@ type Checkpoint struct {
 	Needed, Released []uint64
 }
 
-// Checkpoint stores c and trims the log, in one synced step. The sync also
+// Checkpoint stores c in one synced step, and then trims the log. The sync also
 // covers the objects put before it, since Pebble keeps one ordered log.
 func (s *Store) Checkpoint(c Checkpoint) error {
-	return s.advance(c.Position, func(b *pebble.Batch) error {
-		err := b.DeleteRange(numbered(logKey, 0), numbered(logKey, c.Position+1), nil)
+	err := s.advance(c.Position, func(b *pebble.Batch) error {
+		err := b.Set([]byte{trimmedKey}, binary.AppendUvarint(nil, c.Position), nil)
 		for name, value := range c.Records {
 			if key := append([]byte{recordKey}, name...); value == nil {
 				err = errors.Join(err, b.Delete(key, nil))
@@ -36,6 +37,13 @@ func (s *Store) Checkpoint(c Checkpoint) error {
 			err = errors.Join(err, b.Set(numbered(looseKey, id), nil, nil))
 		}
 		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.guard.use(func() error {
+		s.trimLog(c.Position)
+		return nil
 	})
 }
 

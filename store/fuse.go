@@ -92,9 +92,7 @@ func (f *fuse) stopRecycling() (resume func()) {
 func (f *fuse) create(name string, category vfs.DiskWriteCategory, open func() (vfs.File, error)) (vfs.File, error) {
 	var file vfs.File
 	err := f.change(func() (err error) {
-		if file, err = open(); err == nil && strings.HasSuffix(name, ".log") {
-			file, err = newRunway(file)
-		}
+		file, err = open()
 		return err
 	})
 	switch {

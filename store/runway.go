@@ -2,13 +2,12 @@ package store
 
 import "github.com/cockroachdb/pebble/v2/vfs"
 
-// runway is a log file that keeps zeros written ahead of its end while it takes
-// small writes. A sync that lengthens a file has to store its inode too, which
-// is a second trip to the disk. To Pebble the zeros are like the old contents of
-// a recycled log.
+// runway is a file that keeps zeros written ahead of its end while it takes
+// small appends. A sync that lengthens a file has to store its inode too, which
+// is one more trip to the disk.
 type runway struct {
-	vfs.File
-	written, synced, size int64
+	file      vfs.File
+	end, size int64
 }
 
 const (
@@ -21,31 +20,26 @@ const (
 // units, and go through a whole one for each sync.
 var zeros [4 << 10]byte
 
-func newRunway(file vfs.File) (vfs.File, error) {
-	info, err := file.Stat()
-	if err != nil {
-		_ = file.Close()
-		return nil, err
+// append writes and syncs data. A sync first sends the data to the disk and then
+// flushes the disk's cache, and meanwhile, unless nil, runs during the first.
+func (r *runway) append(data []byte, meanwhile func()) error {
+	if _, err := r.file.WriteAt(data, r.end); err != nil {
+		return err
 	}
-	return &runway{File: file, size: info.Size()}, nil
-}
-
-func (r *runway) Write(data []byte) (int, error) {
-	n, err := r.File.Write(data)
-	r.written += int64(n)
-	return n, err
-}
-
-func (r *runway) SyncData() error {
-	if r.written > r.size && r.written-r.synced <= smallSync {
+	if r.end += int64(len(data)); r.end > r.size && len(data) <= smallSync {
 		// A short log gets a short runway, so that a single command pays little.
-		for r.size = r.written; r.size < r.written+min(r.written, runwayBytes); {
-			n, err := r.WriteAt(zeros[r.size%int64(len(zeros)):], r.size)
+		for r.size = r.end; r.size < r.end+min(r.end, runwayBytes); {
+			n, err := r.file.WriteAt(zeros[r.size%int64(len(zeros)):], r.size)
 			if r.size += int64(n); err != nil {
 				return err
 			}
 		}
 	}
-	r.synced = r.written
-	return r.File.SyncData()
+	if meanwhile != nil {
+		if synced, err := r.file.SyncTo(r.end); synced || err != nil {
+			return err
+		}
+		meanwhile()
+	}
+	return r.file.SyncData()
 }

@@ -33,7 +33,7 @@ var (
 // The first byte of a key says what it holds. Numbers are big-endian.
 const (
 	formatKey  = 'f' // the format version
-	logKey     = 'l' // + position: a write since the last checkpoint
+	trimmedKey = 'l' // the position up to which the last checkpoint replaces the log
 	recordKey  = 'm' // + name: a record of the last checkpoint
 	looseKey   = 'n' // + object ID: marks an object that no checkpoint needs
 	objectsKey = 'o' // + object ID: the object
@@ -49,6 +49,7 @@ type Store struct {
 	made    []string // the directories that opening made
 	lock    io.Closer
 	fuse    *fuse
+	log     log
 	witness witness
 	guard   guard
 	db      *pebble.DB
@@ -89,6 +90,9 @@ func (s *Store) open() (err error) {
 		return err
 	}
 	if err := s.checkFormat(); err != nil {
+		return err
+	}
+	if err := s.openLog(); err != nil {
 		return err
 	}
 	if err := cmp.Or(s.removeLooseObjects(), s.Failure()); !errors.Is(err, syscall.ENOSPC) {
@@ -132,7 +136,7 @@ func (s *Store) close(beforeUnlocking func() error) error {
 		if s.db != nil {
 			err = errors.Join(err, s.db.Close())
 		}
-		if s.witness.file != nil {
+		if s.log.finish(); s.witness.file != nil {
 			_ = s.witness.file.Close() // nothing relies on its being written
 		}
 		return errors.Join(err, beforeUnlocking(), s.lock.Close())

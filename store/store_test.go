@@ -41,7 +41,7 @@ func TestOpenNeedsADatabaseOfItsOwn(t *testing.T) {
 		t.Errorf("opening twice gave %v", err)
 	}
 	must(t, s.Close())
-	if _, err := s.Object(1, allocate); !errors.Is(err, ErrClosed) || !errors.Is(s.Append(1, nil), ErrClosed) {
+	if _, err := s.Object(1, allocate); !errors.Is(err, ErrClosed) || !errors.Is(s.Append(1, nil, nil), ErrClosed) {
 		t.Errorf("a closed store gave %v", err)
 	}
 }
@@ -60,7 +60,7 @@ func TestAnotherFormatIsRefused(t *testing.T) {
 func TestARestartKeepsTheCheckpointAndTheLogAfterIt(t *testing.T) {
 	dir := t.TempDir()
 	s := open(t, dir)
-	must(t, s.Append(255, [][]byte{[]byte("x"), []byte("y"), []byte("z")}),
+	must(t, s.Append(255, [][]byte{[]byte("x"), []byte("y"), []byte("z")}, nil),
 		s.PutObject(1, []byte("released")), s.PutObject(2, []byte("needed")), s.PutObject(3, []byte("loose")),
 		s.Checkpoint(Checkpoint{Position: 1, Records: map[string][]byte{"a": {1}, "b": {2}}, Needed: []uint64{1}}),
 		s.Checkpoint(Checkpoint{Position: 255, Records: map[string][]byte{"a": nil, "c": {3}}, Needed: []uint64{2}, Released: []uint64{1}}),

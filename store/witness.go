@@ -11,8 +11,8 @@ import (
 
 // witness notes the last synced position in a file of its own.
 //
-// Damage at the end of Pebble's log or manifest looks like a write that a crash
-// cut short, so Pebble opens without complaint at an earlier state. The witness
+// Damage at the end of a log or of Pebble's manifest looks like a write that a crash
+// cut short, so the store opens without complaint at an earlier state. The witness
 // tells the two apart. It is never synced: it may lag, but cannot run ahead.
 type witness struct {
 	mu       sync.Mutex

@@ -1,0 +1,68 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func appendTexts(t *testing.T, s *Store, first uint64, texts ...string) {
+	t.Helper()
+	for i, text := range texts {
+		must(t, s.Append(first+uint64(i), [][]byte{[]byte(text)}, func() {}))
+	}
+}
+
+func wantLog(t *testing.T, s *Store, files int, want string) {
+	t.Helper()
+	got := ""
+	must(t, s.Replay(func(position uint64, entry []byte) error {
+		got += fmt.Sprintf("%d:%s ", position, entry)
+		return nil
+	}))
+	if paths, _ := s.filesLike(logPrefix + "*"); got != want || len(paths) != files {
+		t.Errorf("the log is %q in %d files, want %q in %d", got, len(paths), want, files)
+	}
+}
+
+// spoil changes a text in the first file of the log.
+func spoil(t *testing.T, dir, text string) {
+	paths, _ := filepath.Glob(filepath.Join(dataPath(dir), logPrefix+"*"))
+	data, err := os.ReadFile(paths[0])
+	must(t, err, os.WriteFile(paths[0], bytes.Replace(data, []byte(text), bytes.ToUpper([]byte(text)), 1), 0o600))
+}
+
+func TestALogFileGoesOnceACheckpointHasAllOfIt(t *testing.T) {
+	s := open(t, t.TempDir())
+	appendTexts(t, s, 1, "one", "two")
+	must(t, s.Checkpoint(Checkpoint{Position: 1}))
+	appendTexts(t, s, 3, "three")
+	wantLog(t, s, 2, "2:two 3:three ")
+	must(t, s.Checkpoint(Checkpoint{Position: 2}))
+	wantLog(t, s, 1, "3:three ")
+	must(t, s.Checkpoint(Checkpoint{Position: 3}))
+	wantLog(t, s, 0, "")
+}
+
+func TestOnlyTheLastAppendMayBeTorn(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	appendTexts(t, s, 1, "one", "two", "three")
+	must(t, s.Close())
+
+	spoil(t, dir, "three")
+	s = open(t, dir)
+	appendTexts(t, s, 3, "again")
+	must(t, s.Close())
+	s = open(t, dir)
+	wantLog(t, s, 2, "1:one 2:two 3:again ")
+	must(t, s.Close())
+
+	spoil(t, dir, "one")
+	if _, err := Open(dir, false); !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+}
