@@ -18,7 +18,7 @@ func (db *DB) ViewKeys(read func(*keys.Tx)) (err error) {
 		return errNoKeys
 	}
 	defer object.Catch(&err)
-	read(keys.Read(db.Current().catalog, db.executor, db.now().UnixMilli()))
+	keys.View(db.Current().catalog, db.executor, db.now().UnixMilli(), read)
 	return nil
 }
 
@@ -30,6 +30,21 @@ func (db *DB) UpdateKeys(change func(*keys.Tx)) error { return db.joinKeyJob(fal
 // ShrinkKeys is UpdateKeys for a change that adds no data, and so may go on when
 // the disk is short of space.
 func (db *DB) ShrinkKeys(change func(*keys.Tx)) error { return db.joinKeyJob(true, change) }
+
+// UpdateKeysHere is UpdateKeys for a caller who gathers the changes of many. It
+// runs on the caller's goroutine, and may call meanwhile while the disk works.
+// Rather than wait long for another write, it fails without calling change.
+func (db *DB) UpdateKeysHere(change func(*keys.Tx), meanwhile func()) error {
+	if db.replica != nil {
+		return errNoKeys
+	}
+	j, k := new(job), &keyJob{changes: []func(*keys.Tx){change}}
+	j.apply = func(c *catalog.Catalog) error { return db.applyKeyJob(k, j, c) }
+	if err := db.applier.runHere(j, meanwhile); !errors.Is(err, errUnchanged) {
+		return err
+	}
+	return nil
+}
 
 // Checkpoint stores the current version whole, which an open database otherwise
 // does when its log has grown. That lets go of what only the last one needed.

@@ -3,6 +3,7 @@ package keys
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
@@ -129,11 +130,12 @@ const (
 func (k *Key) Set(data []byte, expiry int64, content Content) {
 	w := k.effect(setEffect)
 	logBytes(w, data)
+	logged := slices.Clip(w.Bytes[len(w.Bytes)-len(data):])
 	w.Int(expiry)
 	w.Bool(bool(content))
 	v := keyspace.Value{Kind: String, Traits: keyspace.Traits{Expiry: expiry, Length: uint64(len(data))}}
 	if len(data) <= keyspace.MaxInline {
-		v.Inline = bytes.Clone(data)
+		v.Inline = logged // until settling copies it into a page
 	} else {
 		v.Bits = keyspace.Stored(bitmap.FromBytes(0, data))
 	}

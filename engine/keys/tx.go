@@ -5,6 +5,8 @@
 package keys
 
 import (
+	"sync"
+
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/exec"
@@ -26,15 +28,15 @@ type Tx struct {
 	executor *exec.Executor
 	now      int64
 	last     *Key // the one asked for last, which is often asked for again
+	blank    *Key // if not nil, memory for the next
 
 	// The rest is only for writing.
-	writer  *Writer
-	open    map[string]*Key
-	changed []*Key
-	met     bitmap.Flips // users to make known
-	log     wire.Writer
-	logged  *Key // the key of the last effect
-	debt    uint64
+	writer *Writer
+	scratch
+	met    bitmap.Flips // users to make known
+	log    wire.Writer
+	logged *Key // the key of the last effect
+	debt   uint64
 }
 
 // Read returns a Tx that only reads.
@@ -42,16 +44,21 @@ func Read(c *catalog.Catalog, x *exec.Executor, now int64) *Tx {
 	return &Tx{catalog: c, executor: x, now: now}
 }
 
-// Writer holds what lasts from one writing Tx to the next.
-type Writer struct {
-	watches map[string]map[*Watch]bool
-	// flips is kept so that a busy key does not grow a map for every Tx.
-	flips map[uint64]bool
+// view is a Tx with room for the one key that most reads need.
+type view struct {
+	tx  Tx
+	key Key
 }
 
-// Begin returns a Tx that changes c.
-func (w *Writer) Begin(c *catalog.Catalog, x *exec.Executor, now int64) *Tx {
-	return &Tx{catalog: c, executor: x, now: now, writer: w, open: map[string]*Key{}}
+var views = sync.Pool{New: func() any { return new(view) }}
+
+// View calls read with a Tx that only reads, and that ends with the call.
+func View(c *catalog.Catalog, x *exec.Executor, now int64, read func(*Tx)) {
+	v := views.Get().(*view)
+	v.tx.catalog, v.tx.executor, v.tx.now, v.tx.blank = c, x, now, &v.key
+	read(&v.tx)
+	*v = view{}
+	views.Put(v)
 }
 
 // Now returns the Tx's clock reading, in Unix milliseconds.
@@ -59,13 +66,6 @@ func (tx *Tx) Now() int64 { return tx.now }
 
 // Logged returns how many bytes the effects so far take.
 func (tx *Tx) Logged() int { return len(tx.log.Bytes) }
-
-// End settles the changes. It returns their effects, and the size of the strings
-// that these make without holding them.
-func (tx *Tx) End() (effects []byte, debt uint64) {
-	tx.settle()
-	return tx.log.Bytes, tx.debt
-}
 
 // Key returns the key with a name, which need not exist. It is valid until the
 // next call of a method of the Tx that concerns all keys.
@@ -84,7 +84,8 @@ func (tx *Tx) Key(name []byte) *Key {
 }
 
 func (tx *Tx) load(name []byte) *Key {
-	k := &Key{tx: tx, name: string(name), stored: tx.catalog.Keys.Find(name)}
+	k := tx.blankKey()
+	k.tx, k.name, k.stored = tx, string(name), tx.catalog.Keys.Find(name)
 	if k.stored.Kind == None {
 		if e := tx.catalog.Names.Exact(k.name); e != nil && e.Kind == catalog.TagKind {
 			traits := keyspace.Traits{Expiry: tx.expiryOf(e), Length: e.Length, Derived: e.Derived}
@@ -105,7 +106,7 @@ func (tx *Tx) load(name []byte) *Key {
 func (tx *Tx) settle() {
 	c := tx.catalog
 	tx.settleKnown()
-	items := make([]keyspace.Item, 0, len(tx.changed))
+	items := tx.items
 	for _, k := range tx.changed {
 		k.gather()
 		isTag := k.isTag && k.value.Kind == String
@@ -126,7 +127,8 @@ func (tx *Tx) settle() {
 	}
 	c.Keys = c.Keys.With(items)
 	clear(tx.open)
-	tx.changed, tx.last, tx.logged = nil, nil, nil
+	clear(items)
+	tx.items, tx.changed, tx.last, tx.logged = items[:0], tx.changed[:0], nil, nil
 }
 
 // whole is called before anything that concerns all keys. Where a Tx settles

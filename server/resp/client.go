@@ -97,7 +97,7 @@ func clientSetInfo(c *conn, args [][]byte) {
 func (c *conn) describe() string {
 	l := c.label(nil)
 	return fmt.Sprintf("id=%d addr=%s laddr=%s name=%s age=%d flags=N db=0 user=%s lib-name=%s lib-ver=%s\n",
-		c.id, c.socket.RemoteAddr(), c.socket.LocalAddr(), l.name, time.Since(c.opened)/time.Second, l.user, l.library, l.libraryVersion)
+		c.id, c.remote, c.local, l.name, time.Since(c.opened)/time.Second, l.user, l.library, l.libraryVersion)
 }
 
 func clientInfo(c *conn, _ [][]byte) { c.out.Document(c.describe()) }

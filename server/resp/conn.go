@@ -19,16 +19,17 @@ const (
 )
 
 // conn is one client. One goroutine at a time uses it: its own or, during a
-// stretch that writes, the engine's.
+// stretch that writes, the engine's or the convoy's.
 type conn struct {
-	server *Server
-	id     int64
-	socket net.Conn
-	opened time.Time
-	in     frame.Reader
-	batch  []request // from the last read
-	out    frame.Replies
-	outbox *outbox
+	server        *Server
+	id            int64
+	local, remote net.Addr
+	socket        socket // changes only under mu
+	opened        time.Time
+	in            frame.Reader
+	batch         []request // from the last read
+	out           frame.Replies
+	outbox        *outbox
 
 	principal *auth.Principal // nil until it has signed in
 	rules     rules
@@ -36,6 +37,8 @@ type conn struct {
 	watch     keys.Watch
 	monitor   *monitor
 	closing   bool
+	streak    int // how many of the last reads brought one small write
+	wariness  int // how many more it takes to join the convoy
 
 	// The stretch being run.
 	tx      *keys.Tx
@@ -47,9 +50,17 @@ type conn struct {
 	// runStretch is the method runAll, bound once to spare an allocation.
 	runStretch func(*keys.Tx)
 
-	mu      sync.Mutex
-	labels  labels // guarded by mu, since other clients list them
-	stopped bool   // guarded by mu
+	mu       sync.Mutex
+	labels   labels    // guarded by mu, since other clients list them
+	deadline time.Time // for reads; guarded by mu
+	stopped  bool      // guarded by mu
+}
+
+// socket is a net.Conn or, after a ride in the convoy, a file.
+type socket interface {
+	io.ReadWriteCloser
+	SetReadDeadline(time.Time) error
+	SetWriteDeadline(time.Time) error
 }
 
 type labels struct{ name, user, library, libraryVersion string }
@@ -61,13 +72,13 @@ type request struct {
 }
 
 func newConn(s *Server, id int64, socket net.Conn) *conn {
-	c := &conn{server: s, id: id, socket: socket, opened: time.Now(), outbox: newOutbox(socket, s.options.StallTime)}
+	c := &conn{server: s, id: id, local: socket.LocalAddr(), remote: socket.RemoteAddr(), socket: socket, opened: time.Now(), outbox: newOutbox(socket, s.options.StallTime)}
 	c.runStretch = c.runAll
 	return c
 }
 
 func (c *conn) serve(full bool) {
-	defer c.outbox.close()
+	defer func() { c.outbox.close() }() // which may be another by then
 	defer c.stopMonitoring()
 	defer c.endTransaction()
 	if c.signOut(); full {
@@ -88,15 +99,33 @@ func (c *conn) answer(source io.Reader) (replied bool) {
 	for more := true; more && !c.closing; {
 		var mistake error
 		c.batch, more, mistake = c.read(c.batch[:0])
-		if c.run(c.batch); mistake != nil && !c.closing {
-			c.out.Error("ERR " + mistake.Error())
-			c.closing = true
+		if c.streak++; !c.isSmallWrite() {
+			c.streak = 0
 		}
-		clear(c.batch)
+		c.answerBatch(mistake)
 	}
 	replied = len(c.out.Bytes) > 0
 	c.flush()
 	return replied
+}
+
+// answerBatch runs the batch, and then reports the mistake that came after it, if any.
+func (c *conn) answerBatch(mistake error) {
+	if c.run(c.batch); mistake != nil && !c.closing {
+		c.out.Error("ERR " + mistake.Error())
+		c.closing = true
+	}
+	clear(c.batch)
+	c.batch = c.batch[:0]
+}
+
+// isSmallWrite reports whether the batch is one command that changes one key at once.
+func (c *conn) isSmallWrite() bool {
+	if len(c.batch) != 1 || c.closing || c.principal == nil || c.multi != nil || c.monitor != nil {
+		return false
+	}
+	r := c.batch[0]
+	return r.mode > reads && r.keys == one && !r.is(slow|stores) && c.server.db.Replica() == nil
 }
 
 // read appends the commands that have arrived. A stranger's are taken one by
@@ -127,6 +156,7 @@ func (c *conn) readUntil(deadline time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.stopped {
+		c.deadline = deadline
 		_ = c.socket.SetReadDeadline(deadline) // a closed socket fails its next read anyway
 	}
 }
@@ -134,8 +164,25 @@ func (c *conn) readUntil(deadline time.Time) {
 func (c *conn) stopReading() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.stopped = true
-	_ = c.socket.SetReadDeadline(time.Now())
+	c.stopped, c.deadline = true, time.Now()
+	_ = c.socket.SetReadDeadline(c.deadline)
+}
+
+// replaceSocket goes on with another descriptor of the same connection.
+func (c *conn) replaceSocket(s socket) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.socket, c.outbox = s, newOutbox(s, c.server.options.StallTime)
+	if _ = s.SetReadDeadline(c.deadline); c.server.queries.Err() != nil {
+		drop(s) // a shutdown in a hurry has dropped only the old one
+	}
+}
+
+// hangUp ends the connection from another goroutine.
+func (c *conn) hangUp() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	drop(c.socket)
 }
 
 func (c *conn) label(change func(*labels)) labels {

@@ -67,7 +67,7 @@ func (c *conn) announce(r request) {
 		return
 	}
 	now := time.Now()
-	line := fmt.Appendf(nil, "+%d.%06d [0 %s]", now.Unix(), now.Nanosecond()/1000, c.socket.RemoteAddr())
+	line := fmt.Appendf(nil, "+%d.%06d [0 %s]", now.Unix(), now.Nanosecond()/1000, c.remote)
 	for _, arg := range r.args {
 		line = frame.AppendWord(append(line, ' '), arg[:min(len(arg), maxMonitorBytes/8)])
 	}
@@ -85,7 +85,7 @@ func (m *monitor) add(line []byte) {
 	}
 	if len(m.lines) > maxMonitorBytes {
 		m.ended = true
-		drop(m.client.socket)
+		m.client.hangUp()
 		return
 	}
 	m.lines = append(m.lines, line...)
@@ -103,7 +103,7 @@ func (m *monitor) forward() {
 		m.mu.Unlock()
 		p, err := m.client.server.options.Accounts.Refresh(m.principal)
 		if err != nil || p != m.principal && !rulesOf(&p.Account).commands[byName["monitor"].index] || m.client.outbox.send(lines) != nil {
-			drop(m.client.socket)
+			m.client.hangUp()
 			return
 		}
 		m.principal = p

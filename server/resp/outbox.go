@@ -1,7 +1,6 @@
 package resp
 
 import (
-	"net"
 	"sync"
 	"syscall"
 	"time"
@@ -14,7 +13,7 @@ const maxBacklog = 256 << 20
 // outbox sends to a client without waiting for it. Many clients write a whole
 // pipeline before they read, so a server that waited would never read the rest.
 type outbox struct {
-	socket net.Conn
+	socket socket
 	stall  time.Duration
 
 	// raw is nil under TLS. Otherwise send tries it first, through attempt.
@@ -30,11 +29,11 @@ type outbox struct {
 	err      error
 }
 
-func newOutbox(socket net.Conn, stall time.Duration) *outbox {
+func newOutbox(socket socket, stall time.Duration) *outbox {
 	o := &outbox{socket: socket, stall: stall}
 	o.changed.L = &o.mu
-	if tcp, ok := socket.(*net.TCPConn); ok {
-		o.raw, _ = tcp.SyscallConn() // fails only for a nil connection
+	if plain, ok := socket.(syscall.Conn); ok {
+		o.raw, _ = plain.SyscallConn() // fails only for a nil connection
 	}
 	o.attempt = func(fd uintptr) bool {
 		o.unsent = o.unsent[writeSome(fd, o.unsent):]
@@ -87,6 +86,12 @@ func (o *outbox) drain() {
 	o.changed.Broadcast()
 }
 
+func (o *outbox) isEmpty() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return !o.draining && o.err == nil
+}
+
 // close sends what is left and closes the socket.
 func (o *outbox) close() {
 	o.mu.Lock()
@@ -99,4 +104,4 @@ func (o *outbox) close() {
 
 // drop closes a socket from outside its connection's goroutine. Closing waits
 // for that goroutine to leave a read, or under TLS for the client.
-func drop(socket net.Conn) { go socket.Close() }
+func drop(socket socket) { go socket.Close() }

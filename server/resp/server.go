@@ -39,6 +39,7 @@ type Server struct {
 	stopped  chan struct{}
 	monitors atomic.Pointer[[]*monitor]
 	running  sync.WaitGroup
+	convoy   convoy
 
 	mu       sync.Mutex
 	listener net.Listener
@@ -128,7 +129,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() {
 		s.cancel()
 		for _, c := range clients {
-			drop(c.socket)
+			c.hangUp()
 		}
 	})()
 	s.running.Wait()

@@ -26,7 +26,7 @@ func (c *conn) become(p *auth.Principal) {
 
 // signOut leaves the connection with what a caller without a secret may do.
 func (c *conn) signOut() {
-	p, _ := c.server.options.Accounts.Anonymous(c.socket.LocalAddr()) // nil if that is nothing
+	p, _ := c.server.options.Accounts.Anonymous(c.local) // nil if that is nothing
 	c.become(p)
 }
 

@@ -31,10 +31,12 @@ func (c *conn) converseDirectly() bool {
 		source.fd = fd
 		replied := c.answer(source)
 		waits := source.wasEmpty || replied && source.isEmpty
-		return c.closing || !waits
+		return c.closing || !waits || c.wantsRide()
 	}
 	for err == nil && !c.closing {
-		err = raw.Read(step)
+		if err = c.outbox.raw.Read(step); err == nil && c.wantsRide() {
+			c.server.convoy.ride(c)
+		}
 	}
 	return true
 }

@@ -4,6 +4,9 @@ package resp
 
 import "syscall"
 
+// convoy needs epoll.
+type convoy struct{}
+
 func (*conn) converseDirectly() bool { return false }
 
 // writeSome returns how much of data a socket took without waiting.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/throngdb/throng/engine/keys"
+	"github.com/throngdb/throng/server/resp/frame"
 )
 
 // mode is what a command does to keys. A stretch has the highest of its commands'.
@@ -28,9 +29,8 @@ func (c *conn) run(batch []request) {
 		case m == reads:
 			c.out.Bytes, c.ran = c.out.Bytes[:c.mark], c.ran+1
 			c.out.Error("ERR " + err.Error())
-		case c.ran >= 0: // The replies are void, and the connection's state may be too.
-			c.out.Bytes, c.closing = c.out.Bytes[:start], true
-			c.out.Error("ERR " + err.Error())
+		case c.ran >= 0:
+			c.void(start, err)
 		case len(c.stretch) > 1: // It was refused as a whole, but parts may go on.
 			c.ran, longest = 0, 1
 		default:
@@ -43,6 +43,13 @@ func (c *conn) run(batch []request) {
 			c.flush()
 		}
 	}
+}
+
+// void takes back the replies to writes that ran but were not committed. The
+// connection's state may be wrong too, so it ends.
+func (c *conn) void(start int, cause error) {
+	c.out.Bytes, c.closing = c.out.Bytes[:start], true
+	c.out.Error("ERR " + cause.Error())
 }
 
 // plan chooses the next stretch. One that writes goes on to the last write that
@@ -100,16 +107,37 @@ func (c *conn) enter(m mode) error {
 func (c *conn) runAll(tx *keys.Tx) {
 	c.tx = tx
 	for c.ran = 0; c.ran < len(c.stretch) && !c.closing && (c.ran == 0 || len(c.out.Bytes) < stretchBytes); c.ran++ {
+		if next := c.stretch[c.ran:]; tx != nil && c.ran%prefetchEvery == 0 && len(next) > 1 {
+			prefetch(tx, next[:min(len(next), prefetchEvery)])
+		}
 		c.mark = len(c.out.Bytes)
 		c.handle(c.stretch[c.ran])
 	}
+}
+
+const prefetchEvery = keys.MaxHints / 2
+
+// prefetch tells tx what the first few of some requests will use.
+func prefetch(tx *keys.Tx, requests []request) {
+	hints := make([]keys.Hint, 0, keys.MaxHints)
+	for _, r := range requests[:min(len(requests), keys.MaxHints)] {
+		if r.keys.first == 1 && len(r.args) > 1 {
+			hint := keys.Hint{Name: r.args[1]}
+			if len(r.args) > 2 && (r.name == "setbit" || r.name == "getbit") {
+				offset, _ := frame.Int(r.args[2]) // a wrong one does no harm
+				hint.Offset = uint64(uint32(offset))
+			}
+			hints = append(hints, hint)
+		}
+	}
+	tx.Prefetch(hints)
 }
 
 // handle runs a request, or queues it.
 func (c *conn) handle(r request) {
 	if r.is(alien) {
 		// A web page can make a browser send lines that look like commands.
-		c.server.options.Log.Warn("dropped a connection that spoke HTTP to the Redis address", "client", c.socket.RemoteAddr())
+		c.server.options.Log.Warn("dropped a connection that spoke HTTP to the Redis address", "client", c.remote)
 		c.closing = true
 	} else if why := c.vet(r); why != "" {
 		c.reject(r, why)

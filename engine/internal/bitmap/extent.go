@@ -3,6 +3,7 @@ package bitmap
 import (
 	"slices"
 
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
@@ -54,6 +55,34 @@ func editsBefore(edits []edit, key uint32) int {
 
 // flips reports whether the overlay has an edit of a position.
 func (e *extent) flips(position uint64) bool {
-	at, _ := slices.BinarySearch(e.edits, newEdit(position, false))
+	at := e.editsBelow(position)
 	return at < len(e.edits) && e.edits[at].position() == position
+}
+
+// editsBelow returns how many edits come before a position. It searches outward
+// from a guess, since a long overlay is seldom in the cache.
+func (e *extent) editsBelow(position uint64) int {
+	wanted, low := newEdit(position, false), e.guessEdit(position)
+	high := low
+	for step := 16; low > 0 && e.edits[low-1] >= wanted; step *= 2 {
+		low, high = max(low-step, 0), low
+	}
+	for step := 16; high < len(e.edits) && e.edits[high] < wanted; step *= 2 {
+		low, high = high, min(high+step, len(e.edits))
+	}
+	at, _ := slices.BinarySearch(e.edits[low:high], wanted)
+	return low + at
+}
+
+// guessEdit returns where a position would be if the edits were spread evenly.
+func (e *extent) guessEdit(position uint64) int {
+	share := float64(int64(position-Position(e.first, 0))) / float64(int64(Position(e.last-e.first+1, 0)))
+	return min(max(int(share*float64(len(e.edits))), 0), len(e.edits))
+}
+
+func (e *extent) prefetchEdits(position uint64) {
+	at := e.guessEdit(position)
+	for i := max(at-16, 0); i < min(at+24, len(e.edits)); i += 8 {
+		kernel.PrefetchValue(&e.edits[i])
+	}
 }

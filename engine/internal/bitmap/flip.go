@@ -19,6 +19,48 @@ func (b *Bitmap) Has(position uint64) bool {
 	return y.has(position) != e.flips(position)
 }
 
+// Prefetch starts fetching what Has will read for some positions, as far as that
+// is loaded. Each step is taken for all of them, so that they wait for memory together.
+func (b *Bitmap) Prefetch(positions []uint64) {
+	const together = 64
+	for part := range slices.Chunk(positions, together) {
+		var homes [together]*extent
+		for i, position := range part {
+			if e := b.extentAt(Key(position)); e != nil {
+				homes[i] = e
+				e.prefetchTable()
+				e.prefetchEdits(position)
+			}
+		}
+		for i, position := range part {
+			if e := homes[i]; e != nil && e.base.Peek() != nil {
+				var block Block
+				e.storedBlock(Key(position), &block)
+				block.prefetchOffset(uint16(position))
+			}
+		}
+	}
+}
+
+// prefetchOffset guesses that the block is filled evenly.
+func (b *Block) prefetchOffset(offset uint16) {
+	switch size := len(b.data); b.form {
+	case Packed:
+		const masks = kernel.BlockBytes / 8
+		kernel.PrefetchValue(&b.data[offset>>6])
+		kernel.PrefetchValue(&b.data[masks])
+		prefetchAround(b.data, masks+(size-masks)*int(offset)>>16)
+	case Dense, DenseArray:
+		kernel.PrefetchValue(&b.data[offset>>3])
+	default:
+		kernel.PrefetchAll(b.data[:min(size, 1<<10)])
+	}
+}
+
+func prefetchAround(data []byte, at int) {
+	kernel.PrefetchAll(data[max(at-96, 0):min(at+96, len(data))])
+}
+
 // Flips is changes of single positions, in any order. Each must differ from the
 // bitmap that it is applied to, so that nothing needs to be looked up again.
 type Flips []uint64
@@ -68,12 +110,13 @@ func (e *extent) flipLimit(n int) int {
 func (e *extent) flipped(flips Flips) *extent {
 	next, old := *e, e.edits
 	next.edits = make([]edit, 0, len(old)+len(flips))
+	done := 0
 	for _, flip := range flips {
 		wanted := edit(flip)
-		at, _ := slices.BinarySearch(old, wanted&^1)
-		next.edits = append(next.edits, old[:at]...)
-		if old = old[at:]; len(old) > 0 && old[0] == wanted^1 {
-			old = old[1:]
+		at := e.editsBelow(wanted.position())
+		next.edits = append(next.edits, old[done:at]...)
+		if done = at; at < len(old) && old[at] == wanted^1 {
+			done++
 		} else {
 			next.edits = append(next.edits, wanted)
 		}
@@ -81,6 +124,6 @@ func (e *extent) flipped(flips Flips) *extent {
 		next.residues |= 1 << (wanted.key() % 64)
 		next.count += uint64(wanted.sign())
 	}
-	next.edits = append(next.edits, old...)
+	next.edits = append(next.edits, old[done:]...)
 	return &next
 }

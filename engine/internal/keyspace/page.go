@@ -5,13 +5,12 @@ import (
 	"sort"
 	"sync"
 
-	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
 // page is a stretch of a table. Only its recent run holds deletions.
 type page struct {
-	start        Cell // the place at which it begins, unless it is the first
+	start        *Cell // the place at which it begins, unless it is the first
 	base, recent *object.Object
 	count        int
 	due          int64 // the soonest expiry
@@ -34,9 +33,7 @@ func sooner(a, b int64) int64 {
 func IsDue(expiry, now int64) bool { return expiry != 0 && expiry < now }
 
 func (p *page) find(rank uint64, key []byte) (Cell, bool) {
-	// Fetching all ranks at once is quicker than a search's misses one after another.
-	ranks := p.base.Peek()
-	kernel.PrefetchAll(ranks[:min(len(ranks), 8*p.count, 2<<10)])
+	p.prefetchRanks()
 	recent := loadRun(p.recent)
 	if c, ok := recent.find(rank, key); ok {
 		return c, !c.Gone
@@ -100,6 +97,7 @@ func (e *editor) appendChanged(pages []*page, p *page, changes []Cell) []*page {
 		}
 	}
 	next.recent = e.recent.stored()
+	p.recent.Unload()
 	return append(pages, &next)
 }
 
@@ -124,7 +122,7 @@ func (e *editor) appendFolded(pages []*page, p *page) []*page {
 }
 
 // placeOf returns the place of the i-th cell, which keeps nothing of the run alive.
-func (r *run) placeOf(i int) Cell { return Cell{Rank: r.ranks[i], Key: bytes.Clone(r.cell(i).Key)} }
+func (r *run) placeOf(i int) *Cell { return &Cell{Rank: r.ranks[i], Key: bytes.Clone(r.cell(i).Key)} }
 
 // due returns the soonest expiry.
 func (r *run) due() (soonest int64) {

@@ -13,6 +13,8 @@ import (
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/throngdb/throng/engine/internal/radix"
 )
 
 const (
@@ -78,7 +80,7 @@ type Item struct {
 	New bool
 }
 
-// With returns s with the items, whose keys are distinct. It ranks and sorts them.
+// With returns s with the items, whose keys are distinct. It ranks them.
 func (s *Space) With(items []Item) *Space {
 	if len(items) == 0 {
 		return s
@@ -86,22 +88,28 @@ func (s *Space) With(items []Item) *Space {
 	for i := range items {
 		items[i].Rank = xxhash.Sum64(items[i].Key)
 	}
-	slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Rank, b.Rank) })
+	// Sorting the places of the items spares moving them, since they are large.
+	order := make([]uint64, len(items))
+	for i := range items {
+		order[i] = items[i].Rank>>shardShift<<shardShift | uint64(i)
+	}
+	radix.Sort(order, shardShift)
 	next := *s
-	for len(items) > 0 {
-		at, n := items[0].Rank>>shardShift, 1
-		for n < len(items) && items[n].Rank>>shardShift == at {
-			n++
+	for len(order) > 0 {
+		at, n := order[0]>>shardShift, 0
+		for ; n < len(order) && order[n]>>shardShift == at; n++ {
+			order[n] &= 1<<shardShift - 1
 		}
-		next.shards[at], items = s.shards[at].with(items[:n]), items[n:]
+		next.shards[at], order = s.shards[at].with(items, order[:n]), order[n:]
 	}
 	return &next
 }
 
-func (sh *shard) with(items []Item) *shard {
-	cells := make([]Cell, 0, len(items))
+func (sh *shard) with(items []Item, places []uint64) *shard {
+	cells := make([]Cell, 0, 16) // mostly enough, and then on the stack
 	all, shared := sh.large, true
-	for _, item := range items {
+	for _, place := range places {
+		item := &items[place]
 		i, wasLarge := findLarge(all, item.Rank, item.Key)
 		if shared && (wasLarge || item.isLarge()) {
 			all, shared = slices.Clone(all), false

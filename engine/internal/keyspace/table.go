@@ -14,11 +14,18 @@ import (
 // for the collector to follow. A page is a base and a short run of recent
 // changes, so a write copies, and a checkpoint stores, a kilobyte or two.
 type Table struct {
-	pages []*page
-	count int
+	pages  []*page
+	starts []uint64 // their ranks, side by side for searching
+	count  int
 }
 
-func newTable(pages []*page) *Table { return &Table{pages, countOf(pages)} }
+func newTable(pages []*page) *Table {
+	t := &Table{pages, make([]uint64, len(pages)), countOf(pages)}
+	for i, p := range pages {
+		t.starts[i] = p.start.Rank
+	}
+	return t
+}
 
 func countOf(pages []*page) (count int) {
 	for _, p := range pages {
@@ -32,7 +39,11 @@ func (t *Table) Len() int { return t.count }
 
 // pageOf returns the index of the page that a place belongs to.
 func (t *Table) pageOf(rank uint64, key []byte) int {
-	return sort.Search(len(t.pages)-1, func(i int) bool { return t.pages[i+1].start.compare(rank, key) > 0 })
+	return sort.Search(len(t.pages)-1, func(i int) bool { return t.startsAfter(i+1, rank, key) })
+}
+
+func (t *Table) startsAfter(page int, rank uint64, key []byte) bool {
+	return t.starts[page] > rank || t.starts[page] == rank && t.pages[page].start.compare(rank, key) > 0
 }
 
 // Find returns the cell at a place.
@@ -88,22 +99,25 @@ func (t *Table) With(changes []Cell) *Table {
 	e := editors.Get().(*editor)
 	defer e.release()
 	if len(t.pages) == 0 {
-		return newTable(e.appendChanged(nil, new(page), changes))
+		return newTable(e.appendChanged(nil, &page{start: new(Cell)}, changes))
 	}
-	pages, count, kept := make([]*page, 0, len(t.pages)+1), t.count, 0
+	pages, count, kept := make([]*page, 0, len(t.pages)), t.count, 0
+	recut := false
 	for len(changes) > 0 {
 		i, n := t.pageOf(changes[0].Rank, changes[0].Key), len(changes)
 		if i+1 < len(t.pages) {
-			next := &t.pages[i+1].start
-			n = sort.Search(n, func(n int) bool { return changes[n].compare(next.Rank, next.Key) >= 0 })
+			n = sort.Search(n, func(n int) bool { return !t.startsAfter(i+1, changes[n].Rank, changes[n].Key) })
 		}
 		pages = append(pages, t.pages[kept:i]...)
 		first := len(pages)
 		pages = e.appendChanged(pages, t.pages[i], changes[:n])
 		count += countOf(pages[first:]) - t.pages[i].count
-		kept, changes = i+1, changes[n:]
+		kept, changes, recut = i+1, changes[n:], recut || len(pages) != first+1
 	}
-	return &Table{append(pages, t.pages[kept:]...), count}
+	if pages = append(pages, t.pages[kept:]...); recut {
+		return newTable(pages)
+	}
+	return &Table{pages, t.starts, count}
 }
 
 // Encode writes the list of pages.
@@ -125,7 +139,7 @@ func (t *Table) Encode(w *wire.Writer) {
 func DecodeTable(r *wire.Reader) *Table {
 	pages := make([]*page, r.Len())
 	for i := range pages {
-		pages[i] = &page{start: Cell{Rank: r.Uint(), Key: []byte(r.Text())}, count: int(r.Uint()), due: r.Int(), base: r.Object()}
+		pages[i] = &page{start: &Cell{Rank: r.Uint(), Key: []byte(r.Text())}, count: int(r.Uint()), due: r.Int(), base: r.Object()}
 		if r.Bool() {
 			pages[i].recent = r.Object()
 		}
