@@ -13,7 +13,7 @@ import (
 // jointOn starts a graph for many sets, with an as-of day.
 func (v *Version) jointOn(ctx context.Context, day int) *plan.Joint {
 	v.mustLast()
-	return plan.NewJoint(v.catalog, plan.Options{AsOf: day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx})
+	return plan.NewJoint(v.catalog, v.planOptions(ctx, day, func() {}))
 }
 
 // joint starts a graph for many sets, of which the segment is the first.

@@ -4,12 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/plan"
-	"github.com/throngdb/throng/engine/internal/radix"
-	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
 )
 
@@ -30,43 +26,17 @@ func (v *Version) countTexts(ctx context.Context, j *plan.Joint, segment plan.Te
 	if err != nil {
 		return nil, err
 	}
-	return counts, textCounts(counts).joinAlike(ctx, a)
+	// No condition can tell apart texts that differ only in case or form.
+	for codes := range a.Texts.Spellings() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		textCounts(counts).join(codes)
+	}
+	return counts, nil
 }
 
-// joinAlike moves the counts of texts that differ only in case or form to the
-// most common of them, since no condition can tell them apart.
-func (t textCounts) joinAlike(ctx context.Context, a *catalog.Attribute) error {
-	var entries []uint64 // a hash above a code
-	for code := range uint32(len(t) / 2) {
-		if code%(1<<16) == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if t.all(code) > 0 {
-			entries = append(entries, xxhash.Sum64String(value.Fold(a.Texts.Text(code)))<<32|uint64(code))
-		}
-	}
-	radix.Sort(entries, 32)
-	spellings := map[string][]uint32{}
-	for len(entries) > 1 {
-		n := 1
-		for n < len(entries) && entries[n]>>32 == entries[0]>>32 {
-			n++
-		}
-		if n > 1 {
-			for _, entry := range entries[:n] {
-				folded := value.Fold(a.Texts.Text(uint32(entry)))
-				spellings[folded] = append(spellings[folded], uint32(entry))
-			}
-			for _, codes := range spellings {
-				t.join(codes)
-			}
-			clear(spellings)
-		}
-		entries = entries[n:]
-	}
-	return nil
-}
-
+// join moves the counts of some codes to the most common of them.
 func (t textCounts) join(codes []uint32) {
 	best := codes[0]
 	for _, code := range codes {

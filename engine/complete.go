@@ -116,14 +116,19 @@ func (v *Version) completeName(names catalog.Names, prefix string, limit int, sp
 // completeValue counts the texts, since the dictionary also holds those that
 // nobody has any more.
 func (v *Version) completeValue(ctx context.Context, a *catalog.Attribute, prefix string, limit int) (candidates []Candidate, _ error) {
+	prefix = value.Fold(prefix)
+	codes, err := a.Texts.Passing(ctx, v.db.executor.Workers(), func(text string) bool { return strings.HasPrefix(text, prefix) })
+	if err != nil {
+		return nil, err
+	}
 	j := v.jointOn(ctx, 0)
 	counts, err := v.countTexts(ctx, j, j.Not(j.Stored(v.catalog.Known)), a)
 	if err != nil {
 		return nil, err
 	}
-	top, prefix := leadingTexts(a, limit), value.Fold(prefix)
-	for code := range uint32(len(counts) / 2) {
-		if counts.all(code) >= v.fewest() && strings.HasPrefix(value.Fold(a.Texts.Text(code)), prefix) {
+	top, fewest := leadingTexts(a, limit), v.fewest()
+	for _, code := range codes {
+		if int(code) < len(counts)/2 && counts.all(code) >= fewest {
 			top.offer(code, counts.all(code))
 		}
 	}

@@ -41,6 +41,7 @@ type Options struct {
 	// Workers is how many goroutines one count may use. Zero means GOMAXPROCS.
 	Workers int
 	// Strategy overrules the choice between scanning and probing, to measure it.
+	// AlwaysScan also does without roll-ups and indexes.
 	Strategy Strategy
 	// DiskReserve is the free disk space, in bytes, below which writes that add
 	// data fail with ErrNoSpace. Zero means 512 MiB, or a tenth of a small disk.
@@ -116,7 +117,11 @@ func Open(dir string, opts Options) (*DB, error) {
 		db.results = recount.New(opts.ResultCache)
 	}
 	memory := cmp.Or(opts.Memory, halfOfMemory())
-	db.rollUps, db.indexes = rollup.New(memory/16, db.executor), index.New(memory/8)
+	derived := memory / 16
+	if opts.Strategy == AlwaysScan {
+		derived = 0
+	}
+	db.rollUps, db.indexes = rollup.New(derived, db.executor), index.New(2*derived)
 	db.executor.Indexes = db.indexes
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, memory/2); err == nil {

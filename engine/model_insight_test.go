@@ -56,7 +56,7 @@ func (m *model) inspect() {
 		in := inspection{r, r.db.Current(), dayText(asOf)}
 		if r.nodes == nil {
 			r.survey()
-			in.shared = &Version{db: &DB{literal: r.IntN(3) == 0, indexes: r.db.indexes, executor: r.executors(1)[0]}, catalog: r.layouts[r.IntN(len(r.layouts))]}
+			in.shared = &Version{db: &DB{literal: r.IntN(3) == 0, rollUps: r.db.rollUps, indexes: r.db.indexes, executor: r.executors(1)[0]}, catalog: r.layouts[r.IntN(len(r.layouts))]}
 		}
 		in.batch(texts)
 		in.waterfall(texts, []string{"AND", "AND", "OR", "XOR"}[r.IntN(4)])

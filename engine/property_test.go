@@ -191,7 +191,7 @@ func (r *trial) ask(q question) {
 	var segments []*Segment
 	for i, first := 0, r.IntN(2); i < 2; i++ {
 		literal := i == first
-		v := &Version{db: &DB{literal: literal, rollUps: r.db.rollUps, indexes: r.db.indexes}, catalog: catalogs[i]}
+		v := &Version{db: &DB{literal: literal, executor: r.db.executor, rollUps: r.db.rollUps, indexes: r.db.indexes}, catalog: catalogs[i]}
 		planned, err := v.Segment(q.Query)
 		if must(r, err); r.IntN(2) == 0 { // the second time, windows are rolled up
 			planned, err = v.Segment(q.Query)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -25,7 +24,12 @@ func (s *Segment) Sample(ctx context.Context, size uint64, seed string) (_ *Segm
 		return s, err
 	}
 	bins := make([]uint64, 1<<(64-binShift))
-	if err := s.draw(ctx, seed, func(_, lot uint64) { bins[lot>>binShift]++ }); err != nil {
+	err = s.draw(ctx, seed, func(_ uint32, _ []uint16, lots []uint64) {
+		for _, lot := range lots {
+			bins[lot>>binShift]++
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	var cut uint64
@@ -36,11 +40,13 @@ func (s *Segment) Sample(ctx context.Context, size uint64, seed string) (_ *Segm
 	type ticket struct{ position, lot uint64 }
 	var atCut []ticket
 	below := bitmap.NewBuilder(Auto)
-	err = s.draw(ctx, seed, func(position, lot uint64) {
-		if bin := lot >> binShift; bin < cut {
-			below.AddPosition(position)
-		} else if bin == cut {
-			atCut = append(atCut, ticket{position, lot})
+	err = s.draw(ctx, seed, func(key uint32, offsets []uint16, lots []uint64) {
+		for i, lot := range lots {
+			if bin := lot >> binShift; bin < cut {
+				below.AddPosition(bitmap.Position(key, offsets[i]))
+			} else if bin == cut {
+				atCut = append(atCut, ticket{bitmap.Position(key, offsets[i]), lot})
+			}
 		}
 	})
 	if err != nil {
@@ -61,20 +67,29 @@ func (s *Segment) Sample(ctx context.Context, size uint64, seed string) (_ *Segm
 	return s.portion(below.Bitmap().With(rest)), nil
 }
 
-// draw gives each user a lot. No ID or salt holds the zero byte after the seed,
-// so a sample says nothing about any bucket.
-func (s *Segment) draw(ctx context.Context, seed string, yield func(position, lot uint64)) error {
-	text := append([]byte(seed), 0)
+// draw gives each user a lot. It is made quite unlike a bucket, so a sample says
+// nothing about any bucket.
+func (s *Segment) draw(ctx context.Context, seed string, yield func(key uint32, offsets []uint16, lots []uint64)) error {
+	start := xxhash.Sum64String(seed)
+	var lots []uint64
 	return s.offsets(ctx, 0, func(key uint32, offsets []uint16) bool {
-		for _, offset := range offsets {
-			position := bitmap.Position(key, offset)
-			if text = text[:len(seed)+1]; position < catalog.FirstText {
-				text = strconv.AppendUint(text, position, 10)
-			} else {
-				text = append(text, s.version.catalog.ID(position)...)
+		lots = slices.Grow(lots[:0], len(offsets))[:len(offsets)]
+		for i, offset := range offsets {
+			id := bitmap.Position(key, offset)
+			if id >= catalog.FirstText {
+				id = xxhash.Sum64String(s.version.catalog.ID(id))
 			}
-			yield(position, xxhash.Sum64(text))
+			lots[i] = splitMix(start, id)
 		}
+		yield(key, offsets, lots)
 		return true
 	})
+}
+
+// splitMix returns the n-th number of the SplitMix64 generator.
+func splitMix(seed, n uint64) uint64 {
+	x := seed + n*0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
 }

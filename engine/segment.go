@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
 )
@@ -70,16 +70,7 @@ func (v *Version) plan(ctx context.Context, q Query) (s *Segment, err error) {
 	}
 	// A cached plan would miss a roll-up that comes, and keep one that goes.
 	fleeting := false
-	rollUp := func(label string, days []*bitmap.Bitmap) *bitmap.Bitmap {
-		if v.db.rollUps == nil || !v.db.rollUps.Suits(label, days) {
-			return nil
-		}
-		fleeting = true
-		return v.db.rollUps.Union(ctx, label, days)
-	}
-	p, err := plan.Build(q.Expression, v.catalog, plan.Options{
-		AsOf: s.day, Parse: v.db.parse, Literal: v.db.literal, Context: ctx, RollUp: rollUp, LeastIndexed: v.db.indexes.Least,
-	})
+	p, err := plan.Build(q.Expression, v.catalog, v.planOptions(ctx, s.day, func() { fleeting = true }))
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +78,22 @@ func (v *Version) plan(ctx context.Context, q Query) (s *Segment, err error) {
 		v.plans.put(q.Expression, s, p.Size)
 	}
 	return s, nil
+}
+
+// planOptions plans for an as-of day. It calls rolling for each window that is or
+// will be rolled up.
+func (v *Version) planOptions(ctx context.Context, day int, rolling func()) plan.Options {
+	db := v.db
+	return plan.Options{
+		AsOf: day, Parse: db.parse, Literal: db.literal, Context: ctx, LeastIndexed: db.indexes.Least, Workers: db.executor.Workers(),
+		RollUp: func(label string, days plan.Addends) sliced.Field {
+			if !db.rollUps.Suits(label, days) {
+				return nil
+			}
+			rolling()
+			return db.rollUps.Digits(ctx, label, days)
+		},
+	}
 }
 
 // Warnings says what looks wrong though it is not an error, such as a window

@@ -92,7 +92,7 @@ func FuzzSegment(f *testing.F) {
 		f.Add(seed)
 	}
 	v := shop(f).Current()
-	literal := &Version{db: &DB{executor: exec.New(1, exec.AlwaysScan), literal: true, indexes: v.db.indexes}, catalog: v.catalog}
+	literal := &Version{db: &DB{executor: exec.New(1, exec.AlwaysScan), literal: true, rollUps: v.db.rollUps, indexes: v.db.indexes}, catalog: v.catalog}
 	f.Fuzz(func(t *testing.T, expression string) {
 		if s, err := literal.Segment(Query{Expression: expression}); err == nil {
 			want, err := s.Count(t.Context())

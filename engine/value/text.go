@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,9 @@ const MaxTextBytes = 64 << 10
 // form, which includes no-break spaces and full-width letters. Texts are
 // compared, ordered and matched by it.
 func Fold(s string) string {
+	if isFolded(s) {
+		return s
+	}
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
 			// On its own, cases.Fold swaps the two cases of Cherokee letters.
@@ -24,6 +28,45 @@ func Fold(s string) string {
 		}
 	}
 	return strings.ToLower(s)
+}
+
+const (
+	eachByte = 0x0101010101010101
+	topBits  = 0x80 * eachByte
+)
+
+// capitals has the top bit of each byte that is an ASCII capital.
+func capitals(word uint64) uint64 {
+	low := word &^ topBits
+	return (low + (0x80-'A')*eachByte) &^ (low + (0x7f-'Z')*eachByte) &^ word & topBits
+}
+
+// isFolded recognizes most texts that are ASCII without capitals, eight bytes at a time.
+func isFolded(s string) bool {
+	if len(s) < 8 {
+		return false
+	}
+	var odd uint64
+	for at := 0; at < len(s); at += 8 {
+		word := binary.LittleEndian.Uint64([]byte(s[min(at, len(s)-8):][:8]))
+		odd |= word | capitals(word)
+	}
+	return odd&topBits == 0
+}
+
+// LowerASCII lowers the ASCII capitals of text in place, and reports whether it has
+// only ASCII. Fold gives the same before and after.
+func LowerASCII(text []byte) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		binary.LittleEndian.PutUint64(text, word|capitals(word)>>2)
+		all |= word
+	}
+	for i, b := range text {
+		text[i], all = b|byte(capitals(uint64(b))>>2), all|uint64(b)
+	}
+	return all&topBits == 0
 }
 
 // The folded words that a yes/no attribute may hold.
@@ -77,8 +120,11 @@ func compile(pattern string, anyRun, anyOne byte) (p Pattern) {
 func (p Pattern) Prefix() string { return p.parts[0][0].text }
 
 // Match reports whether the pattern matches all of text.
-func (p Pattern) Match(text string) bool {
-	rest, ok := cutPart(Fold(text), p.parts[0])
+func (p Pattern) Match(text string) bool { return p.MatchFolded(Fold(text)) }
+
+// MatchFolded is Match for a text that is already folded.
+func (p Pattern) MatchFolded(text string) bool {
+	rest, ok := cutPart(text, p.parts[0])
 	if !ok || len(p.parts) == 1 {
 		return ok && rest == ""
 	}

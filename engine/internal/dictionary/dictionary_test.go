@@ -2,6 +2,7 @@ package dictionary
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/throngdb/throng/engine/internal/object"
+	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/store"
 )
 
@@ -82,6 +84,13 @@ func TestDictionaryAgreesWithAMap(t *testing.T) {
 				t.Fatalf("%q is like %v, want %v", plain, d.Alike(plain), want)
 			}
 		}
+		if folded {
+			got := slices.SortedFunc(d.Spellings(), slices.Compare)
+			want := slices.DeleteFunc(slices.SortedFunc(maps.Values(alike), slices.Compare), func(codes []uint32) bool { return len(codes) == 1 })
+			if !slices.EqualFunc(got, want, slices.Equal) {
+				t.Errorf("found %d groups of spellings, want %d", len(got), len(want))
+			}
+		}
 	}
 }
 
@@ -97,5 +106,35 @@ func TestSpellingsOfOneTextMayFillSeveralPages(t *testing.T) {
 	some := []string{spellings[0], "b", spellings[len(spellings)-1]}
 	if again, codes, err := d.InternSpilling(some, tightOverflow(t)); err != nil || again != d || !slices.Equal(codes, d.Lookup(some)) {
 		t.Errorf("known spellings got the codes %v (%v)", codes, err)
+	}
+}
+
+func TestPassingSeesEveryTextFolded(t *testing.T) {
+	random, texts := rand.New(rand.NewPCG(3, 4)), make([]string, 2*stretchPages*pageTexts+77)
+	for i := range texts {
+		letters := []rune("@AZ[`az{ Mq\x7f")
+		if i/pageTexts%50 == 1 {
+			letters = append(letters, 'É', 'İ', '\u0307', 'I', 'Ａ', 'ß')
+		}
+		for range random.IntN(20) {
+			texts[i] += string(letters[random.IntN(len(letters))])
+		}
+		texts[i] += fmt.Sprint(i)
+	}
+	d, _, err := new(Dictionary).Intern(texts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wanted, want := map[string]bool{}, []uint32{}
+	for code, text := range texts {
+		// The accent takes the fold off its quick paths.
+		if folded := strings.TrimPrefix(value.Fold("é"+" "+text), "é "); value.Fold(text) != folded {
+			t.Fatalf("%q folds to %q, want %q", text, value.Fold(text), folded)
+		} else if code%3 == 0 {
+			wanted[folded], want = true, append(want, uint32(code))
+		}
+	}
+	if got, err := d.Passing(t.Context(), 3, func(text string) bool { return wanted[text] }); err != nil || !slices.Equal(got, want) {
+		t.Errorf("%d texts passed, want %d (%v)", len(got), len(want), err)
 	}
 }

@@ -79,7 +79,7 @@ func warm(leaves []*plan.Node) {
 // countChunk also returns a later chunk, before which there is nobody more.
 func (w *worker) countChunk(p *plan.Plan, indexes *index.Cache, chunk uint32) (count int, next uint32) {
 	w.begin(chunk)
-	if p.Range != nil && indexes != nil && w.strategy != AlwaysScan {
+	if p.Range != nil && indexes != nil {
 		if count, ok := w.countByIndex(p, indexes); ok {
 			return count, chunk + 1
 		}

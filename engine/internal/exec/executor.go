@@ -9,7 +9,7 @@ type Strategy uint8
 // The strategies.
 const (
 	Planned     Strategy = iota
-	AlwaysScan           // and use no index
+	AlwaysScan
 	AlwaysProbe          // wherever the candidates fit one pass
 )
 
@@ -65,3 +65,6 @@ func New(workers int, strategy Strategy) *Executor {
 	}
 	return x
 }
+
+// Workers returns how many goroutines one job may use.
+func (x *Executor) Workers() int { return cap(x.spare) + 1 }

@@ -21,9 +21,9 @@ type Circle struct {
 }
 
 // NewCircle returns the circle with a radius in metres.
-func NewCircle(centre value.Point, metres float64) Circle {
+func NewCircle(centre value.Point, metres float64) *Circle {
 	angle := min(metres/EarthRadius, math.Pi)
-	return Circle{centre, angle, math.Sin(centre.Lat * radian), math.Cos(centre.Lat * radian), haversine(angle)}
+	return &Circle{centre, angle, math.Sin(centre.Lat * radian), math.Cos(centre.Lat * radian), haversine(angle)}
 }
 
 func haversine(angle float64) float64 {
@@ -32,7 +32,7 @@ func haversine(angle float64) float64 {
 }
 
 // Contains reports whether p is within the circle.
-func (c Circle) Contains(p value.Point) bool {
+func (c *Circle) Contains(p value.Point) bool {
 	// The slack, under a millimetre, keeps the centre of a circle of no size inside
 	// it however it is spelled: at a pole, or on either side of the date line.
 	const slack = 1e-26
@@ -46,7 +46,7 @@ func (c Circle) Contains(p value.Point) bool {
 
 // estimate returns the haversine of the way to a point that lies so many radians
 // from the centre. Under half a radian, its series are off by less than 0.01%.
-func (c Circle) estimate(lat, lon float64) float64 {
+func (c *Circle) estimate(lat, lon float64) float64 {
 	haversine := func(square float64) float64 { return square * (1.0/4 - square*(1.0/48-square*(1.0/1440))) }
 	north, sin := haversine(lat*lat), lat*(1-lat*lat*(1.0/6-lat*lat*(1.0/120)))
 	return north + c.cosLat*(c.cosLat*(1-2*north)-c.sinLat*sin)*haversine(lon*lon)
@@ -56,12 +56,12 @@ func (c Circle) estimate(lat, lon float64) float64 {
 // may lie past the date line, and 360 or more apart.
 type Box struct{ South, North, West, East float64 }
 
-func (c Circle) box(lat, lon float64) Box {
+func (c *Circle) box(lat, lon float64) Box {
 	return Box{c.centre.Lat - lat/radian, c.centre.Lat + lat/radian, c.centre.Lon - lon/radian, c.centre.Lon + lon/radian}
 }
 
 // Outer returns a box that holds the whole circle.
-func (c Circle) Outer() Box {
+func (c *Circle) Outer() Box {
 	const margin = 1e-9
 	if math.Abs(c.centre.Lat)*radian+c.angle+margin >= math.Pi/2 {
 		return c.box(c.angle+margin, 2*math.Pi) // it holds a pole
@@ -70,7 +70,7 @@ func (c Circle) Outer() Box {
 }
 
 // Inner returns a box that lies wholly within the circle.
-func (c Circle) Inner() Box {
+func (c *Circle) Inner() Box {
 	const safety = 0.999
 	lat := c.angle / math.Sqrt2
 	widest := math.Cos(max(0, math.Abs(c.centre.Lat)*radian-lat))

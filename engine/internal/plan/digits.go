@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"math/big"
-	"math/bits"
 	"sort"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
@@ -101,45 +100,4 @@ func (n number) signedAmong(spans []span) Term {
 		return magnitude.among(spans)
 	}
 	return n.choose(n.digit(0), magnitude.among(negatedSpans(spans)), magnitude.among(spans))
-}
-
-// sum collects sets to be added up, each with a weight that is a power of two.
-type sum struct {
-	terms  []Term
-	shifts []int
-}
-
-func (s *sum) add(t Term, shift int) {
-	s.terms, s.shifts = append(s.terms, t), append(s.shifts, shift)
-}
-
-// addField adds a stored field times a factor.
-func (s *sum) addField(a *algebra, f sliced.Field, factor uint64, label string) {
-	for d, digit := range f {
-		t := a.stored(digit, fmt.Sprintf("%s[%d]", label, d))
-		for left := factor; left != 0; left &= left - 1 {
-			s.add(t, d+bits.TrailingZeros64(left))
-		}
-	}
-}
-
-// total returns the number that a sum gives each user.
-func (a *algebra) total(s sum) number {
-	node, most := &Node{Op: Sum}, new(big.Int)
-	for i, t := range s.terms {
-		if t != a.nobody {
-			node.Terms, node.Shifts = append(node.Terms, Term{Node: a.positive(t)}), append(node.Shifts, s.shifts[i])
-			node.Share = min(1, node.Share+t.Passes())
-			most.Add(most, new(big.Int).Lsh(big.NewInt(1), uint(s.shifts[i])))
-		}
-	}
-	node.Bit = most.BitLen()
-	a.add(node)
-	// Each digit takes a block of memory in every worker.
-	a.size += 64 * node.Bit
-	n := number{a, make([]Term, node.Bit)}
-	for d := range n.digits {
-		n.digits[d].Node = a.add(&Node{Op: Digit, Terms: []Term{{Node: node}}, Bit: d, Share: node.Share / 2, Summed: true})
-	}
-	return n
 }

@@ -1,6 +1,12 @@
 package plan
 
-import "github.com/throngdb/throng/engine/internal/catalog"
+import (
+	"cmp"
+	"context"
+
+	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/object"
+)
 
 // Some conditions test every distinct text of an attribute while they are
 // planned. So that an expression with too many is refused before that work, and
@@ -31,18 +37,14 @@ func (l *lowering) poll() {
 	}
 }
 
-// textsPassing returns the numbers below n that pass a test, each of which reads a text.
-func (l *lowering) textsPassing(n int, test func(code uint32) bool) (codes []uint32) {
-	if l.texts += n; l.onlyCounts() {
+// matching returns the codes of the texts that pass a test once they are folded.
+func (a attribute) matching(test func(folded string) bool) []uint32 {
+	if a.lowering.texts += a.Texts.Len(); a.onlyCounts() {
 		return nil
 	}
-	for code := range uint32(n) {
-		if code%4096 == 4095 {
-			l.poll()
-		}
-		if test(code) {
-			codes = append(codes, code)
-		}
+	codes, err := a.Texts.Passing(cmp.Or(a.Context, context.Background()), a.Workers, test)
+	if a.poll(); err != nil {
+		object.Throw(err)
 	}
 	return codes
 }

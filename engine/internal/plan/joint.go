@@ -113,7 +113,7 @@ func (j *Joint) Counts(terms ...Term) *Shared {
 }
 
 func (j *Joint) finish(p *Shared) *Shared {
-	p.Nodes, p.EndChunk = j.algebra.nodes, j.catalog.Known.EndChunk()
+	p.Nodes, p.EndChunk = j.algebra.nodes, j.algebra.known.EndChunk()
 	firstRoot, common := make([]int, p.Nodes), make([]bool, p.Nodes)
 	var order []*Node
 	var visit func(n *Node, root int)

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/grammar"
 )
 
@@ -23,8 +23,10 @@ type Options struct {
 	Context context.Context
 	// LeastIndexed is how many users an attribute needs to have an index. Zero means none has.
 	LeastIndexed uint64
-	// RollUp, if set, may know the union of some days of an event, or returns nil.
-	RollUp func(label string, days []*bitmap.Bitmap) *bitmap.Bitmap
+	// RollUp, if set, may know the digits of what past days add up to, or returns nil.
+	RollUp func(label string, days Addends) sliced.Field
+	// Workers is how many goroutines may test texts.
+	Workers int
 }
 
 // maxSize bounds a plan's nodes and their terms, and so a query's memory.

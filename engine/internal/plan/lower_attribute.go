@@ -122,11 +122,6 @@ func (a attribute) codes(codes []uint32, negated bool) Term {
 	return a.lookUpMain(a.present, func(code uint64) bool { return code < uint64(len(matches)) && matches[code] != negated })
 }
 
-// matching returns the codes of the texts that pass a test.
-func (a attribute) matching(test func(string) bool) []uint32 {
-	return a.textsPassing(a.Texts.Len(), func(code uint32) bool { return test(a.Texts.Text(code)) })
-}
-
 func (a attribute) texts(c comparison) Term {
 	var texts []string
 	for _, literal := range c.values {
@@ -146,7 +141,6 @@ func (a attribute) texts(c comparison) Term {
 		a.fail(c.values[0], "BETWEEN takes the lower bound first, but %v sorts after %v", c.values[0], c.values[1])
 	}
 	return a.codes(a.matching(func(text string) bool {
-		text = value.Fold(text)
 		if c.op == between {
 			return texts[0] <= text && text <= texts[1]
 		}
@@ -171,7 +165,7 @@ func holds(op grammar.Op, sign int) bool {
 
 func (l *lowering) like(e *grammar.Like) Term {
 	a := l.attribute(e.Attr, catalog.TextKind)
-	return a.codes(a.matching(value.Like(e.Pattern).Match), e.Negated)
+	return a.codes(a.matching(value.Like(e.Pattern).MatchFolded), e.Negated)
 }
 
 // isYes is a bare attribute, every value of which must mean yes or no.

@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
 )
@@ -59,28 +59,48 @@ func (e event) anyDay(days []*catalog.Day) Term {
 	if len(days) == len(e.Days) {
 		return e.stored(e.Ever, e.name)
 	}
-	// The last day is most often still being written to, so it stays apart.
-	if last := len(days) - 1; last >= 3 {
-		if rolledUp, ok := e.rolledUp(days[:last]); ok {
-			return e.or(rolledUp, e.on(days[last]))
+	if past, label := e.past(days); past != nil {
+		var users Addends
+		for _, d := range past {
+			users.Bitmaps = append(users.Bitmaps, d.Users)
+		}
+		if union := e.RollUp(label, users); union != nil {
+			return e.or(e.stored(union[0], label), e.on(days[len(past)]))
 		}
 	}
 	return e.or(e.each(days)...)
 }
 
-func (e event) rolledUp(days []*catalog.Day) (Term, bool) {
-	if e.RollUp == nil || e.literal {
-		return Term{}, false
+// past returns the days that may be rolled up, if any, and a label for them. The
+// last day is most often still being written to, so it stays apart.
+func (e event) past(days []*catalog.Day) ([]*catalog.Day, string) {
+	last := len(days) - 1
+	if e.RollUp == nil || e.literal || last < 3 {
+		return nil, ""
 	}
-	bitmaps := make([]*bitmap.Bitmap, len(days))
-	for i, d := range days {
-		bitmaps[i] = d.Users
+	return days[:last], e.label(days[0]) + " to " + value.DayStart(days[last-1].Number).String()
+}
+
+// addUp adds what each day brings to a sum.
+func (e event) addUp(s *sum, days []*catalog.Day, what string, add func(to *Addends, d *catalog.Day)) {
+	if past, label := e.past(days); past != nil {
+		var all Addends
+		for _, d := range past {
+			add(&all, d)
+		}
+		if len(all.Bitmaps) > 0 && all.Digits() <= maxRolledDigits {
+			if total := e.RollUp(label+" "+what, all); total != nil {
+				all, days = Addends{}, days[len(past):]
+				all.addField(total, 1)
+				s.addStored(e.algebra, all, label+" "+what)
+			}
+		}
 	}
-	label := e.label(days[0]) + " to " + value.DayStart(days[len(days)-1].Number).String()
-	if users := e.RollUp(label, bitmaps); users != nil {
-		return e.stored(users, label), true
+	for _, d := range days {
+		var own Addends
+		add(&own, d)
+		s.addStored(e.algebra, own, e.label(d)+" "+what)
 	}
-	return Term{}, false
 }
 
 func (e event) ever() Term { return e.anyDay(e.days(firstDay, lastDay)) }
@@ -109,11 +129,11 @@ func (l *lowering) aggregate(a *grammar.Aggregate, c comparison) Term {
 		return e.not(e.anyDay(days))
 	}
 	var s sum
-	for _, d := range days {
-		if s.add(e.on(d), 0); a.Func == grammar.Count {
-			s.addField(l.algebra, d.Fields[catalog.RepeatsField], 1, e.label(d)+" repeats")
+	e.addUp(&s, days, string(a.Func), func(to *Addends, d *catalog.Day) {
+		if to.addField(sliced.Field{d.Users}, 1); a.Func == grammar.Count {
+			to.addField(d.Fields[catalog.RepeatsField], 1)
 		}
-	}
+	})
 	return l.total(s).among(spans)
 }
 
@@ -123,12 +143,13 @@ func (e event) amounts(days []*catalog.Day, spansAt func(scale int) []span) Term
 	for _, d := range days {
 		scale = max(scale, d.Scale)
 	}
-	var gains, losses sum
-	for _, d := range days {
-		factor := uint64(math.Pow10(int(scale - d.Scale)))
-		gains.addField(e.algebra, d.Fields[catalog.GainField], factor, e.label(d)+" gain")
-		losses.addField(e.algebra, d.Fields[catalog.LossField], factor, e.label(d)+" loss")
+	amounts := func(field int, what string) (s sum) {
+		e.addUp(&s, days, what, func(to *Addends, d *catalog.Day) {
+			to.addField(d.Fields[field], uint64(math.Pow10(int(scale-d.Scale))))
+		})
+		return s
 	}
+	gains, losses := amounts(catalog.GainField, "gain"), amounts(catalog.LossField, "loss")
 	// Adding the inverted digits of the losses subtracts them, and adds a bias.
 	bias := new(big.Int)
 	for d, digit := range e.total(losses).digits {

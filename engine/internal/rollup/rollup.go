@@ -1,5 +1,5 @@
-// Package rollup keeps the union of an event's past days, so that a window reads
-// one bitmap in place of one for each day.
+// Package rollup keeps the union or the total of an event's past days, so that a
+// window reads a few bitmaps in place of some for each day.
 //
 // A roll-up is checked against the days each time it is used, so nothing has to
 // be told about a write. Late events lie in the days' overlays and are added to
@@ -18,10 +18,8 @@ import (
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
 	"github.com/throngdb/throng/engine/internal/recent"
+	"github.com/throngdb/throng/engine/internal/sliced"
 )
-
-// maxLate is how many late users one day may bring to a roll-up at once.
-const maxLate = 10_000
 
 // Cache holds roll-ups, within a budget.
 type Cache struct {
@@ -33,13 +31,14 @@ type Cache struct {
 
 // rollUp is immutable but for its claim.
 type rollUp struct {
-	days    []day
-	users   *bitmap.Bitmap // nil until the days are asked for again
-	claimed atomic.Bool    // by the query that builds users
+	inputs  []input
+	shifts  []int
+	digits  sliced.Field // nil until the days are asked for again
+	claimed atomic.Bool  // by the query that builds digits
 }
 
-// day recognizes a bitmap without keeping it alive.
-type day struct {
+// input recognizes a bitmap without keeping it alive.
+type input struct {
 	same    weak.Pointer[bitmap.Bitmap]
 	imprint bitmap.Imprint
 }
@@ -49,69 +48,50 @@ func New(budget int64, x *exec.Executor) *Cache {
 	return &Cache{recent.New[rollUp](budget), x, 4 * plan.SmallBytes}
 }
 
-// Suits reports whether days are worth rolling up, and their union can be kept.
-func (c *Cache) Suits(key string, days []*bitmap.Bitmap) bool {
+// Suits reports whether days are worth rolling up, and the result can be kept.
+func (c *Cache) Suits(key string, days plan.Addends) bool {
 	const chunkBytes = bitmap.ChunkBlocks * kernel.BlockBytes
-	var size, span uint64
-	for _, d := range days {
-		size, span = size+d.Size(), max(span, uint64(d.EndChunk()))
+	var size, ones, span uint64
+	for _, b := range days.Bitmaps {
+		size, ones, span = size+b.Size(), ones+b.Count(), max(span, uint64(b.EndChunk()))
 	}
-	return size >= c.Least && c.Fits(key, int64(min(2*size, span*chunkBytes)))
+	// Adding makes no more ones than there were, and one takes four bytes at most.
+	return size >= c.Least && c.Fits(key, int64(min(4*ones, span*chunkBytes*uint64(days.Digits()))))
 }
 
-// Union returns the union of days, or nil if the caller is to read them. The key
-// only says where to look, and cannot make the answer wrong.
-func (c *Cache) Union(ctx context.Context, key string, days []*bitmap.Bitmap) *bitmap.Bitmap {
+// Digits returns the digits of what days add up to, or nil if the caller is to
+// read them. The key only says where to look, and cannot make the answer wrong.
+func (c *Cache) Digits(ctx context.Context, key string, days plan.Addends) sliced.Field {
 	old := c.Get(key)
-	late, ok := old.lateUsers(days)
-	var users *bitmap.Bitmap
+	late, ok := old.late(days)
+	var digits sliced.Field
 	switch {
 	case !ok:
-	case old.users != nil && len(late) == 0:
-		return old.users
-	case old.users != nil:
-		users = old.users.With(late)
+	case old.digits != nil && len(late) == 0:
+		return old.digits
+	case old.digits != nil:
+		digits = late.applyTo(old.digits, days.Shifts == nil)
 	case !old.claimed.CompareAndSwap(false, true):
 		return nil
 	default:
 		defer old.claimed.Store(false)
 		var err error
-		if users, err = c.executor.Bitmap(ctx, plan.Union(days)); err != nil {
+		if digits, err = c.executor.Bitmaps(ctx, days.Plan()); err != nil {
 			return nil // cancelled, as the caller will find
 		}
 	}
-	c.remember(key, days, users)
-	return users
+	c.remember(key, days, digits)
+	return digits
 }
 
-// lateUsers returns, in order, who was added to the days since r was made. It
-// fails if they changed in any other way.
-func (r *rollUp) lateUsers(days []*bitmap.Bitmap) (late []uint64, ok bool) {
-	if r == nil || len(r.days) != len(days) {
-		return nil, false
+func (c *Cache) remember(key string, days plan.Addends, digits sliced.Field) {
+	r, size := &rollUp{shifts: slices.Clone(days.Shifts), digits: digits}, 0
+	for _, b := range days.Bitmaps {
+		imprint, bytes := b.Imprint()
+		r.inputs, size = append(r.inputs, input{weak.Make(b), imprint}), size+56+bytes
 	}
-	for i, d := range days {
-		if r.days[i].same.Value() == d {
-			continue
-		}
-		flipped, ok := d.FlippedSince(r.days[i].imprint, maxLate)
-		if !ok || slices.Contains(d.HasEach(flipped), false) {
-			return nil, false
-		}
-		late = append(late, flipped...)
-	}
-	slices.Sort(late)
-	return slices.Compact(late), true
-}
-
-func (c *Cache) remember(key string, days []*bitmap.Bitmap, users *bitmap.Bitmap) {
-	r, size := &rollUp{users: users}, 0
-	for _, d := range days {
-		imprint, bytes := d.Imprint()
-		r.days, size = append(r.days, day{weak.Make(d), imprint}), size+48+bytes
-	}
-	if users != nil {
-		size += int(users.Size())
+	for _, digit := range digits {
+		size += int(digit.Size())
 	}
 	c.Put(key, r, int64(size))
 }
