@@ -85,19 +85,28 @@ func groupBy(tables []string, having string) []string {
 func eventCampaign(ctx context.Context, b *bench) error {
 	log := eventLog{b.users / eventGroup, b.draw("user"), b.draw("twice"), [2]draw{b.draw("amount"), b.draw("second amount")}}
 	var events int
-	db, err := b.openImported(ctx, func(im *engine.Import) (err error) {
+	dir, err := b.importDatabase(ctx, func(im *engine.Import) (err error) {
 		events, err = log.stage(ctx, im)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	scanning, err := b.openScanning(dir)
+	if err != nil {
+		return err
+	}
+	db, err := b.open(dir)
+	if err != nil {
+		return err
+	}
 	names, statements := log.tables()
 	return b.raceCampaign(ctx, db, campaign{
-		title:  "Events",
-		data:   fmt.Sprintf("%d events of %d users, with amounts from 1 to %d", events, b.users, maxAmount),
-		asOf:   value.DayStart(firstEventDay + eventDays - 1).String(),
-		tables: statements,
+		title:    "Events",
+		data:     fmt.Sprintf("%d events of %d users, with amounts from 1 to %d", events, b.users, maxAmount),
+		asOf:     value.DayStart(firstEventDay + eventDays - 1).String(),
+		tables:   statements,
+		scanning: scanning,
 		questions: []question{
 			{"count(e IN LAST 30 DAYS) >= 3", groupBy(names, "count() >= 3")},
 			{"sum(e IN LAST 30 DAYS) >= 300", groupBy(names, "sum(amount) >= 300")},

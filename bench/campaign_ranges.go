@@ -9,8 +9,6 @@ import (
 	"github.com/throngdb/throng/engine/value"
 )
 
-const unindexed = "Throng, not indexed"
-
 func rangeCampaign(ctx context.Context, b *bench) error {
 	x, g := b.draw("x"), b.draw("g")
 	dir, err := b.importDatabase(ctx, func(im *engine.Import) error {
@@ -30,15 +28,10 @@ func rangeCampaign(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	copied, err := b.copyDatabase(dir)
+	scanning, err := b.openScanning(dir)
 	if err != nil {
 		return err
 	}
-	scanning, err := engine.Open(copied, engine.Options{Strategy: engine.AlwaysScan})
-	if err != nil {
-		return err
-	}
-	b.later(scanning.Close)
 	db, err := b.open(dir)
 	if err != nil {
 		return err

@@ -11,7 +11,8 @@
 //	planner    the same kinds of expression, beside scanning or probing throughout
 //	window     thirty days of an event, through their roll-up
 //	breadth    counts, pages, overlaps and writes through every interface, at three sizes
-//	serving    batches, repeated counts, counts under writes, and small calls
+//	features   every kind of condition, and breakdowns, likewise
+//	serving batches, repeated counts, counts under writes, and small calls
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
 //	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise
@@ -96,6 +97,7 @@ var suites = []suite{
 	{"campaigns", campaignsSuite},
 	{"insight", insightSuite},
 	{"files", filesSuite},
+	{"features", featuresSuite},
 	{"serving", servingSuite},
 	{"memory", memorySuite},
 	{"redis", redisSuite},

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -55,24 +56,29 @@ func (b *bench) raceInterfaces(ctx context.Context, r *race, users int) error {
 	}
 	bandwidth := measureBandwidth()
 	for _, q := range counts {
-		s, err := via.db.Current().Segment(engine.Query{Expression: q.expression})
-		if err != nil {
-			return err
-		}
-		size, err := s.InputBytes(ctx)
-		if err != nil {
-			return err
-		}
 		via.enter(ctx, r, countTask(q))
-		r.enter(q.name, floor, func() (uint64, time.Duration, error) {
-			count, err := s.Count(ctx)
-			return count, time.Duration(float64(size) / bandwidth * 1e9), err
-		})
+		if err := enterFloor(ctx, r, via.db, q, 0, bandwidth); err != nil {
+			return err
+		}
 	}
 	for _, j := range []task{pageTask, overlapTask, writeTask} {
 		via.enter(ctx, r, j)
 	}
 	return r.measure(ctx, b.rounds)
+}
+
+// enterFloor enters the time to read a count's bitmaps, or some bytes if those are more.
+func enterFloor(ctx context.Context, r *race, db *engine.DB, q query, least uint64, bandwidth float64) error {
+	s, err := db.Current().Segment(engine.Query{Expression: q.expression})
+	if err != nil {
+		return err
+	}
+	size, sizeErr := s.InputBytes(ctx)
+	count, err := s.Count(ctx)
+	r.enter(q.name, floor, func() (uint64, time.Duration, error) {
+		return count, time.Duration(float64(max(size, least)) / bandwidth * 1e9), nil
+	})
+	return errors.Join(sizeErr, err)
 }
 
 // measureBandwidth returns how many bytes a second all cores read from memory.

@@ -15,7 +15,7 @@ type campaign struct {
 	asOf        string
 	tables      []string // statements that give ClickHouse the data
 	questions   []question
-	scanning    *engine.DB // unless nil, a copy that uses no index
+	scanning    *engine.DB // unless nil, from openScanning
 }
 
 // A question is an expression, and ClickHouse's ways to count its users.
@@ -49,8 +49,8 @@ func (b *bench) raceCampaign(ctx context.Context, db *engine.DB, c campaign) err
 	}
 	ratios := []ratio{againstClickHouse}
 	if enter(inProcess, db); c.scanning != nil {
-		enter(unindexed, c.scanning)
-		ratios = append(ratios, ratio{"ClickHouse / not indexed", []string{clickHouse}, unindexed})
+		enter(noReuse, c.scanning)
+		ratios = append(ratios, ratio{"ClickHouse / " + noReuse, []string{clickHouse}, noReuse})
 	}
 	if b.has(clickHouse) {
 		session, err := b.freshClickHouse(ctx)

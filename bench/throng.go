@@ -78,7 +78,9 @@ func (b *bench) copyDatabase(dir string) (string, error) {
 }
 
 // openCopy opens a copy of a database until the next cleanUp.
-func (b *bench) openCopy(dir string) (*engine.DB, error) { return b.openCopyWith(dir, engine.Options{}) }
+func (b *bench) openCopy(dir string) (*engine.DB, error) {
+	return b.openCopyWith(dir, engine.Options{})
+}
 
 func (b *bench) openCopyWith(dir string, options engine.Options) (*engine.DB, error) {
 	copied, err := b.copyDatabase(dir)
@@ -86,6 +88,14 @@ func (b *bench) openCopyWith(dir string, options engine.Options) (*engine.DB, er
 		return nil, err
 	}
 	return b.openWith(copied, options)
+}
+
+// noReuse is the contender that openScanning gives.
+const noReuse = "without reuse"
+
+// openScanning is openCopy for a database that builds no roll-up or index.
+func (b *bench) openScanning(dir string) (*engine.DB, error) {
+	return b.openCopyWith(dir, engine.Options{Strategy: engine.AlwaysScan})
 }
 
 // open opens a database until the next cleanUp.
