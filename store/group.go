@@ -22,11 +22,15 @@ func appendGroup(dst []byte, first uint64, entries [][]byte) []byte {
 	for _, entry := range entries {
 		dst = append(binary.LittleEndian.AppendUint32(dst, uint32(len(entry))), entry...)
 	}
-	group := dst[start:]
+	seal(dst[start:], first)
+	return dst
+}
+
+// seal fills in the header.
+func seal(group []byte, first uint64) {
 	binary.LittleEndian.PutUint64(group[4:], uint64(len(group)-groupHeader))
 	binary.LittleEndian.PutUint64(group[12:], first)
 	binary.LittleEndian.PutUint32(group, crc32.Checksum(group[4:], castagnoli))
-	return dst
 }
 
 // cutGroup takes off what the header at the start of data says is a group.

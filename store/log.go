@@ -136,11 +136,15 @@ func (s *Store) openLog() error {
 		}
 		s.log.files = append(s.log.files, f)
 	}
-	return s.scan(trimmedKey, func(_, position []byte) error {
-		trimmed, _ := binary.Uvarint(position)
-		s.trimLog(trimmed)
+	var trimmed uint64
+	err = s.scan(trimmedKey, func(_, position []byte) error {
+		trimmed, _ = binary.Uvarint(position)
 		return nil
 	})
+	if err == nil {
+		s.trimLog(trimmed) // and any file without a whole group, whose name is needed again
+	}
+	return err
 }
 
 func (s *Store) readFile(path string, first func(vfs.File)) ([]byte, error) {

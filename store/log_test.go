@@ -66,3 +66,36 @@ func TestOnlyTheLastAppendMayBeTorn(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAFileWhoseFirstAppendWasTornIsBegunAgain(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	appendTexts(t, s, 1, "torn")
+	must(t, s.Close())
+	spoil(t, dir, "torn")
+
+	s = open(t, dir)
+	appendTexts(t, s, 1, "one", "two")
+	must(t, s.Checkpoint(Checkpoint{Position: 1}), s.Close())
+	wantLog(t, open(t, dir), 1, "2:two ")
+}
+
+// Bytes are tried as they are and, to get past the checksum, as a group's entries.
+func FuzzReadGroups(f *testing.F) {
+	f.Add(appendGroup(appendGroup(nil, 1, [][]byte{[]byte("a"), nil}), 3, [][]byte{[]byte("b")}))
+	f.Add([]byte("\x01\x00\x00\x00x\x09\x00\x00\x00y"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		sealed := append(make([]byte, groupHeader), data...)
+		seal(sealed, 1)
+		for _, file := range [][]byte{data, sealed} {
+			read := 0
+			err := readGroups(file, func(_ uint64, entry []byte) error {
+				read += 4 + len(entry)
+				return nil
+			})
+			if read > len(file) || err != nil && !errors.Is(err, ErrDamaged) {
+				t.Errorf("read %d of %d bytes: %v", read, len(file), err)
+			}
+		}
+	})
+}
