@@ -33,12 +33,18 @@ func emailCampaign(ctx context.Context, b *bench) error {
 	if _, err := b.throng(ctx, "--db", dir, "import", file, "--id", "id"); err != nil {
 		return err
 	}
+	scanning, err := b.openScanning(dir)
+	if err != nil {
+		return err
+	}
 	db, err := b.open(dir)
 	if err != nil {
 		return err
 	}
-	if _, err := awaitIndex(ctx, db, "x"); err != nil {
-		return err
+	for _, expression := range []string{"x > 7777", "email = '" + b.profile(1)[1] + "'"} {
+		if _, err := awaitIndex(ctx, db, expression); err != nil {
+			return err
+		}
 	}
 	var questions []question
 	someone := b.profile(b.users / 20)
@@ -54,5 +60,6 @@ func emailCampaign(ctx context.Context, b *bench) error {
 		tables: []string{fmt.Sprintf(
 			"CREATE TABLE users ENGINE = Memory AS SELECT * FROM file(%s, CSVWithNames, 'email String, x UInt32')", sqlText(file))},
 		questions: questions,
+		scanning:  scanning,
 	})
 }

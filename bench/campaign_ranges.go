@@ -36,7 +36,7 @@ func rangeCampaign(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	took, err := awaitIndex(ctx, db, "x")
+	took, err := awaitIndex(ctx, db, "x > 7777")
 	if err != nil {
 		return err
 	}
@@ -61,13 +61,13 @@ func rangeQuestion(low, high int) question {
 	}}
 }
 
-// awaitIndex has an attribute indexed, by asking for a range that no race does,
+// awaitIndex has an attribute indexed, by asking a question that no race does,
 // and returns how long that took. It stops when no more chunks are being added.
-func awaitIndex(ctx context.Context, db *engine.DB, attribute string) (took time.Duration, err error) {
+func awaitIndex(ctx context.Context, db *engine.DB, expression string) (took time.Duration, err error) {
 	const patience = time.Second
 	start, most := time.Now(), uint64(0)
 	for ; time.Since(start) < took+patience; time.Sleep(patience / 20) {
-		segment, err := db.Current().Segment(engine.Query{Expression: attribute + " > 7777"})
+		segment, err := db.Current().Segment(engine.Query{Expression: expression})
 		if err != nil {
 			return 0, err
 		}

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/throngdb/throng/engine/value"
@@ -115,8 +117,12 @@ func (l *ledger) ask(c int) uint64 {
 		l.Fatalf("%s: counted %d, want %d, with %v (%v)", text, got.Count, want, got.Kernels, err)
 	}
 	l.db.indexes.Wait()
-	if at := slices.IndexFunc(got.Kernels, func(k KernelUse) bool { return k.Kernel == "index" }); at >= 0 {
-		return got.Kernels[at].Chunks
+	return chunksIndexed(got)
+}
+
+func chunksIndexed(e Explanation) uint64 {
+	if at := slices.IndexFunc(e.Kernels, func(k KernelUse) bool { return k.Kernel == "index" }); at >= 0 {
+		return e.Kernels[at].Chunks
 	}
 	return 0
 }
@@ -166,4 +172,61 @@ func TestIndexesStayWithinTheirBudget(t *testing.T) {
 	if first, other := l.indexedOf(10, 0), l.indexedOf(10, 1); first == 0 || other > 0 {
 		t.Errorf("with room for one, %d and %d ranges on two attributes met an index", first, other)
 	}
+}
+
+func TestIndexesServeTexts(t *testing.T) {
+	const users, texts = 200_000, 3000
+	db := openIn(t, t.TempDir(), 0)
+	db.indexes.Least = 1
+	ids, street := IDs{}, Column{Name: "street", Kind: TextAttribute}
+	for user := range uint32(users) {
+		ids.Integers, street.Texts = append(ids.Integers, user), append(street.Texts, fmt.Sprint("s", user*7%texts))
+	}
+	im := db.NewImport()
+	must(t, im.AddTable(t.Context(), ids, []Column{street}, nil))
+	_, err := im.Commit(t.Context(), CommitOptions{})
+	must(t, err)
+	write(t, db, Add{Tag: "other", IDs: []string{"900000"}, Create: true})
+
+	some := uint64(len(slices.DeleteFunc(street.Texts, func(text string) bool { return text != "s5" && text != "s2999" })))
+	for round := range 2 {
+		for text, want := range map[string]uint64{"street IN ('S5', 's2999')": some, "street NOT IN ('s5', 's2999')": users - some, "NOT street IN ('s5', 's2999')": users + 1 - some} {
+			s, err := db.Current().Segment(Query{Expression: text})
+			must(t, err)
+			got, err := s.Explain(t.Context())
+			if db.indexes.Wait(); err != nil || got.Count != want || round > 0 && chunksIndexed(got) == 0 {
+				t.Errorf("%s: counted %d, want %d, with %v (%v)", text, got.Count, want, got.Kernels, err)
+			}
+		}
+	}
+}
+
+func TestIndexedCountsAgreeWithListingsWhileOthersWrite(t *testing.T) {
+	l := newLedger(t, 70_000, Options{})
+	l.db.indexes.Least = 1
+	var readers sync.WaitGroup
+	var written atomic.Bool
+	for c := range 3 {
+		readers.Go(func() {
+			for bound := 0; !written.Load(); bound++ {
+				s, err := l.db.Current().Segment(Query{Expression: fmt.Sprintf("x%d > %d AND half", c, 37*bound%3000)})
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				listed := 0
+				listErr := s.Each(t.Context(), func(ids IDs) error { listed += len(ids.Integers); return nil })
+				if count, err := s.Count(t.Context()); err != nil || listErr != nil || count != uint64(listed) {
+					t.Errorf("%s: counted %d and listed %d (%v, %v)", s.query.Expression, count, listed, err, listErr)
+				}
+			}
+		})
+	}
+	for round := range 60 {
+		if l.scribble(2, 0, 1, 2); round%20 == 19 {
+			l.db.indexes.Clear()
+		}
+	}
+	written.Store(true)
+	readers.Wait()
 }

@@ -87,7 +87,7 @@ func (a attribute) signed(domain Term, spans []span) Term {
 }
 
 func (a attribute) dates(days []span) Term {
-	return a.noteRange(a.signed(a.present, days), nil, [][]span{days})
+	return a.noteSigned(a.signed(a.present, days), nil, [][]span{days})
 }
 
 // numbers compares the mantissas of each scale with the bounds at that scale.
@@ -99,7 +99,7 @@ func (a attribute) numbers(spansAt func(scale int) []span) Term {
 		spans[i] = spansAt(int(catalog.Unsign(scale)))
 		terms[i] = a.signed(domain, spans[i])
 	}
-	return a.noteRange(a.or(terms...), a.Scales, spans)
+	return a.noteSigned(a.or(terms...), a.Scales, spans)
 }
 
 // codes is the users whose text has one of the ascending codes or, if negated,
@@ -112,7 +112,11 @@ func (a attribute) codes(codes []uint32, negated bool) Term {
 		spans = append(spans, intSpan(int(codes[first]), int(codes[i-1])))
 	}
 	if len(spans) <= a.maxSpans() {
-		return a.and(a.present, a.notIf(negated, a.main.among(spans)))
+		users := a.and(a.present, a.notIf(negated, a.main.among(spans)))
+		if negated {
+			spans = gaps(spans)
+		}
+		return a.noteCodes(users, spans)
 	}
 	matches := make([]bool, a.Texts.Len())
 	for _, code := range codes {

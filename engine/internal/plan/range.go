@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/index"
 )
 
@@ -34,56 +33,11 @@ type Stretch struct {
 }
 
 const (
-	maxRangeEdges = 32
 	// mendBytes is how much a scan reads in the time that it takes to mend one user.
 	mendBytes = 16
 	// Where a term leaves less than this share, the executor probes the others.
 	probedShare = 1.0 / 64
 )
-
-// bounded is a condition on a number or a date, kept in case a count can use an
-// index. A key is a magnitude, with its sign and then its scale above it.
-type bounded struct {
-	index.Source
-	key     number
-	present Term
-	edges   []uint64 // ascending: where each stretch of keys that pass begins, and ends
-	negated bool
-	users   Term
-}
-
-// noteRange says that users are those whose Main is in the spans for their scale.
-func (a attribute) noteRange(users Term, scales []uint64, spans [][]span) Term {
-	main := a.Fields[catalog.MainField]
-	if a.literal || a.LeastIndexed == 0 || a.Users.Count() < a.LeastIndexed || len(main) < 2 {
-		return users
-	}
-	key := slices.Concat(main[1:], main[:1])
-	if len(scales) > 1 {
-		key = append(key, a.Fields[catalog.ExtraField]...)
-	} else {
-		scales = []uint64{0}
-	}
-	if len(key) > index.MaxDigits {
-		return users
-	}
-	b := bounded{Source: index.Source{Name: a.name, Users: a.Users, Key: key}, present: a.present, users: users}
-	b.key = number{a.algebra, slices.Concat(a.main.digits[1:], a.main.digits[:1], a.extra.digits)[:len(key)]}
-	for i, scale := range scales {
-		for sign, magnitudes := range [...][]span{spans[i], negatedSpans(spans[i])} {
-			first := (scale<<1 | uint64(sign)) << (len(main) - 1)
-			for _, s := range clamp(magnitudes, a.main.above(1).limit()) {
-				b.edges = append(b.edges, first+s.low.Uint64(), first+s.high.Uint64()+1)
-			}
-		}
-	}
-	if slices.Sort(b.edges); len(b.edges) <= maxRangeEdges {
-		opposite := b
-		opposite.negated, opposite.users = true, a.not(users)
-		a.ranges = append(a.ranges, b, opposite)
-	}
-	return users
-}
 
 // conjuncts returns the terms whose intersection t is.
 func conjuncts(t Term) []Term {
