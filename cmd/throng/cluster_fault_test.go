@@ -25,13 +25,15 @@ var faultTime = flag.Duration("faults", 0, "strike every process of the cluster 
 
 // TestClusterUnderFaults runs three NATS servers and two shards of two replicas.
 // While clients write and count, one process after another is killed, paused or
-// cut off, and then comes back.
+// cut off, and then comes back. A NATS server is also split from the other two,
+// while its clients still reach it.
 func TestClusterUnderFaults(t *testing.T) {
 	t.Parallel()
 	if *faultTime == 0 {
 		newStorm(t).run(1500*time.Millisecond, "kill node1", "pause node4", "cut node2", "kill nats2")
 		return
 	}
+	t.Run("split-nats", func(t *testing.T) { newStorm(t).run(*faultTime, "split nats1", "split nats2", "split nats3") })
 	for _, fault := range []string{"kill", "pause", "cut"} {
 		t.Run(fault+"-nats", func(t *testing.T) { newStorm(t).run(*faultTime, fault+" nats1", fault+" nats2", fault+" nats3") })
 		t.Run(fault+"-nodes", func(t *testing.T) {
@@ -55,17 +57,22 @@ type storm struct {
 	nodes   []*stormNode
 	began   time.Time
 	writes  atomic.Uint32
+	written pace
 
 	mu      sync.Mutex
 	history []porcupine.Operation
 }
 
 type stormNode struct {
-	name   string
-	client atomic.Pointer[grpc.ClientConn]
-	// answered is when it last answered a count, and silence the longest wait for one.
-	answered, silence atomic.Int64
+	name    string
+	client  atomic.Pointer[grpc.ClientConn]
+	counted pace
 }
+
+// pace is when something last happened, and the longest wait for that.
+type pace struct{ last, longest atomic.Int64 }
+
+func (p *pace) note(now int64) { p.longest.Store(max(p.longest.Load(), now-p.last.Swap(now))) }
 
 func newStorm(t *testing.T) *storm {
 	s := &storm{T: t, network: clustertest.NewNetwork(t), victims: map[string]*target{}, began: time.Now()}
@@ -82,10 +89,12 @@ func newStorm(t *testing.T) *storm {
 		n, v, w := &stormNode{name: fmt.Sprint("node", i+1)}, new(target), newWorkspace(t)
 		var urls, monitors []string
 		for _, nats := range servers {
-			urls, monitors = append(urls, "nats://"+s.network.Link(n.name, nats.Name, nats.Address)), append(monitors, nats.Monitor)
+			urls, monitors = append(urls, "nats://"+s.network.Link(n.name, "clients of "+nats.Name, nats.Address)), append(monitors, nats.Monitor)
 		}
+		own, public := s.network.Port(n.name)
 		v.start = func() {
-			cmd, address := w.serve("--nats", strings.Join(urls, ","), "--nats-monitor", strings.Join(monitors, ","), "--shard", fmt.Sprint(i/2+1, "/2"))
+			cmd, address := w.serve("--nats", strings.Join(urls, ","), "--nats-monitor", strings.Join(monitors, ","), "--shard", fmt.Sprint(i/2+1, "/2"),
+				"--peer-listen", own, "--peer-address", public)
 			conn, err := grpc.NewClient(address, server.DialOptions()...)
 			check(t, err)
 			t.Cleanup(func() { conn.Close() })
@@ -135,8 +144,9 @@ func (s *storm) run(lasting time.Duration, plan ...string) {
 func (s *storm) strike(step string, lasting time.Duration) {
 	fault, name, _ := strings.Cut(step, " ")
 	v := s.victims[name]
+	s.written.longest.Store(0)
 	for _, n := range s.nodes {
-		n.silence.Store(0)
+		n.counted.longest.Store(0)
 	}
 	switch fault {
 	case "kill":
@@ -148,21 +158,27 @@ func (s *storm) strike(step string, lasting time.Duration) {
 		time.Sleep(lasting)
 		check(s.T, v.process.Signal(syscall.SIGCONT))
 	case "cut":
+		s.network.Cut("clients of " + name)
+		fallthrough
+	case "split":
 		s.network.Cut(name)
 		time.Sleep(lasting)
+		s.network.Heal("clients of " + name)
 		s.network.Heal(name)
 	}
 	s.write(s.nodes[0])
 	healed, longest := s.now(), time.Duration(0)
 	for _, n := range s.nodes {
-		for n.answered.Load() < healed {
+		for n.counted.last.Load() < healed {
 			time.Sleep(10 * time.Millisecond)
 		}
 		if n.name != name {
-			longest = max(longest, time.Duration(n.silence.Load()))
+			longest = max(longest, time.Duration(n.counted.longest.Load()))
 		}
 	}
-	if s.Logf("%s, until %.0f s: the other nodes went at most %v without answering a count", step, time.Since(s.began).Seconds(), longest.Round(time.Millisecond)); *faultTime > 0 && longest > 5*time.Second {
+	s.Logf("%s: the other nodes went at most %v without answering a count, and writes paused for %v", step,
+		longest.Round(time.Millisecond), time.Duration(s.written.longest.Load()).Round(time.Millisecond))
+	if *faultTime > 0 && longest > 5*time.Second {
 		s.Fail()
 	}
 }
@@ -180,13 +196,13 @@ func (s *storm) count(n *stormNode) bool {
 	reply, err := throngv1.NewSegmentServiceClient(n.client.Load()).Count(ctx, &throngv1.CountRequest{Expression: "pairs"})
 	if err == nil {
 		s.record(call, "count", reply.GetCount())
-		n.silence.Store(max(n.silence.Load(), s.now()-n.answered.Swap(s.now())))
+		n.counted.note(s.now())
 	}
 	return err == nil
 }
 
 // write adds a pair, and goes from node to node until one acknowledges it. It
-// also records an amount, which is counted twice if the write is.
+// also records an amount, which is counted twice if the write is, or else is an import.
 func (s *storm) write(n *stormNode) {
 	call, number := s.now(), s.writes.Add(1)
 	ids := []string{fmt.Sprint(number), fmt.Sprint(1<<20 + number)}
@@ -197,13 +213,33 @@ func (s *storm) write(n *stormNode) {
 	}}
 	for ; s.Context().Err() == nil; n = s.nodes[rand.N(len(s.nodes))] {
 		ctx, cancel := context.WithTimeout(s.Context(), time.Second)
-		_, err := throngv1.NewSegmentServiceClient(n.client.Load()).Write(ctx, request)
+		var err error
+		if client := throngv1.NewSegmentServiceClient(n.client.Load()); number%importEvery == 0 {
+			err = importPair(ctx, client, number)
+		} else {
+			_, err = client.Write(ctx, request)
+		}
 		if cancel(); err == nil {
 			s.record(call, "write", nil)
+			s.written.note(s.now())
 			return
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
+}
+
+const importEvery = 10
+
+func importPair(ctx context.Context, client throngv1.SegmentServiceClient, number uint32) error {
+	stream, err := client.Import(ctx)
+	if err != nil {
+		return err
+	}
+	rows := &throngv1.TagRows{Tags: []string{"pairs"}, Ids: &throngv1.Ids{Integers: []uint32{number, 1<<20 + number}}}
+	_ = stream.Send(&throngv1.ImportRequest{Part: &throngv1.ImportRequest_TagRows{TagRows: rows}})
+	_ = stream.Send(&throngv1.ImportRequest{Part: &throngv1.ImportRequest_Commit{Commit: &throngv1.Commit{}}})
+	_, err = stream.CloseAndRecv() // which has any error of those
+	return err
 }
 
 func (s *storm) judge() {
@@ -221,8 +257,9 @@ func (s *storm) judge() {
 	}
 	conn := s.nodes[0].client.Load()
 	once, err := throngv1.NewSegmentServiceClient(conn).Count(s.Context(), &throngv1.CountRequest{Expression: "count(wrote) = 1"})
-	if check(s.T, err); once.GetCount() != uint64(s.writes.Load()) {
-		s.Errorf("%d of %d writes were applied once", once.GetCount(), s.writes.Load())
+	check(s.T, err)
+	if want := s.writes.Load() - s.writes.Load()/importEvery; once.GetCount() != uint64(want) {
+		s.Errorf("%d of %d writes were applied once", once.GetCount(), want)
 	}
 	checked, err := throngv1.NewAdminServiceClient(conn).Check(s.Context(), new(throngv1.CheckRequest))
 	if check(s.T, err); len(checked.GetProblems()) > 0 {

@@ -22,12 +22,13 @@ type follower struct {
 	backlog []*entry
 	votes   map[string]*entry
 
-	applied  atomic.Pointer[applied]
-	uncut    atomic.Int64  // bytes since the last cut
-	awaited  atomic.Int64  // the shard, from 1, whose vote holds everything up
-	veiled   atomic.Uint64 // the last position that was begun behind a veil
-	ready    atomic.Uint64 // and the last that waited only to be shown
-	outcomes sync.Map      // from the ID of an entry of this node's to its chan engine.Outcome
+	applied   atomic.Pointer[applied]
+	uncut     atomic.Int64  // bytes since the last cut
+	awaited   atomic.Int64  // the shard, from 1, whose vote holds everything up
+	veiled    atomic.Uint64 // the last position that was begun behind a veil
+	ready     atomic.Uint64 // and the last that waited only to be shown
+	published atomic.Uint64 // the highest position that this node has appended at
+	outcomes  sync.Map      // from the ID of an entry of this node's to its chan engine.Outcome
 }
 
 // applied is how far the follower is. Not every entry makes a version.

@@ -75,6 +75,9 @@ func (n *Node) publish(ctx context.Context, m *nats.Msg) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
+	for published := &n.follower.published; published.Load() < ack.Sequence; {
+		published.CompareAndSwap(min(published.Load(), ack.Sequence), ack.Sequence)
+	}
 	if ack.Sequence <= before && !ack.Duplicate {
 		err = fmt.Errorf("the log in NATS has lost writes: it ends at %d, and this node has applied %d", ack.Sequence, before)
 		n.stop(err)

@@ -37,10 +37,10 @@ func (s nodeState) encode() (data []byte) {
 	return data
 }
 
-// sendPings pings the peers that are picked. Each of the calls is for hearPing.
+// sendPings pings the peers that are picked, unless they are silent. Each of the calls is for hearPing.
 func (n *Node) sendPings(peers []*peer, isPicked func(*peer) bool) (calls []call) {
 	for _, p := range peers {
-		if isPicked(p) {
+		if isPicked(p) && !p.silent.Load() {
 			calls = append(calls, n.send(p, frameOf(stateQuestion, 0, nil)))
 		}
 	}
@@ -65,7 +65,7 @@ func (n *Node) pingAll() map[*peer]nodeState { return n.pingView(n.roster.view.L
 
 func (n *Node) pingView(v *view) map[*peer]nodeState {
 	states := make(map[*peer]nodeState, len(v.peers))
-	for _, c := range n.sendPings(v.peers, func(p *peer) bool { return !p.silent.Load() }) {
+	for _, c := range n.sendPings(v.peers, func(*peer) bool { return true }) {
 		if state, ok := n.hearPing(n.ctx, &c); ok {
 			states[c.peer] = state
 		}

@@ -31,8 +31,10 @@ type reader struct {
 }
 
 const (
-	// idlePoll is how long the loss of the latest announcement can go unnoticed.
-	idlePoll = 100 * time.Millisecond
+	// idlePoll is how long the loss of the latest announcement can go unnoticed while
+	// an entry is expected, and quietPoll how long while none is.
+	idlePoll  = 100 * time.Millisecond
+	quietPoll = 2 * time.Second
 	// fetchRepeat is when a fetch is sent again, as it may have gone to a server that hangs.
 	fetchRepeat = 50 * time.Millisecond
 	latestKept  = 128
@@ -64,7 +66,8 @@ func (r *reader) read() (*entry, error) {
 
 // hear makes ahead the first announcement from next on, if one comes in time.
 func (r *reader) hear() {
-	for r.idle.Reset(idlePoll); r.ahead == nil || r.ahead.position < r.next; {
+	r.idle.Reset(idlePoll)
+	for start := time.Now(); r.ahead == nil || r.ahead.position < r.next; {
 		if r.ahead = nil; r.behind && len(r.announced) == 0 {
 			return
 		}
@@ -72,11 +75,20 @@ func (r *reader) hear() {
 		case m := <-r.announced:
 			r.ahead = copiedEntry(m)
 		case <-r.idle.C:
-			return
+			if r.expects() || time.Since(start) > quietPoll {
+				return
+			}
+			r.idle.Reset(idlePoll)
 		case <-r.ctx.Done():
 			return
 		}
 	}
+}
+
+// expects reports whether the next entry is known to exist, or is a vote that is waited for.
+func (r *reader) expects() bool {
+	isAhead := func(p *peer) bool { return max(p.position.Load(), p.version.Load()) >= r.next }
+	return r.follower.published.Load() >= r.next || r.follower.awaited.Load() > 0 || slices.ContainsFunc(r.roster.view.Load().peers, isAhead)
 }
 
 // copiedEntry reads a message in which JetStream passes a stored one on.
