@@ -46,10 +46,6 @@ func (db *DB) UpdateKeysHere(change func(*keys.Tx), meanwhile func()) error {
 	return nil
 }
 
-// Checkpoint stores the current version whole, which an open database otherwise
-// does when its log has grown. That lets go of what only the last one needed.
-func (db *DB) Checkpoint() error { return db.checkpoints.save(db.Current()) }
-
 // keyJobs is the way of changes to keys to the applier.
 type keyJobs struct {
 	growing, shrinking keyLine

@@ -140,7 +140,7 @@ func TestAnOldVersionReadsPagesThatWereReplaced(t *testing.T) {
 				tx.Key(fmt.Append(nil, i)).Set([]byte(value), 0, keys.Bitwise)
 			}
 		})
-		must(t, db.Checkpoint())
+		must(t, db.checkpoints.save(db.Current()))
 		return db.Current()
 	}
 	old := fill("old")

@@ -48,7 +48,7 @@ const (
 	maxMembers = 128
 	// With commits this slow, it is better for all writers to wait for the same one.
 	slowCommit = time.Millisecond
-	slowPause  = 5 * time.Second
+	slowPause  = time.Second
 )
 
 // ride has the convoy serve c, if it will. It returns once c is on its own again
@@ -101,13 +101,12 @@ func (v *convoy) join(c *conn) *member {
 // rounds is the state of the convoy's goroutine.
 type rounds struct {
 	*convoy
-	server   *Server
-	events   [maxMembers]unix.EpollEvent
-	arrived  []*member
-	group    []*member // have a command for the next commit
-	requests []request // which are these
-	held     []*member // have a reply to send during it
-	pace     time.Duration
+	server  *Server
+	events  [maxMembers]unix.EpollEvent
+	arrived []*member
+	group   []*member // have a command for the next commit
+	held    []*member // have a reply to send during it
+	pace    time.Duration
 }
 
 func (r *rounds) run() {
@@ -137,7 +136,7 @@ func (r *rounds) gather() {
 	} else if errno != 0 {
 		n = 0
 	}
-	r.arrived, r.group, r.requests = r.arrived[:0], r.group[:0], r.requests[:0]
+	r.arrived, r.group = r.arrived[:0], r.group[:0]
 	r.mu.Lock()
 	for _, event := range r.events[:max(n, 0)] {
 		r.arrived = append(r.arrived, r.members[event.Fd])
@@ -149,7 +148,7 @@ func (r *rounds) gather() {
 		}
 		m.closing = m.in.Fill(&m.source) != nil
 		if m.batch, _, m.mistake = m.read(m.batch[:0]); m.mistake == nil && m.isSmallWrite() {
-			r.group, r.requests = append(r.group, m), append(r.requests, m.batch[0])
+			r.group = append(r.group, m)
 		} else {
 			r.dismiss(m)
 		}
@@ -162,7 +161,6 @@ func (r *rounds) commit(now time.Time) {
 	ran := false
 	err := r.server.db.UpdateKeysHere(func(tx *keys.Tx) {
 		ran = true
-		prefetch(tx, r.requests)
 		for _, m := range r.group {
 			m.stretch = m.batch
 			m.runAll(tx)

@@ -1,14 +1,14 @@
 package resp
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
 
 // releaseWhenIdle gives memory back to the system once a burst of work is over.
-// Loading many keys leaves the collector's slack behind, and with the last
-// checkpoint a second copy of every page that has changed since.
+// Loading many keys leaves the collector's slack behind.
 func (s *Server) releaseWhenIdle() {
 	const quiet, burst = 1 << 20, 256 << 20
 	ticks := time.NewTicker(time.Second)
@@ -22,7 +22,8 @@ func (s *Server) releaseWhenIdle() {
 		}
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()
-		if now-last < quiet && now-released > burst && s.db.Checkpoint() == nil {
+		if now-last < quiet && now-released > burst {
+			runtime.GC() // pools let go of their buffers only at the second collection
 			debug.FreeOSMemory()
 			released = now
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/throngdb/throng/engine/keys"
-	"github.com/throngdb/throng/server/resp/frame"
 )
 
 // mode is what a command does to keys. A stretch has the highest of its commands'.
@@ -107,30 +106,9 @@ func (c *conn) enter(m mode) error {
 func (c *conn) runAll(tx *keys.Tx) {
 	c.tx = tx
 	for c.ran = 0; c.ran < len(c.stretch) && !c.closing && (c.ran == 0 || len(c.out.Bytes) < stretchBytes); c.ran++ {
-		if next := c.stretch[c.ran:]; tx != nil && c.ran%prefetchEvery == 0 && len(next) > 1 {
-			prefetch(tx, next[:min(len(next), prefetchEvery)])
-		}
 		c.mark = len(c.out.Bytes)
 		c.handle(c.stretch[c.ran])
 	}
-}
-
-const prefetchEvery = keys.MaxHints / 2
-
-// prefetch tells tx what the first few of some requests will use.
-func prefetch(tx *keys.Tx, requests []request) {
-	hints := make([]keys.Hint, 0, keys.MaxHints)
-	for _, r := range requests[:min(len(requests), keys.MaxHints)] {
-		if r.keys.first == 1 && len(r.args) > 1 {
-			hint := keys.Hint{Name: r.args[1]}
-			if len(r.args) > 2 && (r.name == "setbit" || r.name == "getbit") {
-				offset, _ := frame.Int(r.args[2]) // a wrong one does no harm
-				hint.Offset = uint64(uint32(offset))
-			}
-			hints = append(hints, hint)
-		}
-	}
-	tx.Prefetch(hints)
 }
 
 // handle runs a request, or queues it.

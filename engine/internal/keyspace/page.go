@@ -5,6 +5,7 @@ import (
 	"sort"
 	"sync"
 
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
@@ -33,7 +34,9 @@ func sooner(a, b int64) int64 {
 func IsDue(expiry, now int64) bool { return expiry != 0 && expiry < now }
 
 func (p *page) find(rank uint64, key []byte) (Cell, bool) {
-	p.prefetchRanks()
+	// Fetching all ranks at once is quicker than a search's misses one after another.
+	ranks := p.base.Peek()
+	kernel.PrefetchAll(ranks[:min(len(ranks), 8*p.count, 2<<10)])
 	recent := loadRun(p.recent)
 	if c, ok := recent.find(rank, key); ok {
 		return c, !c.Gone
