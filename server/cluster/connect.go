@@ -161,7 +161,7 @@ func (n *Node) found(ctx context.Context) (_ struct{}, err error) {
 // read gets a key from the state, though perhaps not its latest value. The
 // revision is zero if there is none.
 func (n *Node) read(ctx context.Context, key string, into any) (revision uint64, _ error) {
-	entry, err := within(ctx, time.Second, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return n.state.Get(ctx, key) })
+	entry, err := fromAnyCopy(ctx, func(ctx context.Context) (jetstream.KeyValueEntry, error) { return n.state.Get(ctx, key) })
 	if errors.Is(err, jetstream.ErrKeyNotFound) {
 		return 0, nil
 	} else if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -54,7 +53,7 @@ func (n *Node) lastCut() (last lastCut, _ error) {
 }
 
 func (n *Node) lastOfKind(kind string) (*entry, error) {
-	m, err := within(n.ctx, time.Second, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+	m, err := fromAnyCopy(n.ctx, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 		return n.log.GetLastMsgForSubject(ctx, n.subject("log."+kind+".*"))
 	})
 	if errors.Is(err, jetstream.ErrMsgNotFound) {

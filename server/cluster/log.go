@@ -96,7 +96,7 @@ var errTrimmed = errors.New("it is no longer in NATS")
 // fetch returns the first entry from a position on whose subject matches, or nil.
 // Any NATS server with a copy of the log answers, and it may be behind.
 func (n *Node) fetch(ctx context.Context, from uint64, subject string) (*entry, error) {
-	m, err := within(ctx, 500*time.Millisecond, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+	m, err := fromAnyCopy(ctx, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
 		return n.log.GetMsg(ctx, from, jetstream.WithGetMsgSubject(n.subject(subject)))
 	})
 	if errors.Is(err, jetstream.ErrMsgNotFound) {

@@ -243,6 +243,16 @@ func within[T any](ctx context.Context, limit time.Duration, attempt func(contex
 	return attempt(ctx)
 }
 
+// fromAnyCopy makes a request that NATS hands to any server with a copy of a
+// stream. That may be one that hangs, so it is soon repeated, with longer limits.
+func fromAnyCopy[T any](ctx context.Context, attempt func(context.Context) (T, error)) (T, error) {
+	for limit := fetchRepeat; ; limit *= 2 {
+		if result, err := within(ctx, limit, attempt); !errors.Is(err, context.DeadlineExceeded) || limit > replyTime/2 {
+			return result, err
+		}
+	}
+}
+
 // persist repeats attempts, each within a limit, until one succeeds or patience
 // runs out. That takes it through an election in NATS.
 func persist[T any](ctx context.Context, n *Node, limit time.Duration, attempt func(context.Context) (T, error)) (T, error) {

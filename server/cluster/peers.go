@@ -23,15 +23,17 @@ type nodeState struct {
 	version, position, users uint64
 	// ready is the last position behind a veil that the node could show at once.
 	ready uint64
+	// read is how far it has the log, which is past its position while it waits for votes.
+	read uint64
 }
 
 func (n *Node) nodeState() nodeState {
 	v := n.db.Current()
-	return nodeState{v.Number(), n.position(), v.KnownUsers(), n.follower.ready.Load()}
+	return nodeState{v.Number(), n.position(), v.KnownUsers(), n.follower.ready.Load(), n.follower.reader.end()}
 }
 
 func (s nodeState) encode() (data []byte) {
-	for _, word := range []uint64{s.version, s.position, s.users, s.ready} {
+	for _, word := range []uint64{s.version, s.position, s.users, s.ready, s.read} {
 		data = binary.LittleEndian.AppendUint64(data, word)
 	}
 	return data
@@ -54,8 +56,8 @@ func (n *Node) hearPing(ctx context.Context, c *call) (state nodeState, ok bool)
 		return state, false
 	}
 	word := func(i int) uint64 { return binary.LittleEndian.Uint64(data[8*i:]) }
-	state = nodeState{word(0), word(1), word(2), word(3)}
-	c.peer.position.Store(state.position)
+	state = nodeState{word(0), word(1), word(2), word(3), word(4)}
+	c.peer.read.Store(state.read)
 	c.peer.silent.Store(false)
 	return state, true
 }

@@ -64,6 +64,16 @@ func (r *reader) read() (*entry, error) {
 	return e, nil
 }
 
+// end returns the position of the last entry that it has read.
+func (r *reader) end() uint64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.latest) == 0 {
+		return 0
+	}
+	return r.latest[len(r.latest)-1].position
+}
+
 // hear makes ahead the first announcement from next on, if one comes in time.
 func (r *reader) hear() {
 	r.idle.Reset(idlePoll)
@@ -87,7 +97,7 @@ func (r *reader) hear() {
 
 // expects reports whether the next entry is known to exist, or is a vote that is waited for.
 func (r *reader) expects() bool {
-	isAhead := func(p *peer) bool { return max(p.position.Load(), p.version.Load()) >= r.next }
+	isAhead := func(p *peer) bool { return max(p.read.Load(), p.version.Load()) >= r.next }
 	return r.follower.published.Load() >= r.next || r.follower.awaited.Load() > 0 || slices.ContainsFunc(r.roster.view.Load().peers, isAhead)
 }
 
@@ -105,7 +115,7 @@ func (r *reader) catchUp() error {
 		}
 	}
 	for _, p := range r.roster.view.Load().peers {
-		if len(r.fetched) == 0 && !p.silent.Load() && p.position.Load() >= r.next {
+		if len(r.fetched) == 0 && !p.silent.Load() && p.read.Load() >= r.next {
 			r.borrow(p)
 		}
 	}

@@ -60,7 +60,7 @@ type peer struct {
 	silent           atomic.Bool   // it has not answered lately
 	isSought         atomic.Bool   // it is silent, and a ping is on its way
 	version          atomic.Uint64 // at its last answer
-	position         atomic.Uint64 // at its last ping
+	read             atomic.Uint64 // of the log, at its last ping
 
 	seen   uint64 // as in its line, which changes with each beat
 	seenAt time.Time

@@ -25,8 +25,8 @@ func (n *Node) Veil(position uint64) (unveil func() error) {
 	start := time.Now()
 	n.follower.veiled.Store(position)
 	return func() error {
-		// One node that is slow, or whose disk hangs, must not hold up the writes of all.
-		return n.unveil(position, time.Now().Add(max(time.Since(start), time.Second)))
+		// One node that is slow, or whose disk hangs, at most doubles the time for all.
+		return n.unveil(position, time.Now().Add(time.Since(start)))
 	}
 }
 
