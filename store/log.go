@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -30,10 +31,11 @@ type logFile struct {
 	last uint64 // position
 }
 
-const logPrefix = "writes-"
+const logPrefix, logDigits = "writes-", 20
 
-// Append adds entries to the log at consecutive positions, with one sync. If
-// meanwhile is not nil, it may be called while the disk works.
+// Append adds entries to the log at consecutive positions, with one sync. An old
+// log must be Recovered first. If meanwhile is not nil, it may be called while
+// the disk works.
 func (s *Store) Append(first uint64, entries [][]byte, meanwhile func()) error {
 	l, last := &s.log, first+uint64(len(entries))-1
 	return s.guard.use(func() error {
@@ -60,7 +62,7 @@ func (s *Store) Append(first uint64, entries [][]byte, meanwhile func()) error {
 }
 
 func (l *log) begin(disk vfs.FS, dir string, first uint64) error {
-	path := filepath.Join(dir, fmt.Sprintf("%s%020d", logPrefix, first))
+	path := filepath.Join(dir, fmt.Sprintf("%s%0*d", logPrefix, logDigits, first))
 	file, err := disk.Create(path, vfs.WriteCategoryUnspecified)
 	if err != nil {
 		return err
@@ -114,10 +116,10 @@ func (s *Store) Replay(visit func(position uint64, entry []byte) error) error {
 	})
 }
 
-// openLog finds the files, and finishes what a process that was killed may not
-// have: their syncs, and the last checkpoint's trimming.
+// openLog finds the files and syncs them, which a process that was killed may not
+// have. It removes none, since one that looks torn may prove to be damaged.
 func (s *Store) openLog() error {
-	paths, err := s.filesLike(logPrefix + "*")
+	paths, err := s.filesLike(logPrefix + strings.Repeat("[0-9]", logDigits))
 	if err != nil {
 		return err
 	}
@@ -136,15 +138,10 @@ func (s *Store) openLog() error {
 		}
 		s.log.files = append(s.log.files, f)
 	}
-	var trimmed uint64
-	err = s.scan(trimmedKey, func(_, position []byte) error {
-		trimmed, _ = binary.Uvarint(position)
+	return s.scan(trimmedKey, func(_, position []byte) error {
+		s.log.trimmed, _ = binary.Uvarint(position)
 		return nil
 	})
-	if err == nil {
-		s.trimLog(trimmed) // and any file without a whole group, whose name is needed again
-	}
-	return err
 }
 
 func (s *Store) readFile(path string, first func(vfs.File)) ([]byte, error) {

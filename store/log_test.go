@@ -75,6 +75,14 @@ func TestAFileWhoseFirstAppendWasTornIsBegunAgain(t *testing.T) {
 	spoil(t, dir, "torn")
 
 	s = open(t, dir)
+	if err := s.Recovered(0); !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+	wantLog(t, s, 1, "") // what is refused is also kept
+	must(t, s.Close(), os.Remove(witnessPath(dir)))
+
+	s = open(t, dir)
+	must(t, s.Recovered(0))
 	appendTexts(t, s, 1, "one", "two")
 	must(t, s.Checkpoint(Checkpoint{Position: 1}), s.Close())
 	wantLog(t, open(t, dir), 1, "2:two ")
@@ -98,4 +106,16 @@ func FuzzReadGroups(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestACopyOfALogFileIsLeftAlone(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	appendTexts(t, s, 1, "one")
+	path := s.log.files[0].path
+	must(t, s.Close(), os.Link(path, path+".bak"))
+	s = open(t, dir)
+	wantLog(t, s, 2, "1:one ")
+	must(t, s.Checkpoint(Checkpoint{Position: 1}))
+	wantLog(t, s, 1, "")
 }

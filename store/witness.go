@@ -44,13 +44,16 @@ func (w *witness) note(position uint64) {
 }
 
 // Recovered takes the position that the checkpoint and the log lead to, and
-// returns ErrDamaged if a later one had been synced.
+// returns ErrDamaged if a later one had been synced. Otherwise it removes what
+// a crash has left of the log: files that a checkpoint covers, or with nothing whole.
 func (s *Store) Recovered(position uint64) error {
 	s.witness.mu.Lock()
-	defer s.witness.mu.Unlock()
-	if position < s.witness.position {
+	acknowledged := s.witness.position
+	s.witness.mu.Unlock()
+	if position < acknowledged {
 		return fmt.Errorf("%w: it ends at write %d, but %d were acknowledged; restore a backup into a new directory, or accept the loss by deleting %s",
-			ErrDamaged, position, s.witness.position, witnessPath(s.dir))
+			ErrDamaged, position, acknowledged, witnessPath(s.dir))
 	}
+	s.trimLog(s.log.trimmed)
 	return nil
 }

@@ -188,7 +188,7 @@ func (r *rounds) commit(now time.Time) {
 }
 
 // maxHeld replies take about as long to send as a quick disk takes for a write.
-var maxHeld = 12
+const maxHeld = 6
 
 func (r *rounds) sendHeld() {
 	for _, m := range r.held {
