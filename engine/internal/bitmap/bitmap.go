@@ -90,6 +90,14 @@ func (b *Bitmap) IsSmall() bool {
 // Layout returns the rule by which its blocks get their forms.
 func (b *Bitmap) Layout() Layout { return b.layout }
 
+// FirstChunk returns a chunk before which the bitmap is empty.
+func (b *Bitmap) FirstChunk() uint32 {
+	if len(b.extents) == 0 {
+		return NoChunk
+	}
+	return b.extents[0].first / ChunkBlocks
+}
+
 // EndChunk returns a chunk from which on the bitmap is empty.
 func (b *Bitmap) EndChunk() uint32 {
 	if len(b.extents) == 0 {

@@ -44,7 +44,7 @@ const wakeTime = 200 * time.Microsecond
 func (x *Executor) run(ctx context.Context, p *plan.Plan, most int, j job) error {
 	c := &crew{ctx: ctx, job: j, endChunk: p.EndChunk}
 	if p.Work >= plan.SmallBytes || x.strategy != Planned {
-		c.helpers = max(0, min(most-1, cap(x.spare), int(p.EndChunk)-1))
+		c.helpers = max(0, min(most-1, cap(x.spare), int(p.EndChunk)-int(p.FirstChunk)-1))
 	}
 	if helpers := min(c.helpers, len(x.spare)); helpers > 0 {
 		c.core = currentCore()

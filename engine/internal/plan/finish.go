@@ -13,7 +13,7 @@ func Union(bitmaps []*bitmap.Bitmap) *Plan {
 }
 
 func (a *algebra) finish(root Term) *Plan {
-	p := &Plan{Root: a.positive(root), Counting: a.counting(root)}
+	p := &Plan{Root: a.positive(root), Counting: a.counting(root), FirstChunk: bitmap.NoChunk}
 	p.visit(root.Node)
 	if p.Counting.Node != nil {
 		p.Range = a.indexed(p.Counting.Node)
@@ -23,7 +23,7 @@ func (a *algebra) finish(root Term) *Plan {
 		p.visit(p.Range.Rough)
 	}
 	p.Nodes, p.Size = a.nodes, a.size
-	p.EndChunk = max(p.EndChunk, a.known.EndChunk())
+	p.FirstChunk, p.EndChunk = min(p.FirstChunk, a.known.FirstChunk()), max(p.EndChunk, a.known.EndChunk())
 	return p
 }
 
@@ -49,7 +49,7 @@ func (p *Plan) visit(n *Node) {
 	}
 	n.used = true
 	if p.weigh(n); n.Op == Leaf {
-		p.EndChunk = max(p.EndChunk, n.Bitmap.EndChunk())
+		p.FirstChunk, p.EndChunk = min(p.FirstChunk, n.Bitmap.FirstChunk()), max(p.EndChunk, n.Bitmap.EndChunk())
 		if len(p.First) < maxFirst {
 			p.First = append(p.First, n)
 		}

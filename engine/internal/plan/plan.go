@@ -93,8 +93,8 @@ type Plan struct {
 	Work uint64
 	// First is the first few hundred leaves, which a count fetches side by side.
 	First []*Node
-	// EndChunk is a chunk from which on every node is empty.
-	EndChunk uint32
+	// Every node is empty before FirstChunk, and from EndChunk on.
+	FirstChunk, EndChunk uint32
 
 	Warnings []string
 }
