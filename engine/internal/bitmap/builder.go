@@ -118,7 +118,7 @@ func (b *Builder) Add(key uint32, block *Block) {
 func (b *Builder) addOffsets(key uint32, offsets []uint16) {
 	shape := kernel.Shape{Count: len(offsets), Runs: 1}
 	for i, offset := range offsets[1:] {
-		shape.Runs += int(oneIf(offset != offsets[i]+1))
+		shape.Runs += kernel.OneIf[int](offset != offsets[i]+1)
 	}
 	form := b.layout.form(shape)
 	b.begin(key, form, len(offsets))

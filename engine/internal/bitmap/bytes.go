@@ -81,7 +81,7 @@ func (b *Bitmap) Find(held bool, first, end uint64) uint64 {
 	defer scratchBlocks.Put(d)
 	var block Block
 	for ; first < end; first = blockEnd(first) {
-		if b.Block(Key(first), &block); block.Count() == int(oneIf(!held))*kernel.BlockBits {
+		if b.Block(Key(first), &block); block.Count() == int(kernel.OneIf[byte](!held))*kernel.BlockBits {
 			continue
 		}
 		block.CopyTo(d)
@@ -94,7 +94,7 @@ func (b *Bitmap) Find(held bool, first, end uint64) uint64 {
 
 // FindInBytes is Find from a position to the end of data.
 func FindInBytes(data []byte, held bool, first uint64) uint64 {
-	invert, mask := -oneIf(!held), byte(0xff)>>(first%8)
+	invert, mask := -kernel.OneIf[byte](!held), byte(0xff)>>(first%8)
 	for at := first / 8; at < uint64(len(data)); at, mask = at+1, 0xff {
 		if found := (data[at] ^ invert) & mask; found != 0 {
 			return at*8 + uint64(bits.LeadingZeros8(found))

@@ -273,7 +273,7 @@ func (b *Bitmap) Chunks() (n int) {
 	var c Cursor
 	for c.Reset(b); c.Next != NoChunk; {
 		c.Seek(c.Next)
-		n += int(oneIf(c.Mask != 0))
+		n += kernel.OneIf[int](c.Mask != 0)
 	}
 	return n
 }

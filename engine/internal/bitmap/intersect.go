@@ -135,11 +135,11 @@ func (b *Block) countOffsets(offsets []uint16) (count int) {
 		return kernel.Match(b.runs(), true, offsets, nil)
 	case Packed:
 		for _, offset := range offsets {
-			count += int(oneIf(kernel.Packed(b.data).Has(offset)))
+			count += kernel.OneIf[int](kernel.Packed(b.data).Has(offset))
 		}
 	default:
 		for _, offset := range offsets {
-			count += int(oneIf(b.dense().Has(offset)))
+			count += kernel.OneIf[int](b.dense().Has(offset))
 		}
 	}
 	return count

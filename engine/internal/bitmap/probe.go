@@ -45,7 +45,7 @@ func (b *Block) Probe(offsets []uint16, hits []byte) {
 		}
 	case Packed:
 		for i, offset := range offsets {
-			hits[i] = oneIf(kernel.Packed(b.data).Has(offset))
+			hits[i] = kernel.OneIf[byte](kernel.Packed(b.data).Has(offset))
 		}
 	case Array:
 		kernel.Match(b.array(), false, offsets, hits)
@@ -66,9 +66,4 @@ func (b *Block) Has(offset uint16) bool {
 	return hits[0] == 1
 }
 
-func oneIf(b bool) byte {
-	if b {
-		return 1
-	}
-	return 0
-}
+func oneIf(b bool) byte { return kernel.OneIf[byte](b) }

@@ -83,7 +83,7 @@ func TestThinSetsAgreeWithMaps(t *testing.T) {
 		var shared uint64
 		asked := inB.sorted()
 		for i, has := range a.HasEach(asked) {
-			if shared += uint64(oneIf(inA[asked[i]])); has != inA[asked[i]] || has != a.Has(asked[i]) {
+			if shared += uint64(kernel.OneIf[byte](inA[asked[i]])); has != inA[asked[i]] || has != a.Has(asked[i]) {
 				t.Fatalf("round %d: has %d is %v", round, asked[i], has)
 			}
 		}

@@ -16,14 +16,14 @@ func Match(sorted []uint16, runs bool, offsets []uint16, hits []byte) int {
 		clear(hits)
 		return 0
 	}
-	return match(sorted, oneIf(runs), offsets, unsafe.SliceData(hits))
+	return match(sorted, OneIf[int](runs), offsets, unsafe.SliceData(hits))
 }
 
 func matchPortable(sorted []uint16, runs int, offsets []uint16, hits *byte) (count int) {
 	for i, offset := range offsets {
 		at := Seek(sorted, offset)
 		// An odd place is inside a run.
-		hit := oneIf(at < len(sorted) && (at&runs == 1 || sorted[at] == offset))
+		hit := OneIf[int](at < len(sorted) && (at&runs == 1 || sorted[at] == offset))
 		if hits != nil {
 			unsafe.Slice(hits, len(offsets))[i] = byte(hit)
 		}
@@ -38,7 +38,7 @@ func Sieve(dst, offsets []uint16, hits []byte, wanted bool) int {
 	if len(offsets) == 0 {
 		return 0
 	}
-	return sieve(dst[:len(offsets)], offsets, hits[:len(offsets)], oneIf(!wanted))
+	return sieve(dst[:len(offsets)], offsets, hits[:len(offsets)], OneIf[int](!wanted))
 }
 
 func sievePortable(dst, offsets []uint16, hits []byte, unwanted int) (kept int) {
@@ -49,8 +49,9 @@ func sievePortable(dst, offsets []uint16, hits []byte, unwanted int) (kept int) 
 	return kept
 }
 
-func oneIf(b bool) int {
-	if b {
+// OneIf returns 1 or 0, and compiles without a branch.
+func OneIf[T byte | int | uint64](holds bool) T {
+	if holds {
 		return 1
 	}
 	return 0
