@@ -6409,6 +6409,81 @@ group:
 	VZEROUPPER
 	RET
 
+DATA firstBitHighest<>+0(SB)/8, $0x0001020304050607
+DATA firstBitHighest<>+8(SB)/8, $0x08090a0b0c0d0e0f
+DATA firstBitHighest<>+16(SB)/8, $0x1011121314151617
+DATA firstBitHighest<>+24(SB)/8, $0x18191a1b1c1d1e1f
+DATA firstBitHighest<>+32(SB)/8, $0x2021222324252627
+DATA firstBitHighest<>+40(SB)/8, $0x28292a2b2c2d2e2f
+DATA firstBitHighest<>+48(SB)/8, $0x3031323334353637
+DATA firstBitHighest<>+56(SB)/8, $0x38393a3b3c3d3e3f
+GLOBL firstBitHighest<>(SB), RODATA|NOPTR, $64
+
+// func linesAVX512(text *byte, data *byte, size int, last uint32, digits *uint16, pattern *byte, layout *byte, perVector int, width int) int
+// Requires: AVX, AVX2, AVX512BITALG, AVX512F, AVX512VBMI, AVX512VBMI2, AVX512VL, MMX+, POPCNT
+TEXT ·linesAVX512(SB), $20128-80
+	MOVQ      data+8(FP), AX
+	MOVQ      size+16(FP), CX
+	MOVQ      digits+32(FP), DX
+	XORQ      BX, BX
+	XORQ      SI, SI
+	MOVQ      text+0(FP), DI
+	MOVQ      width+64(FP), R8
+	VMOVDQU64 firstBitHighest<>+0(SB), Y0
+	TESTQ     CX, CX
+	JZ        last
+
+pick:
+	VPBROADCASTD (AX)(SI*1), Y1
+	POPCNTL      (AX)(SI*1), R9
+	VPSHUFBITQMB Y0, Y1, K1
+	VMOVDQU64    (DX), Z1
+	VPCOMPRESSW  Z1, K1, Z1
+	VMOVDQU64    Z1, (SP)(BX*2)
+	ADDQ         R9, BX
+	MOVQ         BX, R9
+	IMULQ        R8, R9
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         $0x40, DX
+	ADDQ         $0x04, SI
+	CMPQ         SI, CX
+	JB           pick
+
+last:
+	MOVL         last+24(FP), AX
+	VPBROADCASTD AX, Y1
+	POPCNTL      AX, R9
+	VPSHUFBITQMB Y0, Y1, K1
+	VMOVDQU64    (DX), Z1
+	VPCOMPRESSW  Z1, K1, Z1
+	VMOVDQU64    Z1, (SP)(BX*2)
+	ADDQ         R9, BX
+	MOVQ         perVector+56(FP), AX
+	MOVQ         layout+48(FP), CX
+	IMULQ        AX, R8
+	VMOVDQU64    (CX), Z1
+	VMOVDQU64    64(CX), Z3
+	VMOVDQU64    128(CX), Z4
+	VMOVDQU64    192(CX), Z5
+	XORQ         CX, CX
+	MOVQ         pattern+40(FP), DX
+	VMOVDQU64    (DX), Y0
+	VPERMB       Z0, Z1, Z0
+
+spread:
+	VMOVDQU64      (SP)(CX*2), Y2
+	VPERMB         Z2, Z3, Z2
+	VPMULTISHIFTQB Z2, Z4, Z2
+	VPTERNLOGD     $0xea, Z0, Z5, Z2
+	VMOVDQU64      Z2, (DI)
+	ADDQ           R8, DI
+	ADDQ           AX, CX
+	CMPQ           CX, BX
+	JB             spread
+	MOVQ           BX, ret+72(FP)
+	VZEROUPPER
+	RET
+
 // func prefetchOffsets(data []byte, offsets []uint16, shift uint)
 // Requires: MMX+
 TEXT ·prefetchOffsets(SB), NOSPLIT, $0-56

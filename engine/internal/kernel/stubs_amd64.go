@@ -75,6 +75,9 @@ func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int
 func sieveAVX512(dst *uint16, offsets []uint16, hits *byte, unwanted int) int
 
 //go:noescape
+func linesAVX512(text *byte, data *byte, size int, last uint32, digits *uint16, pattern *byte, layout *byte, perVector int, width int) int
+
+//go:noescape
 func prefetchOffsets(data []byte, offsets []uint16, shift uint)
 
 //go:noescape

@@ -41,6 +41,7 @@ func main() {
 	overlap()
 	match()
 	sieve()
+	lines()
 	prefetchOffsets()
 	prefetchLines()
 	build.Generate()
