@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/pflag"
 
+	"github.com/throngdb/throng/cmd/internal/heap"
 	"github.com/throngdb/throng/cmd/internal/sharing"
 	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server"
@@ -84,7 +85,7 @@ func (s *serveSettings) options(log io.Writer) (sharing.Options, error) {
 		return o, err
 	}
 	o.Engine.Memory = int64(memory)
-	boundHeap(o.Engine.Memory)
+	heap.Bound(o.Engine.Memory)
 	o.Engine.DiskReserve, err = optionalSize("disk-reserve", s.diskReserve)
 	return o, err
 }
