@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
@@ -18,7 +20,39 @@ type Bits struct {
 	Data  []byte
 }
 
-const maxBitsBytes = 16 * kernel.BlockBytes
+// FillLines appends a line for each of the first IDs: before (up to 8 bytes), the
+// ID in decimal, and after (up to 4). It takes as many as are sure to fit in the
+// capacity of text, and at least a byte's worth, and returns the rest.
+func (b Bits) FillLines(text []byte, before, after string) (_ []byte, rest Bits) {
+	n := min(len(b.Data), max(1, (cap(text)-len(text)-kernel.LinesSlack)/(8*kernel.MaxLine)))
+	return kernel.AppendLines(text, b.First, b.Data[:n], before, after), Bits{b.First + 8*uint32(n), b.Data[n:]}
+}
+
+// Count returns how many IDs there are.
+func (b Bits) Count() (n int) {
+	data := b.Data
+	for ; len(data) >= 8; data = data[8:] {
+		n += bits.OnesCount64(binary.LittleEndian.Uint64(data))
+	}
+	for _, last := range data {
+		n += bits.OnesCount8(last)
+	}
+	return n
+}
+
+// List returns the IDs in order.
+func (b Bits) List() []uint32 {
+	ids := make([]uint32, 0, b.Count())
+	for i, these := range b.Data {
+		for these = bits.Reverse8(these); these != 0; these &= these - 1 {
+			ids = append(ids, b.First+uint32(8*i+bits.TrailingZeros8(these)))
+		}
+	}
+	return ids
+}
+
+// With the rest of its message, this much fits a buffer of 128 KiB.
+const maxBitsBytes = 15 * kernel.BlockBytes
 
 // EachCompact is Each, except that integer IDs come as bits wherever those are
 // the smaller. The calls of both functions together are in the order of Each.
@@ -36,7 +70,7 @@ func (s *Segment) EachCompact(ctx context.Context, yieldIDs func(IDs) error, yie
 	}
 	var offsets []uint16
 	dense := new(kernel.Dense)
-	stopped := s.blocks(ctx, 0, func(key uint32, b *bitmap.Block) bool {
+	stopped := s.glance(ctx, func(key uint32, b *bitmap.Block) bool {
 		if first := bitmap.Position(key, 0); first < catalog.FirstText && 4*b.Count() > kernel.BlockBytes {
 			if n := len(bits.Data); n == 0 || n == maxBitsBytes || uint64(bits.First)+8*uint64(n) != first {
 				flush()

@@ -61,7 +61,7 @@ func (e *exportStream) sendSegments(ctx context.Context, version *engine.Version
 	if err != nil {
 		return err
 	}
-	e.version = version.Number()
+	e.version, e.skipsCount = version.Number(), request.GetSkipCount()
 	for _, segment := range segments {
 		e.warn(segment.Warnings())
 	}
@@ -98,11 +98,17 @@ func (e *exportStream) sendSegments(ctx context.Context, version *engine.Version
 
 // admit counts a segment in, and refuses one that the encoding cannot hold.
 func (e *exportStream) admit(ctx context.Context, segment *engine.Segment) error {
-	count, err := segment.Count(ctx)
-	if e.count += count; err == nil && e.encoding >= throngv1.Encoding_ENCODING_INTEGERS && e.form == nil {
+	if !e.skipsCount {
+		count, err := segment.Count(ctx)
+		if err != nil {
+			return err
+		}
+		e.count += count
+	}
+	if e.encoding >= throngv1.Encoding_ENCODING_INTEGERS && e.form == nil {
 		return segment.RequireIntegers(ctx)
 	}
-	return err
+	return nil
 }
 
 func (e *exportStream) sendUsers(ctx context.Context, users *engine.Segment) error {

@@ -23,6 +23,7 @@ type exportStream struct {
 	encoding    throngv1.Encoding
 	columns     []string
 	acceptsBits bool
+	skipsCount  bool
 	form        *ads.Form // set for an audience
 
 	version, count uint64

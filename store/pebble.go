@@ -34,6 +34,9 @@ func (s *Store) pebbleOptions() *pebble.Options {
 			BackgroundError: s.backgroundFailure(),
 		},
 	}
+	if s.disk.Brief { // It would only pay for the memory, and never read a block twice.
+		opts.CacheSize = 2 << 20
+	}
 	// Small objects are mostly read with their neighbours, so one read brings several.
 	opts.Levels[0].BlockSize = 32 << 10
 	// A purge rewrites each file that has an erased object, so they are kept small.

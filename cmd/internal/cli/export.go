@@ -55,7 +55,7 @@ func (a *app) runExport(ctx context.Context, job export.Job) error {
 	stop := func() {}
 	if job.Path == "-" && isTerminal(a.stdout) { // A bar would garble the rows.
 		job.Stdout = printableWriter{a.stdout}
-	} else {
+	} else if isTerminal(a.stderr) {
 		var written, users atomic.Uint64
 		job.Progress = func(done, total uint64) { written.Store(done); users.Store(total) }
 		stop = a.showProgress("Exporting", inUsers, func() (done, total int64) { return int64(written.Load()), int64(users.Load()) })

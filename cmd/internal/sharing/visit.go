@@ -12,6 +12,10 @@ import (
 	"github.com/throngdb/throng/server"
 )
 
+// localWindow keeps a stream flowing on one machine. All that an owner sent
+// further ahead would only take memory.
+const localWindow = 512 << 10
+
 // visit is gRPC over one greeted connection, which is never dialled again.
 type visit struct {
 	*grpc.ClientConn
@@ -30,6 +34,7 @@ func newVisit(socket net.Conn, mayLinger bool) (*visit, error) {
 	close(unused)
 	conn, err := grpc.NewClient("passthrough:///owner", append(server.DialOptions(),
 		grpc.WithIdleTimeout(0),
+		grpc.WithStaticStreamWindowSize(localWindow),
 		grpc.WithContextDialer(func(context.Context, string) (net.Conn, error) {
 			if socket, ok := <-unused; ok {
 				return socket, nil

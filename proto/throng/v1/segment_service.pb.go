@@ -952,7 +952,10 @@ type ExportRequest struct {
 	Changes *Changes `protobuf:"bytes,10,opt,name=changes,proto3" json:"changes,omitempty"`
 	// With ENCODING_MIXED or ENCODING_INTEGERS and no columns, audience or
 	// changes, let a message hold bits in place of ids where those are smaller.
-	AcceptBits    bool `protobuf:"varint,11,opt,name=accept_bits,json=acceptBits,proto3" json:"accept_bits,omitempty"`
+	AcceptBits bool `protobuf:"varint,11,opt,name=accept_bits,json=acceptBits,proto3" json:"accept_bits,omitempty"`
+	// Start at once, without counting the users first. Except for changes, count
+	// is then 0.
+	SkipCount     bool `protobuf:"varint,12,opt,name=skip_count,json=skipCount,proto3" json:"skip_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1060,6 +1063,13 @@ func (x *ExportRequest) GetChanges() *Changes {
 func (x *ExportRequest) GetAcceptBits() bool {
 	if x != nil {
 		return x.AcceptBits
+	}
+	return false
+}
+
+func (x *ExportRequest) GetSkipCount() bool {
+	if x != nil {
+		return x.SkipCount
 	}
 	return false
 }
@@ -4498,7 +4508,7 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x18\n" +
 	"\aversion\x18\x03 \x01(\x04R\aversion\x12\x1a\n" +
-	"\bwarnings\x18\x04 \x03(\tR\bwarnings\"\xa0\x03\n" +
+	"\bwarnings\x18\x04 \x03(\tR\bwarnings\"\xbf\x03\n" +
 	"\rExportRequest\x12\x1e\n" +
 	"\n" +
 	"expression\x18\x01 \x01(\tR\n" +
@@ -4514,7 +4524,9 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\achanges\x18\n" +
 	" \x01(\v2\x12.throng.v1.ChangesR\achanges\x12\x1f\n" +
 	"\vaccept_bits\x18\v \x01(\bR\n" +
-	"acceptBits\"0\n" +
+	"acceptBits\x12\x1d\n" +
+	"\n" +
+	"skip_count\x18\f \x01(\bR\tskipCount\"0\n" +
 	"\x06Sample\x12\x12\n" +
 	"\x04size\x18\x01 \x01(\x04R\x04size\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\tR\x04seed\"3\n" +

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"io"
 
+	"google.golang.org/grpc"
+
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
 
@@ -27,7 +29,7 @@ func (job Job) Run(ctx context.Context, client throngv1.SegmentServiceClient) (*
 		}
 		defer unlock()
 	}
-	stream, err := client.Export(ctx, job.request())
+	stream, err := client.Export(ctx, job.request(), grpc.ForceCodecV2(newCodec()))
 	if err != nil {
 		return nil, err
 	}

@@ -11,8 +11,7 @@ const (
 	maxIntegerLine = 32
 	// A stretch is the IDs that share all but their last three digits. The table
 	// for four would not stay in the first-level cache.
-	stretchIDs   = 1000
-	stretchBytes = stretchIDs / 8
+	stretchIDs = 1000
 )
 
 // lastDigits holds "000" to "999".
@@ -66,33 +65,4 @@ func (f integerLines) appendList(text []byte, ids []uint32) []byte {
 		n += startLen + 3 + len(f.after)
 	}
 	return text[:n]
-}
-
-// appendStretch formats the IDs at some offsets in a stretch.
-func (f integerLines) appendStretch(text []byte, stretch uint32, offsets []byte) []byte {
-	if stretch == 0 {
-		for ; len(offsets) > 0; offsets = offsets[2:] {
-			text = f.appendOne(text, uint32(binary.LittleEndian.Uint16(offsets)))
-		}
-		return text
-	}
-	start, startLen := f.start(stretch)
-	width := startLen + 3 + len(f.after)
-	text = slices.Grow(text, len(offsets)/2*width+maxIntegerLine)
-	fillLines(text[len(text):cap(text)], offsets, start, startLen, f.end(), width)
-	return text[:len(text)+len(offsets)/2*width]
-}
-
-// fillLines is kept apart so that all of its loop stays in registers.
-//
-//go:noinline
-func fillLines(text []byte, offsets []byte, start [16]byte, startLen int, end uint64, width int) {
-	n := 0
-	for i := 0; i < len(offsets)-1; i += 2 {
-		offset := uint16(offsets[i]) | uint16(offsets[i+1])<<8
-		line := (*[maxIntegerLine]byte)(text[n : n+maxIntegerLine])
-		*(*[16]byte)(line[:]) = start
-		binary.LittleEndian.PutUint64(line[startLen&15:], end|uint64(lastDigits[offset%1024]))
-		n += width
-	}
 }

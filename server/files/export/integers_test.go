@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
@@ -36,6 +38,29 @@ func TestBitsAreWrittenAsTheirIDs(t *testing.T) {
 			if got := readIDs(t, summary.Files[0]); !slices.Equal(got, want) || summary.Rows != uint64(len(want)) {
 				t.Errorf("from %d on, %s has %d IDs and counts %d, which are not the %d wanted", first, name, len(got), summary.Rows, len(want))
 			}
+		}
+	}
+}
+
+// The file is long enough for every block to be used again, and the parts end
+// in the middle of a message.
+func TestLongFilesAndPartsOfBits(t *testing.T) {
+	message, want := randomBits(900_000_000, 160<<10, 90)
+	for maxRows, parts := range map[uint64]int{0: 1, 500_000: 3} {
+		summary, err := writeMessage(t.Context(), Job{Path: filepath.Join(t.TempDir(), "a.txt"), MaxRows: maxRows}, message)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []byte
+		for _, path := range summary.Files {
+			text, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, text...)
+		}
+		if len(summary.Files) != parts || string(got) != strings.Join(want, "\n")+"\n" || summary.Users != uint64(len(want)) {
+			t.Errorf("%q hold other IDs, or %d is not their number", summary.Files, summary.Users)
 		}
 	}
 }

@@ -73,7 +73,10 @@ func (job *Job) Check() error {
 func (job *Job) request() *throngv1.ExportRequest {
 	request := &throngv1.ExportRequest{
 		Expressions: job.Expressions, AsOf: job.AsOf, Columns: job.Columns, Encoding: throngv1.Encoding_ENCODING_MIXED,
-		Priority: job.Priority, Sample: job.Sample, Split: job.Split, Audience: job.Audience, Changes: job.Changes,
+		// Counting first would hold up the first row. Progress needs the count, a bitmap
+		// has no rows to tell it by, and small parts may be too many.
+		SkipCount: job.Progress == nil && !job.Format.IsBitmap() && (job.MaxRows == 0 || job.MaxRows >= largePart),
+		Priority:  job.Priority, Sample: job.Sample, Split: job.Split, Audience: job.Audience, Changes: job.Changes,
 	}
 	switch job.Format {
 	case files.Roaring:
@@ -81,8 +84,7 @@ func (job *Job) request() *throngv1.ExportRequest {
 	case files.Redis:
 		request.Encoding = throngv1.Encoding_ENCODING_REDIS
 	case files.CSV, files.Text, files.JSONL:
-		// Bits cannot be cut into parts.
-		request.AcceptBits = job.MaxRows == 0
+		request.AcceptBits = true
 	}
 	return request
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server/files"
 )
@@ -61,15 +62,12 @@ func (w *lineWriter) integerLines() integerLines {
 }
 
 // writeBits writes users who have no field but their IDs, straight from their bits.
-func (w *lineWriter) writeBits(first uint32, data []byte) error {
-	var offsets offsetList
-	for lines := w.integerLines(); len(data) > 0; {
-		n := min(len(data), stretchBytes-int(first%stretchIDs/8))
-		w.out.block = lines.appendStretch(w.out.block, first/stretchIDs, offsets.of(data[:n], first%stretchIDs))
+func (w *lineWriter) writeBits(bits engine.Bits) error {
+	for lines := w.integerLines(); len(bits.Data) > 0; {
+		w.out.block, bits = bits.FillLines(w.out.block, lines.before, lines.after)
 		if err := w.out.spill(); err != nil {
 			return err
 		}
-		first, data = first+8*uint32(n), data[n:]
 	}
 	return nil
 }

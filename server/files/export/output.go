@@ -17,7 +17,8 @@ import (
 type output struct {
 	*spooler
 	path       string
-	compressor io.WriteCloser
+	compressor io.WriteCloser // or nil, for a plain file
+	release    func()         // frees a plain file's blocks
 	// At most one of these is set: a file that will be renamed, or a device or
 	// pipe that is written in place.
 	pending *renameio.PendingFile
@@ -31,14 +32,23 @@ func createOutput(path string, stdout io.Writer) (*output, error) {
 	o := &output{path: path}
 	w, err := o.open(stdout)
 	if err == nil {
-		o.compressor, err = files.SplitName(path).Compression().NewWriter(w)
+		err = o.start(w)
 	}
 	if err != nil {
 		o.discard()
 		return nil, o.failure(err)
 	}
-	o.spooler = newSpooler(o.compressor, o.failure)
 	return o, nil
+}
+
+func (o *output) start(w io.Writer) (err error) {
+	compression := files.SplitName(o.path).Compression()
+	if o.pending != nil && compression == files.Plain {
+		o.spooler, o.release = newFileSpooler(o.pending.File, o.failure)
+	} else if o.compressor, err = compression.NewWriter(w); err == nil {
+		o.spooler = newSpooler(o.compressor, o.failure)
+	}
+	return err
 }
 
 func (o *output) open(stdout io.Writer) (w io.Writer, err error) {
@@ -58,7 +68,7 @@ func (o *output) open(stdout io.Writer) (w io.Writer, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return &eagerFile{file: o.pending.File}, nil
+	return o.pending.File, nil
 }
 
 // isStream reports whether a path must be written in place: it is no regular
@@ -73,11 +83,15 @@ func isStream(path string) bool {
 }
 
 // finish writes out and syncs everything, short of giving the file its name.
-func (o *output) finish() error {
+func (o *output) finish() (err error) {
 	if err := o.close(); err != nil {
 		return err
 	}
-	err := o.compressor.Close()
+	if o.compressor != nil {
+		err = o.compressor.Close()
+	} else {
+		o.release()
+	}
 	o.spooler, o.compressor = nil, nil // Of many parts, only one holds buffers.
 	if err == nil && o.pending != nil {
 		err = o.pending.Sync()
@@ -117,8 +131,13 @@ func (o *output) syncDirectory() error {
 
 // discard does nothing to an output that was published.
 func (o *output) discard() {
-	if o.spooler != nil {
-		o.abandon()
+	switch {
+	case o.spooler == nil:
+	case o.compressor == nil:
+		_ = o.wait() // The export's own error is the one to report.
+		o.release()
+	default:
+		o.stop() // without waiting, because the reader of a pipe may never read
 	}
 	if o.pending != nil {
 		_ = o.pending.Cleanup() // The export's own error is the one to report.

@@ -8,11 +8,16 @@ import (
 	"math"
 	"os"
 
+	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server/files"
 )
 
-// maxParts keeps the parts' numbers to four digits, so that they sort.
-const maxParts = 9999
+const (
+	// maxParts keeps the parts' numbers to four digits, so that they sort.
+	maxParts = 9999
+	// It takes billions of users to fill that many parts of largePart rows.
+	largePart = 500_000
+)
 
 // parts writes one group of an export, as one file or several.
 type parts struct {
@@ -50,6 +55,9 @@ func (p *parts) next() (err error) {
 	job, summary := &p.set.job, p.set.summary
 	if job.MaxRows > 0 && (max(summary.Users, 1)-1)/job.MaxRows >= maxParts {
 		return fmt.Errorf("%d users would make more than %d parts; raise --max-rows", summary.Users, maxParts)
+	}
+	if len(p.Files) == maxParts { // The users were not counted first.
+		return fmt.Errorf("the export needs more than %d parts; raise --max-rows", maxParts)
 	}
 	if err := p.end(); err != nil {
 		return err
@@ -90,6 +98,15 @@ func (p *parts) write(r rows) error {
 		p.room, p.Rows = p.room-n, p.Rows+n
 	}
 	return nil
+}
+
+// writeBits writes count users of a format that has lines.
+func (p *parts) writeBits(bits engine.Bits, count uint64) error {
+	if count > p.room { // A part ends among them.
+		return p.write(rows{count: int(count), integers: bits.List()})
+	}
+	p.room, p.Rows = p.room-count, p.Rows+count
+	return p.writer.(*lineWriter).writeBits(bits)
 }
 
 // removeStale deletes the further parts of an earlier export under the same

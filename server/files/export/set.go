@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 
+	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 )
 
@@ -19,7 +20,8 @@ func newFileSet(job Job) *fileSet { return &fileSet{job: job, summary: &Summary{
 
 func (s *fileSet) write(message *throngv1.ExportResponse) error {
 	rows := s.job.rowsOf(message)
-	inBits := uint64(countBits(message.GetBits()))
+	bits := engine.Bits{First: message.GetFirstBit(), Data: message.GetBits()}
+	inBits := uint64(bits.Count())
 	s.summary.add(message, uint64(rows.count)+inBits)
 	if label := s.job.label(message); len(s.groups) == 0 || label != s.last().label {
 		if err := s.end(); err != nil {
@@ -34,9 +36,8 @@ func (s *fileSet) write(message *throngv1.ExportResponse) error {
 		_, err := s.last().out.Write(message.GetData())
 		return err
 	}
-	if lines, ok := s.last().writer.(*lineWriter); ok && inBits > 0 {
-		s.last().Rows += inBits
-		return lines.writeBits(message.GetFirstBit(), message.GetBits())
+	if inBits > 0 {
+		return s.last().writeBits(bits, inBits)
 	}
 	return s.last().write(rows)
 }

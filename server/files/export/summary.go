@@ -1,6 +1,8 @@
 package export
 
 import (
+	"cmp"
+
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server/files"
 )
@@ -46,7 +48,7 @@ type Dropped struct {
 func (d Dropped) Rows() uint64 { return d.Empty + d.Invalid + d.Duplicate + d.Shared }
 
 func (s *Summary) add(m *throngv1.ExportResponse, rows uint64) {
-	s.Users, s.Version, s.Rows = m.GetCount(), m.GetVersion(), s.Rows+rows
+	s.Version, s.Rows = m.GetVersion(), s.Rows+rows
 	s.Warnings = append(s.Warnings, m.GetWarnings()...)
 	switch m.GetMovement() {
 	case throngv1.Movement_MOVEMENT_ENTERED:
@@ -61,4 +63,5 @@ func (s *Summary) add(m *throngv1.ExportResponse, rows uint64) {
 	d.Shared += more.GetShared()
 	d.InvalidEmails += more.GetInvalidEmails()
 	d.InvalidPhones += more.GetInvalidPhones()
+	s.Users = cmp.Or(m.GetCount(), s.Rows+d.Rows())
 }
