@@ -178,7 +178,11 @@ func (b *bench) singleBits(d *duel) error {
 	} {
 		rounds := map[string]int{}
 		title := fmt.Sprintf("Random %s %s, %d at a time, thousands a second", m.command, m.key, m.depth)
-		err := d.measure(title, higher, d.rounds, func(s keyServer) (float64, uint64, error) {
+		turns := d.rounds
+		if m.depth == 1 { // These are brief, and swing with where the kernel puts the threads.
+			turns = min(b.rounds, 15)
+		}
+		err := d.measure(title, higher, turns, func(s keyServer) (float64, uint64, error) {
 			rounds[s.address]++
 			draw := b.draw(fmt.Sprint(title, rounds[s.address]))
 			return load{m.requests, m.depth, len(":0\r\n"), func(dst []byte, n int) []byte {
