@@ -35,18 +35,19 @@ func Position(key uint32, offset uint16) uint64 { return uint64(key)<<16 | uint6
 
 // Bitmap is a set of positions below 2^47.
 type Bitmap struct {
-	extents []*extent // in order; no two share a chunk
-	count   uint64
-	size    uint64
-	work    uint64
-	layout  Layout
+	merged []*extent // in order; no two share a chunk. Read them through extents
+	late   *late     // if set, stands in for merged
+	count  uint64
+	size   uint64
+	work   uint64
+	layout Layout
 }
 
 // Empty holds nothing, in the automatic layout.
 var Empty = new(Bitmap)
 
 func newBitmap(layout Layout, extents []*extent) *Bitmap {
-	b := &Bitmap{extents: extents, layout: layout}
+	b := &Bitmap{merged: extents, layout: layout}
 	for _, e := range extents {
 		b.count += e.count
 		b.size += uint64(e.base.Size() + 8*len(e.edits))
@@ -76,7 +77,7 @@ func (e *extent) work() uint64 {
 
 // Rows returns how many blocks are stored, or where they are thin, how many positions.
 func (b *Bitmap) Rows() (rows uint64) {
-	for _, e := range b.extents {
+	for _, e := range b.extents() {
 		rows += uint64(e.rows)
 	}
 	return rows
@@ -84,7 +85,7 @@ func (b *Bitmap) Rows() (rows uint64) {
 
 // IsSmall reports whether the bitmap has few positions, in blocks that scatter.
 func (b *Bitmap) IsSmall() bool {
-	return b.count < 1<<15 && !slices.ContainsFunc(b.extents, func(e *extent) bool { return e.forms >= 1<<Packed })
+	return b.count < 1<<15 && !slices.ContainsFunc(b.extents(), func(e *extent) bool { return e.forms >= 1<<Packed })
 }
 
 // Layout returns the rule by which its blocks get their forms.
@@ -100,16 +101,16 @@ func (b *Bitmap) FirstChunk() uint32 {
 
 // EndChunk returns a chunk from which on the bitmap is empty.
 func (b *Bitmap) EndChunk() uint32 {
-	if len(b.extents) == 0 {
+	if len(b.extents()) == 0 {
 		return 0
 	}
-	return b.extents[len(b.extents)-1].last/ChunkBlocks + 1
+	return b.extents()[len(b.extents())-1].last/ChunkBlocks + 1
 }
 
 // Forms names the forms in use, such as "packed+roaring".
 func (b *Bitmap) Forms() string {
 	var used uint8
-	for _, e := range b.extents {
+	for _, e := range b.extents() {
 		used |= e.forms
 	}
 	var names []string
@@ -142,7 +143,7 @@ func (b *Bitmap) Blocks() iter.Seq2[uint32, *Block] {
 // Objects yields everything that the bitmap is stored in.
 func (b *Bitmap) Objects() iter.Seq[*object.Object] {
 	return func(yield func(*object.Object) bool) {
-		for _, e := range b.extents {
+		for _, e := range b.extents() {
 			if !yield(e.base) {
 				return
 			}
@@ -153,8 +154,8 @@ func (b *Bitmap) Objects() iter.Seq[*object.Object] {
 // Encode writes what Decode reads.
 func (b *Bitmap) Encode(w *wire.Writer) {
 	w.Uint(uint64(b.layout))
-	w.Len(len(b.extents))
-	for _, e := range b.extents {
+	w.Len(len(b.extents()))
+	for _, e := range b.extents() {
 		for _, n := range [...]uint64{uint64(e.first), uint64(e.last), uint64(e.rows), uint64(e.high), uint64(e.forms), e.count, e.residues} {
 			w.Uint(n)
 		}

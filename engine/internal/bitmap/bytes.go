@@ -105,11 +105,11 @@ func FindInBytes(data []byte, held bool, first uint64) uint64 {
 
 // End returns one more than the highest position, or 0 if there is none.
 func (b *Bitmap) End() uint64 {
-	for _, e := range slices.Backward(b.extents) {
+	for _, e := range slices.Backward(b.extents()) {
 		var last Block
 		key := e.last
 		if b.Block(key, &last); last.Count() == 0 { // edits have emptied it
-			for k, block := range (&Bitmap{extents: []*extent{e}}).Blocks() {
+			for k, block := range (&Bitmap{merged: []*extent{e}}).Blocks() {
 				key, last = k, *block
 			}
 		}

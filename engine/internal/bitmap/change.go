@@ -37,7 +37,7 @@ func (b *Bitmap) Difference(other *Bitmap) *Bitmap { return b.merge(kernel.AndNo
 
 // fitsOverlays reports whether that many changes are better kept as edits.
 func (b *Bitmap) fitsOverlays(changes uint64) bool {
-	return len(b.extents) > 0 && changes <= b.size/1024+1
+	return len(b.extents()) > 0 && changes <= b.size/1024+1
 }
 
 // Offsets yields the offsets in each block that has any. They are valid until
@@ -70,10 +70,10 @@ func (b *Bitmap) InLayout(layout Layout) *Bitmap {
 // territoryEnd returns the first key that belongs to an extent after the i-th.
 // The gap between two extents belongs to the earlier one.
 func (b *Bitmap) territoryEnd(i int) uint32 {
-	if i+1 >= len(b.extents) {
+	if i+1 >= len(b.extents()) {
 		return noKey
 	}
-	return b.extents[i+1].first / ChunkBlocks * ChunkBlocks
+	return b.extents()[i+1].first / ChunkBlocks * ChunkBlocks
 }
 
 // editLimit keeps the cost of folding an overlay near 256 bytes for each edit.
@@ -83,10 +83,10 @@ func (b *Bitmap) edit(positions []uint64, adds bool) *Bitmap {
 	var extents []*extent
 	copied := 0
 	for len(positions) > 0 {
-		i := sort.Search(len(b.extents), func(i int) bool { return b.territoryEnd(i) > Key(positions[0]) })
+		i := sort.Search(len(b.extents()), func(i int) bool { return b.territoryEnd(i) > Key(positions[0]) })
 		n := sort.Search(len(positions), func(n int) bool { return Key(positions[n]) >= b.territoryEnd(i) })
-		if e := b.extents[i].edited(positions[:n], adds); e != b.extents[i] {
-			extents = append(slices.Grow(extents, len(b.extents)-copied), b.extents[copied:i]...)
+		if e := b.extents()[i].edited(positions[:n], adds); e != b.extents()[i] {
+			extents = append(slices.Grow(extents, len(b.extents())-copied), b.extents()[copied:i]...)
 			if copied = i + 1; len(e.edits) <= e.editLimit() {
 				extents = append(extents, e)
 			} else {
@@ -98,18 +98,18 @@ func (b *Bitmap) edit(positions []uint64, adds bool) *Bitmap {
 	if copied == 0 {
 		return b
 	}
-	return newBitmap(b.layout, append(extents, b.extents[copied:]...))
+	return newBitmap(b.layout, append(extents, b.extents()[copied:]...))
 }
 
 // edited returns e with a new overlay, or e itself if nothing changes.
 func (e *extent) edited(positions []uint64, adds bool) *extent {
 	var y body
 	e.load(&y)
-	var flips Flips
+	var flips []edit
 	for i, position := range positions {
 		repeated := i > 0 && position == positions[i-1]
 		if !repeated && (y.has(position) != e.flips(position)) != adds {
-			flips.Add(position, adds)
+			flips = append(flips, newEdit(position, adds))
 		}
 	}
 	if len(flips) == 0 {
@@ -135,7 +135,7 @@ func (b *Bitmap) merge(op kernel.Op, other *Bitmap) *Bitmap {
 	var theirs walker
 	theirs.start(other)
 	var extents []*extent
-	for i, e := range b.extents {
+	for i, e := range b.extents() {
 		if end := b.territoryEnd(i); theirs.key < end {
 			rebuilt := e.rebuilt(b.layout, op, &theirs, end)
 			// Both ops change the count if they change anything.
@@ -157,7 +157,7 @@ func (e *extent) rebuilt(layout Layout, op kernel.Op, theirs *walker, end uint32
 		out.target = 4 * extentTarget
 	}
 	var ours walker
-	ours.start(&Bitmap{extents: []*extent{e}})
+	ours.start(&Bitmap{merged: []*extent{e}})
 	var c *combiner
 	for ours.key != noKey || theirs.key < end {
 		switch {
@@ -177,7 +177,7 @@ func (e *extent) rebuilt(layout Layout, op kernel.Op, theirs *walker, end uint32
 		}
 		theirs.advance()
 	}
-	return out.Bitmap().extents
+	return out.Bitmap().merged
 }
 
 // combiner is the scratch space for combining two blocks.

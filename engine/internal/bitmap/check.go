@@ -15,8 +15,8 @@ func (b *Bitmap) Check() error {
 		return errors.New("a bitmap has an unknown layout")
 	}
 	var scratch kernel.Dense
-	for i, e := range b.extents {
-		if e.first > e.last || e.last >= Key(1<<47) || i > 0 && e.first/ChunkBlocks <= b.extents[i-1].last/ChunkBlocks {
+	for i, e := range b.extents() {
+		if e.first > e.last || e.last >= Key(1<<47) || i > 0 && e.first/ChunkBlocks <= b.extents()[i-1].last/ChunkBlocks {
 			return errors.New("a bitmap's extents are out of order")
 		}
 		if err := e.check(&scratch); err != nil {

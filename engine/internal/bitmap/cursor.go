@@ -32,7 +32,7 @@ type Cursor struct {
 }
 
 // Reset puts the cursor before the first chunk of b.
-func (c *Cursor) Reset(b *Bitmap) { *c = Cursor{extents: b.extents} }
+func (c *Cursor) Reset(b *Bitmap) { *c = Cursor{extents: b.extents()} }
 
 // Glance has the cursor read the extents that are not in memory into one
 // buffer, so that they do not stay there. A chunk then lasts until the next Seek.
@@ -291,9 +291,9 @@ func (b *Bitmap) Block(key uint32, into *Block) {
 
 // extentAt returns the extent that spans a key, or nil.
 func (b *Bitmap) extentAt(key uint32) *extent {
-	at := sort.Search(len(b.extents), func(i int) bool { return b.extents[i].last >= key })
-	if at == len(b.extents) || b.extents[at].first > key {
+	at := sort.Search(len(b.extents()), func(i int) bool { return b.extents()[i].last >= key })
+	if at == len(b.extents()) || b.extents()[at].first > key {
 		return nil
 	}
-	return b.extents[at]
+	return b.extents()[at]
 }

@@ -25,7 +25,12 @@ type extent struct {
 func (e *extent) storedBlock(key uint32, b *Block) {
 	var y body
 	e.load(&y)
-	y.find(key, b)
+	// Mostly no block before it is missing.
+	if row := int(key - e.first); !e.thin && y.key(row) == key {
+		y.block(row, b)
+	} else {
+		y.find(key, b)
+	}
 }
 
 // edit is a position times two, plus one if it is added and not removed.
@@ -59,30 +64,46 @@ func (e *extent) flips(position uint64) bool {
 	return at < len(e.edits) && e.edits[at].position() == position
 }
 
+func (e *extent) editsBelow(position uint64) int {
+	return editsBelow(e.edits, position, e.first, e.last)
+}
+
 // editsBelow returns how many edits come before a position. It searches outward
 // from a guess, since a long overlay is seldom in the cache.
-func (e *extent) editsBelow(position uint64) int {
-	wanted, low := newEdit(position, false), e.guessEdit(position)
+func editsBelow(edits []edit, position uint64, first, last uint32) int {
+	wanted, low := newEdit(position, false), guessEdit(len(edits), position, first, last)
 	high := low
-	for step := 16; low > 0 && e.edits[low-1] >= wanted; step *= 2 {
+	for step := 16; low > 0 && edits[low-1] >= wanted; step *= 2 {
 		low, high = max(low-step, 0), low
 	}
-	for step := 16; high < len(e.edits) && e.edits[high] < wanted; step *= 2 {
-		low, high = high, min(high+step, len(e.edits))
+	for step := 16; high < len(edits) && edits[high] < wanted; step *= 2 {
+		low, high = high, min(high+step, len(edits))
 	}
-	at, _ := slices.BinarySearch(e.edits[low:high], wanted)
-	return low + at
+	for high-low > 16 {
+		if middle := (low + high) / 2; edits[middle] < wanted {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	// Counting has no branch to mispredict.
+	for _, e := range edits[low:high] {
+		low += int((e - wanted) >> 63)
+	}
+	return low
 }
 
-// guessEdit returns where a position would be if the edits were spread evenly.
-func (e *extent) guessEdit(position uint64) int {
-	share := float64(int64(position-Position(e.first, 0))) / float64(int64(Position(e.last-e.first+1, 0)))
-	return min(max(int(share*float64(len(e.edits))), 0), len(e.edits))
+// guessEdit returns where a position would be among n edits that are spread
+// evenly over the blocks from first to last.
+func guessEdit(n int, position uint64, first, last uint32) int {
+	share := float64(int64(position-Position(first, 0))) / float64(int64(Position(last-first+1, 0)))
+	return min(max(int(share*float64(n)), 0), n)
 }
 
+// prefetchEdits lets the wait for the overlay pass together with that for the block.
 func (e *extent) prefetchEdits(position uint64) {
-	at := e.guessEdit(position)
-	for i := max(at-16, 0); i < min(at+24, len(e.edits)); i += 8 {
-		kernel.PrefetchValue(&e.edits[i])
+	at := guessEdit(len(e.edits), position, e.first, e.last)
+	if at >= 16 && at+16 <= len(e.edits) {
+		kernel.PrefetchValue((*[32]edit)(e.edits[at-16:]))
 	}
 }

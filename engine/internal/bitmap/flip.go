@@ -10,55 +10,25 @@ import (
 
 // Has reports whether the bitmap holds a position.
 func (b *Bitmap) Has(position uint64) bool {
+	b, late := b.parts()
+	if len(late) > 0 {
+		if at := b.editsBelow(late, position); at < len(late) && late[at].position() == position {
+			return late[at].adds()
+		}
+	}
 	e := b.extentAt(Key(position))
 	if e == nil {
 		return false
 	}
-	var y body
-	e.load(&y)
-	return y.has(position) != e.flips(position)
+	e.prefetchEdits(position)
+	var block Block
+	e.storedBlock(Key(position), &block)
+	return block.Has(uint16(position)) != e.flips(position)
 }
 
-// Prefetch starts fetching what Has will read for some positions, as far as that
-// is loaded. Each step is taken for all of them, so that they wait for memory together.
-func (b *Bitmap) Prefetch(positions []uint64) {
-	const together = 64
-	for part := range slices.Chunk(positions, together) {
-		var homes [together]*extent
-		for i, position := range part {
-			if e := b.extentAt(Key(position)); e != nil {
-				homes[i] = e
-				e.prefetchTable()
-				e.prefetchEdits(position)
-			}
-		}
-		for i, position := range part {
-			if e := homes[i]; e != nil && e.base.Peek() != nil {
-				var block Block
-				e.storedBlock(Key(position), &block)
-				block.prefetchOffset(uint16(position))
-			}
-		}
-	}
-}
-
-// prefetchOffset guesses that the block is filled evenly.
-func (b *Block) prefetchOffset(offset uint16) {
-	switch size := len(b.data); b.form {
-	case Packed:
-		const masks = kernel.BlockBytes / 8
-		kernel.PrefetchValue(&b.data[offset>>6])
-		kernel.PrefetchValue(&b.data[masks])
-		prefetchAround(b.data, masks+(size-masks)*int(offset)>>16)
-	case Dense, DenseArray:
-		kernel.PrefetchValue(&b.data[offset>>3])
-	default:
-		kernel.PrefetchAll(b.data[:min(size, 1<<10)])
-	}
-}
-
-func prefetchAround(data []byte, at int) {
-	kernel.PrefetchAll(data[max(at-96, 0):min(at+96, len(data))])
+// editsBelow returns how many of some edits to b come before a position.
+func (b *Bitmap) editsBelow(edits []edit, position uint64) int {
+	return editsBelow(edits, position, b.merged[0].first, b.merged[len(b.merged)-1].last)
 }
 
 // Flips is changes of single positions, in any order. Each must differ from the
@@ -74,56 +44,64 @@ func (b *Bitmap) Flipped(flips Flips) *Bitmap {
 		return b
 	}
 	radix.Sort(flips, 0)
-	flips = slices.Compact(flips)
-	if len(b.extents) == 0 {
+	fresh := make([]edit, 0, len(flips))
+	for _, flip := range slices.Compact(flips) {
+		fresh = append(fresh, edit(flip))
+	}
+	if b.count == 0 {
 		out := NewBuilder(b.layout)
-		for _, flip := range flips {
-			out.AddPosition(edit(flip).position())
+		for _, e := range fresh {
+			out.AddPosition(e.position())
 		}
 		return out.Bitmap()
 	}
-	extents := slices.Grow([]*extent(nil), len(b.extents))
-	for i, e := range b.extents {
+	base, edits := b.parts()
+	if b.wasRead() {
+		base, edits = &Bitmap{merged: b.extents()}, fresh
+	} else if edits = overlaid(edits, fresh, func(p uint64) int { return base.editsBelow(edits, p) }); base.mayWait(fresh, len(edits)) {
+		return &Bitmap{late: &late{base: base, edits: edits}, count: b.count + uint64(net(fresh)), size: base.size + 8*uint64(len(edits)), layout: b.layout}
+	}
+	return newBitmap(b.layout, base.withEdits(edits, func(all []*extent, e *extent, gained int) []*extent {
+		if e.count > 0 && len(e.edits) <= e.flipLimit(gained) {
+			return append(all, e)
+		}
+		return append(all, e.rebuilt(b.layout, kernel.Or, &walker{key: noKey}, noKey)...)
+	}))
+}
+
+// withEdits returns b's extents with sorted edits. Place appends each that has gained some.
+func (b *Bitmap) withEdits(edits []edit, place func(all []*extent, e *extent, gained int) []*extent) []*extent {
+	all := make([]*extent, 0, len(b.merged))
+	for i, e := range b.merged {
 		n := 0
-		for end := b.territoryEnd(i); n < len(flips) && edit(flips[n]).key() < end; {
+		for end := b.territoryEnd(i); n < len(edits) && edits[n].key() < end; {
 			n++
 		}
 		if n == 0 {
-			extents = append(extents, e)
-		} else if e = e.flipped(flips[:n]); e.count > 0 && len(e.edits) <= e.flipLimit(n) {
-			extents = append(extents, e)
+			all = append(all, e)
 		} else {
-			extents = append(extents, e.rebuilt(b.layout, kernel.Or, &walker{key: noKey}, noKey)...)
+			all, edits = place(all, e.flipped(edits[:n]), n), edits[n:]
 		}
-		flips = flips[n:]
 	}
-	return newBitmap(b.layout, extents)
+	return all
 }
 
 // flipLimit is how long an overlay may grow while it gains n edits at a time.
 // Each time copies it whole, so this is about where the copies have cost as much
 // as folding it in.
 func (e *extent) flipLimit(n int) int {
-	return min(e.base.Size()/16, int(math.Sqrt(float64(2*n*e.base.Size()))))
+	return min(e.longestOverlay(), int(math.Sqrt(float64(2*n*e.base.Size()))))
 }
 
-func (e *extent) flipped(flips Flips) *extent {
-	next, old := *e, e.edits
-	next.edits = make([]edit, 0, len(old)+len(flips))
-	done := 0
-	for _, flip := range flips {
-		wanted := edit(flip)
-		at := e.editsBelow(wanted.position())
-		next.edits = append(next.edits, old[done:at]...)
-		if done = at; at < len(old) && old[at] == wanted^1 {
-			done++
-		} else {
-			next.edits = append(next.edits, wanted)
-		}
-		next.first, next.last = min(next.first, wanted.key()), max(next.last, wanted.key())
-		next.residues |= 1 << (wanted.key() % 64)
-		next.count += uint64(wanted.sign())
+func (e *extent) longestOverlay() int { return e.base.Size() / 16 }
+
+func (e *extent) flipped(edits []edit) *extent {
+	next := *e
+	next.edits = overlaid(e.edits, edits, e.editsBelow)
+	for _, edit := range edits {
+		next.first, next.last = min(next.first, edit.key()), max(next.last, edit.key())
+		next.residues |= 1 << (edit.key() % 64)
+		next.count += uint64(edit.sign())
 	}
-	next.edits = append(next.edits, old[done:]...)
 	return &next
 }

@@ -3,6 +3,7 @@ package bitmap
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -29,5 +30,48 @@ func TestFlipsAgreeWithBytes(t *testing.T) {
 		if err := b.Check(); err != nil || b.Count() != want.Count() || b.End() != want.End() || !bytes.Equal(b.AppendBytes(nil, 0, uint64(len(model))), model) {
 			t.Fatalf("round %d: the bitmap differs from its bytes (%v)", round, err)
 		}
+	}
+}
+
+func TestLateFlipsShowInEveryVersion(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 0))
+	model := make([]byte, 2<<20)
+	for i := range len(model) * 3 / 4 { // the rest starts empty
+		model[i] = byte(r.Uint32())
+	}
+	b, waited := FromBytes(0, model), 0
+	var recent []uint64
+	for round := range 600 {
+		var flips Flips
+		var positions []uint64
+		for range 1 + r.IntN(12) {
+			at := r.Uint64N(8 * uint64(len(model)))
+			if len(recent) > 0 && r.IntN(4) == 0 {
+				at = recent[r.IntN(len(recent))]
+			}
+			if !slices.Contains(positions, at) {
+				model[at/8] ^= 0x80 >> (at % 8)
+				flips.Add(at, model[at/8]&(0x80>>(at%8)) != 0)
+				positions = append(positions, at)
+			}
+		}
+		before := b
+		if b, recent = b.Flipped(flips), append(recent[max(0, len(recent)-100):], positions...); b.late != nil {
+			waited++
+		}
+		for _, at := range recent {
+			want := model[at/8]&(0x80>>(at%8)) != 0
+			if b.Has(at) != want || before.Has(at) != (want != slices.Contains(positions, at)) {
+				t.Fatalf("round %d: position %d is wrong", round, at)
+			}
+		}
+		if r.IntN(40) == 0 {
+			if err := b.Check(); err != nil || b.Count() != FromBytes(0, model).Count() || !bytes.Equal(b.AppendBytes(nil, 0, uint64(len(model))), model) {
+				t.Fatalf("round %d: the bitmap differs from its bytes (%v)", round, err)
+			}
+		}
+	}
+	if waited < 100 {
+		t.Errorf("only %d versions had late flips", waited)
 	}
 }

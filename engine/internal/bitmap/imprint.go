@@ -20,8 +20,8 @@ type mark struct {
 
 // Imprint returns the bitmap's imprint, and about how many bytes that takes.
 func (b *Bitmap) Imprint() (imprint Imprint, bytes int) {
-	imprint = make(Imprint, len(b.extents))
-	for i, e := range b.extents {
+	imprint = make(Imprint, len(b.extents()))
+	for i, e := range b.extents() {
 		imprint[i], bytes = mark{e.origin, e.edits}, bytes+32+8*len(e.edits)
 	}
 	return imprint, bytes
@@ -30,10 +30,10 @@ func (b *Bitmap) Imprint() (imprint Imprint, bytes int) {
 // FlippedSince returns, in order, the positions that just one of the two holds.
 // It gives up if they are more than limit, or if an extent was rebuilt.
 func (b *Bitmap) FlippedSince(old Imprint, limit int) (positions []uint64, ok bool) {
-	if len(old) != len(b.extents) {
+	if len(old) != len(b.extents()) {
 		return nil, false
 	}
-	for i, e := range b.extents {
+	for i, e := range b.extents() {
 		if e.origin != old[i].origin {
 			return nil, false
 		}
@@ -67,7 +67,7 @@ func appendFlipped(positions []uint64, x, y []edit) []uint64 {
 // for many of them at a time, so that they wait for memory together.
 func (b *Bitmap) HasEach(positions []uint64) []bool {
 	const together = 64
-	has, extents := make([]bool, 0, len(positions)), b.extents
+	has, extents := make([]bool, 0, len(positions)), b.extents()
 	for part := range slices.Chunk(positions, together) {
 		var homes [together]*extent
 		var blocks [together]Block

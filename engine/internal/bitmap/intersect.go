@@ -9,7 +9,7 @@ import (
 // IntersectionCount returns how many positions two bitmaps share. It goes
 // container by container and plans nothing, which suits small bitmaps.
 func IntersectionCount(a, b *Bitmap) (count uint64) {
-	for x, y := a.extents, b.extents; len(x) > 0 && len(y) > 0; {
+	for x, y := a.extents(), b.extents(); len(x) > 0 && len(y) > 0; {
 		count += x[0].intersectionCount(y[0])
 		if x[0].last <= y[0].last {
 			x = x[1:]
@@ -38,8 +38,8 @@ func NewPair(a, b *Bitmap) Pair {
 		return Pair{}
 	}
 	p := Pair{A: a, B: b}
-	if len(a.extents) == 1 && len(b.extents) == 1 {
-		p.x, p.y = *a.extents[0], *b.extents[0]
+	if len(a.extents()) == 1 && len(b.extents()) == 1 {
+		p.x, p.y = *a.extents()[0], *b.extents()[0]
 	}
 	return p
 }

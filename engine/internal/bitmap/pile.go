@@ -31,13 +31,13 @@ type spout struct {
 func NewPile(bitmaps []*Bitmap) *Pile {
 	// Several goroutines may make the same pile at once, and this shares out the reading.
 	for _, b := range bitmaps {
-		for _, e := range b.extents {
+		for _, e := range b.extents() {
 			e.base.Preload()
 		}
 	}
 	p := &Pile{spouts: make([]spout, 0, len(bitmaps)), blocks: new([pileChunks * ChunkBlocks]kernel.Dense)}
 	for _, b := range bitmaps {
-		for _, e := range b.extents {
+		for _, e := range b.extents() {
 			s := spout{next: e.first, edits: e.edits}
 			e.load(&s.body)
 			p.spouts = append(p.spouts, s)

@@ -12,7 +12,7 @@ import (
 func (b *Bitmap) Scrubbed(gone *Bitmap) *Bitmap {
 	var extents []*extent
 	var theirs *walker
-	for i, e := range b.extents {
+	for i, e := range b.extents() {
 		if !e.mentions(gone) {
 			if theirs != nil {
 				extents = append(extents, e)
@@ -20,7 +20,7 @@ func (b *Bitmap) Scrubbed(gone *Bitmap) *Bitmap {
 			continue
 		}
 		if theirs == nil {
-			extents, theirs = slices.Clone(b.extents[:i]), new(walker)
+			extents, theirs = slices.Clone(b.extents()[:i]), new(walker)
 			theirs.start(gone)
 		}
 		extents = append(extents, e.rebuilt(b.layout, kernel.AndNot, theirs, b.territoryEnd(i))...)
@@ -33,12 +33,12 @@ func (b *Bitmap) Scrubbed(gone *Bitmap) *Bitmap {
 
 // Mentions reports whether b holds one of the positions, or a trace of one.
 func (b *Bitmap) Mentions(positions *Bitmap) bool {
-	return slices.ContainsFunc(b.extents, func(e *extent) bool { return e.mentions(positions) })
+	return slices.ContainsFunc(b.extents(), func(e *extent) bool { return e.mentions(positions) })
 }
 
 func (e *extent) mentions(positions *Bitmap) bool {
 	bare := *e
 	bare.edits = nil
 	return slices.ContainsFunc(e.edits, func(edit edit) bool { return positions.Has(edit.position()) }) ||
-		IntersectionCount(&Bitmap{extents: []*extent{&bare}}, positions) > 0
+		IntersectionCount(&Bitmap{merged: []*extent{&bare}}, positions) > 0
 }

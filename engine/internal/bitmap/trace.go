@@ -42,11 +42,11 @@ func (t *Trace) Size() int {
 }
 
 func (b *Bitmap) markAt(chunk uint32) mark {
-	at := sort.Search(len(b.extents), func(i int) bool { return b.extents[i].last/ChunkBlocks >= chunk })
-	if at == len(b.extents) || b.extents[at].first/ChunkBlocks > chunk {
+	at := sort.Search(len(b.extents()), func(i int) bool { return b.extents()[i].last/ChunkBlocks >= chunk })
+	if at == len(b.extents()) || b.extents()[at].first/ChunkBlocks > chunk {
 		return mark{}
 	}
-	e := b.extents[at]
+	e := b.extents()[at]
 	return mark{e.origin, e.edits[editsBefore(e.edits, chunk*ChunkBlocks):editsBefore(e.edits, (chunk+1)*ChunkBlocks)]}
 }
 

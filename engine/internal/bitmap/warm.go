@@ -11,8 +11,8 @@ func (w *Warming) Start() {
 	var extents [len(w)]*extent
 	n := 0
 	for _, b := range w {
-		if b != nil && len(b.extents) > 0 {
-			extents[n] = b.extents[0]
+		if b != nil && len(b.extents()) > 0 {
+			extents[n] = b.extents()[0]
 			n++
 		}
 	}
