@@ -93,10 +93,10 @@ func (b *Bitmap) Layout() Layout { return b.layout }
 
 // FirstChunk returns a chunk before which the bitmap is empty.
 func (b *Bitmap) FirstChunk() uint32 {
-	if len(b.extents) == 0 {
+	if len(b.extents()) == 0 {
 		return NoChunk
 	}
-	return b.extents[0].first / ChunkBlocks
+	return b.extents()[0].first / ChunkBlocks
 }
 
 // EndChunk returns a chunk from which on the bitmap is empty.

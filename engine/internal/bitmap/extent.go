@@ -36,7 +36,7 @@ func (e *extent) storedBlock(key uint32, b *Block) {
 // edit is a position times two, plus one if it is added and not removed.
 type edit uint64
 
-func newEdit(position uint64, adds bool) edit { return edit(position<<1 | uint64(oneIf(adds))) }
+func newEdit(position uint64, adds bool) edit { return edit(position<<1 | kernel.OneIf[uint64](adds)) }
 
 func (e edit) position() uint64 { return uint64(e >> 1) }
 func (e edit) key() uint32      { return Key(e.position()) }

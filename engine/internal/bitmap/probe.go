@@ -65,5 +65,3 @@ func (b *Block) Has(offset uint16) bool {
 	b.Probe(offsets[:], hits[:])
 	return hits[0] == 1
 }
-
-func oneIf(b bool) byte { return kernel.OneIf[byte](b) }
