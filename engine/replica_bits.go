@@ -6,6 +6,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/keys"
 )
@@ -126,7 +127,7 @@ func (run *tagRun) do(command TagCommand) (share uint64, refusal error) {
 	once := func(n int) uint64 { return uint64(n * (1 - min(1, c.Shard.Index))) }
 	switch command.Verb {
 	case GetBit:
-		return oneIf(k.Bit(command.Offset)), nil
+		return kernel.OneIf[uint64](k.Bit(command.Offset)), nil
 	case CountBits:
 		return k.Count(), nil
 	case DeleteKeys:
@@ -153,7 +154,7 @@ func (run *tagRun) do(command TagCommand) (share uint64, refusal error) {
 	case set && c.Erased.HasInteger(uint32(command.Offset)):
 		return 0, nil
 	default: // On the other shards, that only makes the tag and lengthens it.
-		return oneIf(k.SetBit(command.Offset, set && c.Shard.Holds(bitmap.Key(command.Offset)))), nil
+		return kernel.OneIf[uint64](k.SetBit(command.Offset, set && c.Shard.Holds(bitmap.Key(command.Offset)))), nil
 	}
 }
 
@@ -164,7 +165,7 @@ func (run *tagRun) combine(command TagCommand) (length uint64, _ error) {
 	var own []uint64
 	for _, name := range command.Others {
 		k := run.tx.Key(name)
-		sources, own = append(sources, k), append(own, k.Len(), oneIf(k.HoldsTextIDs()))
+		sources, own = append(sources, k), append(own, k.Len(), kernel.OneIf[uint64](k.HoldsTextIDs()))
 	}
 	all := c.Shard.Max(own)
 	for i := range sources {
@@ -187,11 +188,4 @@ func (run *tagRun) combine(command TagCommand) (length uint64, _ error) {
 	}
 	run.tx = run.begin()
 	return length, nil
-}
-
-func oneIf(holds bool) uint64 {
-	if holds {
-		return 1
-	}
-	return 0
 }
