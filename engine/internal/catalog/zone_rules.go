@@ -41,11 +41,11 @@ func (z Zone) Rules() []byte {
 		_, end := t.ZoneBounds()
 		if end.IsZero() {
 			break
-		} else if end.Unix() > at {
-			at = end.Unix()
-		} else { // Under a yearly rule, the last day of a leap year has no end.
-			at += value.SecondsPerDay
 		}
+		if end.Unix() <= at { // Under a yearly rule, the last day of a leap year has no end.
+			end = t.Add(24 * time.Hour)
+		}
+		at = end.Unix()
 	}
 	var rules bytes.Buffer // which takes all
 	packed, _ := flate.NewWriter(&rules, flate.DefaultCompression)
