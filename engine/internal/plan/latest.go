@@ -70,7 +70,7 @@ func (l *latest) test(u sliced.Users, passes []byte) {
 		}
 	}
 	for i, offset := range u.Offsets {
-		passes[i] = oneIf(l.won.Has(offset))
+		passes[i] = kernel.OneIf[byte](l.won.Has(offset))
 	}
 }
 
@@ -84,7 +84,7 @@ func (l *latest) meet(b *bitmap.Block) {
 	all, n := b.AppendOffsets(l.met[:0], &l.scratch), 0
 	for _, offset := range all {
 		all[n] = offset
-		n += int(oneIf(l.left.Has(offset)))
+		n += kernel.OneIf[int](l.left.Has(offset))
 	}
 	l.met = all[:n]
 }

@@ -34,7 +34,7 @@ func (a attribute) lookUp(domain Term, main, extra sliced.Field, test func(catal
 			main.ReadUsers(u, mains)
 			extra.ReadUsers(u, extras)
 			for i := range passes {
-				passes[i] = oneIf(test(catalog.Cell{Main: mains[i], Extra: extras[i]}))
+				passes[i] = kernel.OneIf[byte](test(catalog.Cell{Main: mains[i], Extra: extras[i]}))
 			}
 		}
 	})
@@ -54,7 +54,7 @@ func (a attribute) lookUpMain(domain Term, test func(main uint64) bool) Term {
 	table := sync.OnceValue(func() *[1 << tableDigits]byte {
 		answers := new([1 << tableDigits]byte)
 		for n := range size {
-			answers[n] = oneIf(test(uint64(n)))
+			answers[n] = kernel.OneIf[byte](test(uint64(n)))
 		}
 		return answers
 	})
@@ -73,11 +73,4 @@ func lookUpBytes(passes []byte, table *[1 << tableDigits]byte, lows, highs []byt
 	for i := range passes {
 		passes[i] = table[uint16(highs[i])<<8|uint16(lows[i])]
 	}
-}
-
-func oneIf(b bool) byte {
-	if b {
-		return 1
-	}
-	return 0
 }
