@@ -230,3 +230,17 @@ func TestIndexedCountsAgreeWithListingsWhileOthersWrite(t *testing.T) {
 	written.Store(true)
 	readers.Wait()
 }
+
+func TestAnIndexedCountGoesOnPastEmptyChunks(t *testing.T) {
+	l := newLedger(t, 70_000, Options{Workers: 1})
+	l.db.indexes.Least = 1
+	l.indexedOf(6, 2)
+	write(t, l.db, Add{Tag: "far", IDs: []string{"ann"}, Create: true})
+	l.scribble(3, 2)
+	s, err := l.db.Current().Segment(Query{Expression: "x2 > 200"})
+	must(t, err)
+	want := len(slices.DeleteFunc(l.columns[2], func(n *int64) bool { return n == nil || *n <= 200_00 }))
+	if got, err := s.Explain(t.Context()); err != nil || got.Count != uint64(want) || chunksIndexed(got) == 0 {
+		t.Errorf("counted %d, want %d, with %v (%v)", got.Count, want, got.Kernels, err)
+	}
+}

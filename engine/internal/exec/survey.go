@@ -16,7 +16,7 @@ func (w *worker) survey(n *plan.Node) *state {
 	if s.surveyed == w.chunk+1 {
 		return s
 	}
-	s.surveyed, s.mask, s.users, s.settled, s.listed, s.arrays = w.chunk+1, 0, 0, false, false, nil
+	s.surveyed, s.mask, s.users, s.settled, s.listed, s.live, s.arrays = w.chunk+1, 0, 0, false, false, nil, nil
 	switch {
 	case w.chunk < s.next:
 	case n.Op == plan.Leaf:
