@@ -8,9 +8,9 @@ type Strategy uint8
 
 // The strategies.
 const (
-	Planned     Strategy = iota
+	Planned Strategy = iota
 	AlwaysScan
-	AlwaysProbe          // wherever the candidates fit one pass
+	AlwaysProbe // wherever the candidates fit one pass
 )
 
 // Kernel is a way to run a part of a plan on a chunk.
