@@ -47,7 +47,7 @@ func (s *Store) Append(first uint64, entries [][]byte, meanwhile func()) error {
 					return err
 				}
 			}
-			data := appendGroup(l.buffer[:0], first, entries)
+			data := appendGroup(l.buffer[:0], l.end.end, first, entries)
 			if cap(data) <= 1<<20 {
 				l.buffer = data
 			}

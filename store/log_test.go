@@ -88,13 +88,28 @@ func TestAFileWhoseFirstAppendWasTornIsBegunAgain(t *testing.T) {
 	wantLog(t, open(t, dir), 1, "2:two ")
 }
 
+func twoGroups() []byte {
+	file := appendGroup(nil, 0, 1, [][]byte{[]byte("a"), nil})
+	return appendGroup(file, int64(len(file)), 3, [][]byte{[]byte("b")})
+}
+
+func TestAnyWrongBitBeforeTheLastGroupIsDamage(t *testing.T) {
+	for bit := range 8 * len(groupAt(twoGroups(), 0)) {
+		file := twoGroups()
+		file[bit/8] ^= 1 << (bit % 8)
+		if err := readGroups(file, func(uint64, []byte) error { return nil }); !errors.Is(err, ErrDamaged) {
+			t.Errorf("with bit %d wrong, got %v", bit, err)
+		}
+	}
+}
+
 // Bytes are tried as they are and, to get past the checksum, as a group's entries.
 func FuzzReadGroups(f *testing.F) {
-	f.Add(appendGroup(appendGroup(nil, 1, [][]byte{[]byte("a"), nil}), 3, [][]byte{[]byte("b")}))
+	f.Add(twoGroups())
 	f.Add([]byte("\x01\x00\x00\x00x\x09\x00\x00\x00y"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		sealed := append(make([]byte, groupHeader), data...)
-		seal(sealed, 1)
+		seal(sealed, 0, 1)
 		for _, file := range [][]byte{data, sealed} {
 			read := 0
 			err := readGroups(file, func(_ uint64, entry []byte) error {
