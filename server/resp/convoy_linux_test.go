@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,17 @@ import (
 
 // streak is more single writes than it takes to join the convoy.
 const streak = 20
+
+// startConvoy returns a server that must have used its convoy by the test's end.
+func startConvoy(t *testing.T) throng {
+	s := startThrong(t)
+	t.Cleanup(func() {
+		if runtime.GOMAXPROCS(0) > 1 && !s.server.ConvoyHasRun() {
+			t.Error("the convoy never ran")
+		}
+	})
+	return s
+}
 
 // count increments a key some times, and returns the replies.
 func (c *client) count(key string, times int) (replies []int) {
@@ -29,7 +41,7 @@ func (c *client) count(key string, times int) (replies []int) {
 
 func TestWritersWhoComeAndGoLoseAndRepeatNothing(t *testing.T) {
 	t.Parallel()
-	s := startThrong(t)
+	s := startConvoy(t)
 	var clients sync.WaitGroup
 	seen := make([][]int, 30)
 	for i := range seen {
@@ -98,7 +110,7 @@ func TestAStreakOfWritesMayEndInAnything(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := startThrong(t)
+			s := startConvoy(t)
 			c := s.dial(t)
 			if c.count("n", streak); !end(s, c) {
 				t.Error("the replies are wrong")
@@ -111,7 +123,7 @@ func TestAShutdownEndsAStreakOfWrites(t *testing.T) {
 	t.Parallel()
 	ended := make(chan error)
 	t.Run("server", func(t *testing.T) {
-		socket, err := net.Dial("tcp", startThrong(t).address)
+		socket, err := net.Dial("tcp", startConvoy(t).address)
 		check(t, err)
 		going := make(chan struct{})
 		go func() {

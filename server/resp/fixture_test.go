@@ -32,6 +32,7 @@ type throng struct {
 	db       *engine.DB
 	accounts *auth.Accounts
 	address  string
+	server   *resp.Server
 }
 
 func startThrong(t testing.TB) throng { return startBehind(t, auth.Door{}, engine.Options{}) }
@@ -53,7 +54,7 @@ func startBehind(t testing.TB, door auth.Door, options engine.Options) throng {
 		beside.Shutdown(context.Background())
 		check(t, db.Close())
 	})
-	return throng{db, door.Accounts, listener.Addr().String()}
+	return throng{db, door.Accounts, listener.Addr().String(), s}
 }
 
 // startRedis returns a client of the Redis whose replies these are.
