@@ -53,7 +53,7 @@ func (o *output) start(w io.Writer) (err error) {
 
 func (o *output) open(stdout io.Writer) (w io.Writer, err error) {
 	switch {
-	case o.path == "-":
+	case o.path == "-" || o.path == "/dev/stdout": // Opened anew, it would have a position of its own.
 		return stdout, nil
 	case isStream(o.path):
 		o.stream, err = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND, 0)
