@@ -33,11 +33,7 @@ func emailCampaign(ctx context.Context, b *bench) error {
 	if _, err := b.throng(ctx, "--db", dir, "import", file, "--id", "id"); err != nil {
 		return err
 	}
-	scanning, err := b.openScanning(dir)
-	if err != nil {
-		return err
-	}
-	db, err := b.open(dir)
+	db, scanning, err := b.openBoth(dir)
 	if err != nil {
 		return err
 	}

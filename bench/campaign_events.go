@@ -92,11 +92,7 @@ func eventCampaign(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	scanning, err := b.openScanning(dir)
-	if err != nil {
-		return err
-	}
-	db, err := b.open(dir)
+	db, scanning, err := b.openBoth(dir)
 	if err != nil {
 		return err
 	}

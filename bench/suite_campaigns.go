@@ -82,3 +82,11 @@ func (b *bench) openImported(ctx context.Context, stage func(*engine.Import) err
 	}
 	return b.open(dir)
 }
+
+// openBoth opens a database, and a copy for scanning.
+func (b *bench) openBoth(dir string) (db, scanning *engine.DB, err error) {
+	if scanning, err = b.openScanning(dir); err == nil {
+		db, err = b.open(dir)
+	}
+	return db, scanning, err
+}
