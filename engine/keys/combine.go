@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
-	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/keyspace"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/internal/plan"
@@ -41,7 +40,9 @@ func (k *Key) Combine(op Op, sources []*Key) {
 		Solve: func(f *keyspace.Formula) *bitmap.Bitmap {
 			return loaded(x.Bitmap(context.Background(), plan.Formula(f)))
 		},
-		Count: func(f *keyspace.Formula) uint64 { return count(x, plan.Formula(f)) },
+		Count: func(f *keyspace.Formula) uint64 {
+			return loaded(x.Count(context.Background(), plan.Formula(f), nil))
+		},
 	}
 	v := keyspace.Value{Kind: String}
 	inputs := map[*Key]*keyspace.Bits{}
@@ -69,16 +70,6 @@ func (k *Key) Combine(op Op, sources []*Key) {
 	if k.tx.catalog.Erased.Any() {
 		k.admit() // what is not Derived is known already
 	}
-}
-
-// longCount is the input that keeps all cores busy for a few milliseconds.
-const longCount = 64 << 20
-
-func count(x *exec.Executor, p *plan.Plan) uint64 {
-	if p.Bytes > longCount {
-		defer x.Reserve()()
-	}
-	return loaded(x.Count(context.Background(), p, nil))
 }
 
 // loaded passes on the one failure that the executor can have here, of a load.

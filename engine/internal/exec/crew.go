@@ -23,6 +23,7 @@ type crew struct {
 	ctx      context.Context
 	job      job
 	endChunk uint32
+	large    bool
 	helpers  int
 	core     int           // that the caller started on
 	next     atomic.Uint32 // the first chunk that nobody has claimed
@@ -42,8 +43,8 @@ const wakeTime = 200 * time.Microsecond
 
 // run does a job with up to that many goroutines.
 func (x *Executor) run(ctx context.Context, p *plan.Plan, most int, j job) error {
-	c := &crew{ctx: ctx, job: j, endChunk: p.EndChunk}
-	if p.Work >= plan.SmallBytes || x.strategy != Planned {
+	c := &crew{ctx: ctx, job: j, endChunk: p.EndChunk, large: p.Work >= plan.SmallBytes}
+	if c.large || x.strategy != Planned {
 		c.helpers = max(0, min(most-1, cap(x.spare), int(p.EndChunk)-int(p.FirstChunk)-1))
 	}
 	if helpers := min(c.helpers, len(x.spare)); helpers > 0 {
@@ -101,9 +102,16 @@ func (c *crew) work() {
 // each visits the chunks that this goroutine can claim, in ascending order. A
 // visit returns a later chunk, before which there is nobody more.
 func (c *crew) each(visit func(chunk uint32) (next uint32)) error {
+	var pauses pauser
+	if c.large {
+		pauses = newPauser()
+	}
 	for chunk, end := c.claim(0); end > 0; {
 		if err := c.ctx.Err(); err != nil {
 			return err
+		}
+		if c.large {
+			pauses.pauseIfDue()
 		}
 		if chunk = visit(chunk); chunk >= end {
 			chunk, end = c.claim(chunk)
