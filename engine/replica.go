@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,6 +48,8 @@ type Cluster interface {
 	// Veil says that the request at a position may take long. The replica shows
 	// neither it nor anything after it until it has called unveil, with success.
 	Veil(position uint64) (unveil func() error)
+	// Room fails if another node is known to be short of disk space.
+	Room() error
 	// Hold has the other replicas Hold a version.
 	Hold(version uint64)
 	// Purge waits until erased users have left the log, the snapshots and the replicas.
@@ -97,14 +100,26 @@ func (db *DB) Sync(ctx context.Context) error {
 	return db.replica.options.Cluster.Sync(ctx)
 }
 
+func shardPath(dir string) string { return filepath.Join(dir, "shard") }
+
+// HoldsShard reports whether a directory belongs to a cluster.
+func HoldsShard(dir string) bool {
+	_, err := os.Stat(shardPath(dir))
+	return err == nil
+}
+
+// room is asked before growth is proposed, since no replica can refuse it later.
+func (r *Replica) room() error { return cmp.Or(r.db.store.Room(), r.options.Cluster.Room()) }
+
 // claimShard keeps a directory to one shard of one cluster, or to none. Anything
 // else would take a part of the data for all of it.
 func (db *DB) claimShard(dir string, shard *Shard) error {
-	path, want := filepath.Join(dir, "shard"), ""
+	path, want := shardPath(dir), ""
 	if shard != nil {
 		want = fmt.Sprintf("shard %d/%d of the cluster %s", shard.Index+1, shard.Count, shard.ClusterID)
 		r := &Replica{db: db, dir: dir, options: *shard, zones: map[string]sentZone{}}
 		r.shard, db.replica = &catalog.Shard{Index: shard.Index, Count: shard.Count, Gather: r.gather, Zone: r.zone}, r
+		db.checkpoints.pool.SpendReserve()
 	}
 	switch held, err := os.ReadFile(path); {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
@@ -114,7 +129,7 @@ func (db *DB) claimShard(dir string, shard *Shard) error {
 	case shard == nil:
 		return errorf(ErrInvalid, "%s holds only %s; start its node with serve --nats, or name another node with --server", dir, held)
 	case len(held) > 0:
-		return errorf(ErrInvalid, "%s holds %s, not %s; give the node an empty directory", dir, held, want)
+		return errorf(ErrInvalid, "%s holds %s, not %s; check --shard and --cluster, or give the node another directory", dir, held, want)
 	}
 	used := db.checkpoints.position > 0
 	if err := db.store.Replay(func(uint64, []byte) error { used = true; return nil }); err != nil {

@@ -49,7 +49,7 @@ type TagReply struct {
 func (r *Replica) RunTagCommands(ctx context.Context, commands []TagCommand) ([]TagReply, error) {
 	now := r.db.now().UnixMilli()
 	if slices.ContainsFunc(commands, func(c TagCommand) bool { return c.Verb >= SetBit }) {
-		if err := r.db.store.Room(); err != nil && slices.ContainsFunc(commands, func(c TagCommand) bool { return c.Verb != DeleteKeys }) {
+		if err := r.room(); err != nil && slices.ContainsFunc(commands, func(c TagCommand) bool { return c.Verb != DeleteKeys }) {
 			return nil, err
 		}
 		return propose[[]TagReply](ctx, r, request{Kind: tagsRequest, Commands: commands, Now: now, NeedsAll: true}, nil)

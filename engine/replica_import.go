@@ -55,7 +55,7 @@ func (im *Import) record(step importStep) (err error) {
 	if im.err != nil {
 		return im.err
 	}
-	if err := r.replica.db.store.Room(); err != nil {
+	if err := r.replica.room(); err != nil {
 		return err
 	}
 	if r.file == nil {

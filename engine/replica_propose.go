@@ -171,7 +171,7 @@ func (r *Replica) mayVote(change Change) bool {
 }
 
 func (r *Replica) proposeWrite(ctx context.Context, j *job, changes []Change) (Written, error) {
-	if err := r.db.store.Room(); err != nil && !j.shrinks {
+	if err := r.room(); err != nil && !j.shrinks {
 		return Written{}, err
 	}
 	q := request{Kind: writeRequest, Receipt: encodeReceipt(j.receipt), Agreed: slices.ContainsFunc(changes, needsAgreement)}
@@ -197,7 +197,7 @@ type ingested struct {
 }
 
 func (r *Replica) proposeIngest(ctx context.Context, s Stretch) (Bookmark, []Refusal, error) {
-	if err := r.db.store.Room(); err != nil {
+	if err := r.room(); err != nil {
 		return Bookmark{}, nil, err
 	}
 	entries := s.Entries
@@ -239,6 +239,9 @@ func (r *Replica) proposeOffer(ctx context.Context, q FeedQuery) (*Delta, error)
 
 // proposeRestore keeps a file that is cut off or damaged out of the log.
 func (r *Replica) proposeRestore(ctx context.Context, backup io.Reader, force bool) (uint64, error) {
+	if err := r.room(); err != nil {
+		return 0, err
+	}
 	file, err := r.Scratch()
 	if err != nil {
 		return 0, err

@@ -94,8 +94,8 @@ func (r *Replica) divide(ctx context.Context, live *catalog.Catalog, staged *sta
 			return errorf(ErrNotClustered, "a cluster exports changes by ID only, and the backup's feed %q follows addresses", e.Name)
 		}
 	}
-	if n := c.Keys.Len(); n > 0 {
-		return errorf(ErrNotClustered, "a cluster holds no Redis keys, and the backup has %d that are not tags", n)
+	for item := range c.Keys.From(0) {
+		return errorf(ErrNotClustered, "a cluster holds no Redis keys, and the backup has %d that are not tags, such as %.80q; adopt or delete them, and back up again", c.Keys.Len(), item.Key)
 	}
 	for _, a := range c.Bridge.Adoptions {
 		if a.Kind != Tag {

@@ -42,6 +42,11 @@ func newMetrics(s *Server) *metrics {
 		}),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 	)
+	if node := s.options.Node; node != nil {
+		s.options.Metrics.MustRegister(
+			gauge("throng_cluster_fewest_replicas", "The live nodes of the shard that has fewest.", func() float64 { return float64(node.FewestReplicas()) }),
+			gauge("throng_cluster_lag", "Entries of the log that this node has yet to apply.", func() float64 { return float64(node.Lag()) }))
+	}
 	return m
 }
 

@@ -237,6 +237,13 @@ func importPair(ctx context.Context, client throngv1.SegmentServiceClient, numbe
 	}
 	rows := &throngv1.TagRows{Tags: []string{"pairs"}, Ids: &throngv1.Ids{Integers: []uint32{number, 1<<20 + number}}}
 	_ = stream.Send(&throngv1.ImportRequest{Part: &throngv1.ImportRequest_TagRows{TagRows: rows}})
+	if number%(4*importEvery) == 0 { // It is then too large for the log, and travels as a parcel.
+		rows = &throngv1.TagRows{Tags: []string{"noise"}, Ids: new(throngv1.Ids)}
+		for range 250_000 {
+			rows.Ids.Integers = append(rows.Ids.Integers, rand.Uint32N(2<<20))
+		}
+		_ = stream.Send(&throngv1.ImportRequest{Part: &throngv1.ImportRequest_TagRows{TagRows: rows}})
+	}
 	_ = stream.Send(&throngv1.ImportRequest{Part: &throngv1.ImportRequest_Commit{Commit: &throngv1.Commit{}}})
 	_, err = stream.CloseAndRecv() // which has any error of those
 	return err

@@ -56,6 +56,9 @@ func (n *Node) connect(ctx context.Context) (err error) {
 		return err
 	}
 	switch c := n.charter; {
+	case c.ID == "":
+		return fmt.Errorf("the directory holds a shard, but NATS has no cluster %q: check --nats and --cluster, or bring back the store of NATS; "+
+			"keep the directory until the data is safe elsewhere", o.Name)
 	case c.Shards != o.Shards:
 		return fmt.Errorf("the cluster %q has %d shards, not %d; to change that, restore a backup into a new cluster", o.Name, c.Shards, o.Shards)
 	case n.log.CachedInfo().Config.PersistMode == jetstream.AsyncPersistMode:
@@ -134,28 +137,37 @@ func (n *Node) found(ctx context.Context) (_ struct{}, err error) {
 	if err != nil {
 		return struct{}{}, err
 	}
-	if n.parcels, err = n.js.ObjectStore(ctx, name+"_parcels"); errors.Is(err, jetstream.ErrBucketNotFound) {
-		n.parcels, err = n.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name + "_parcels", Replicas: copies})
-	}
+	n.parcels, err = n.openStream(ctx, jetstream.StreamConfig{Name: name + "_parcels", Subjects: []string{n.parcelSubject(">")}, Replicas: copies})
 	if err != nil {
 		return struct{}{}, err
 	}
-	if n.log, err = n.js.Stream(ctx, name+"_log"); errors.Is(err, jetstream.ErrStreamNotFound) {
-		n.log, err = n.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: name + "_log", Subjects: []string{n.subject("log.>")}, Replicas: copies, Storage: jetstream.FileStorage,
-			Discard: jetstream.DiscardNew, DenyDelete: true, Duplicates: 2 * time.Minute, AllowDirect: true,
-			RePublish: &jetstream.RePublish{Source: n.subject("log.>"), Destination: n.subject("logged.>")},
-		})
-	}
+	n.log, err = n.openStream(ctx, jetstream.StreamConfig{
+		Name: name + "_log", Subjects: []string{n.subject("log.>")}, Replicas: copies,
+		RePublish: &jetstream.RePublish{Source: n.subject("log.>"), Destination: n.subject("logged.>")},
+	})
 	if err != nil {
 		return struct{}{}, err
 	}
 	revision, err := n.read(ctx, "charter", &n.charter)
-	if err == nil && revision == 0 {
-		n.charter = charter{rand.Text()[:10], rand.Text(), n.options.Shards, engine.FormatVersion, n.options.Lease}
-		_, err = n.write(ctx, "charter", n.charter, 0)
+	if err != nil || revision > 0 || n.options.Returning {
+		return struct{}{}, err
+	}
+	n.charter = charter{rand.Text()[:10], rand.Text(), n.options.Shards, engine.FormatVersion, n.options.Lease}
+	if _, err = n.write(ctx, "charter", n.charter, 0); err == nil {
+		n.options.Log.Info("founded a new, empty cluster", "cluster", name, "shards", n.options.Shards)
 	}
 	return struct{}{}, err
+}
+
+// openStream makes the stream if there is none of that name.
+func (n *Node) openStream(ctx context.Context, config jetstream.StreamConfig) (jetstream.Stream, error) {
+	stream, err := n.js.Stream(ctx, config.Name)
+	if !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return stream, err
+	}
+	config.Storage, config.Discard, config.Duplicates = jetstream.FileStorage, jetstream.DiscardNew, 2*time.Minute
+	config.DenyDelete, config.AllowDirect = true, true
+	return n.js.CreateStream(ctx, config)
 }
 
 // read gets a key from the state, though perhaps not its latest value. The

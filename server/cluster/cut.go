@@ -14,10 +14,26 @@ import (
 const paddingBytes = 9 << 20
 
 // cut has all shards take snapshots, so that the log up to here can go. It returns
-// the cut's position. Padding comes first, so that all that goes leaves the disk.
-func (n *Node) cut(ctx context.Context) (uint64, error) {
+// the cut's position, and notes up to where erasures need no other.
+func (n *Node) cut(ctx context.Context, covers uint64) (uint64, error) {
+	m, err := n.message(ctx, cutKind, fmt.Sprint(covers, " ", n.newID()), nil, 0)
+	if err != nil {
+		return 0, err
+	}
+	return n.append(ctx, m)
+}
+
+// makeRoom is for a NATS that is full before the log is long enough for a cut.
+func (n *Node) makeRoom(ctx context.Context) {
+	if last, err := n.lastCut(); err == nil && n.follower.uncut.Load() > pieceBytes {
+		_, _ = n.cut(ctx, last.covers) // The next write that is refused tries again.
+	}
+}
+
+// cutCleanly is a cut with padding before it, so that all that goes leaves the disk.
+func (n *Node) cutCleanly(ctx context.Context) (uint64, error) {
 	covers, padding := n.position(), make([]byte, paddingBytes)
-	// As an entry's parcel, the padding of the object store is deleted with the others.
+	// As an entry's parcel, the padding of the parcels' stream is deleted with the others.
 	for size, left := paddingBytes, paddingBytes; left >= 0; size, left = pieceBytes, left-pieceBytes {
 		m, err := n.message(ctx, paddingKind, n.newID(), bytes.NewReader(padding), int64(size))
 		if err == nil {
@@ -27,25 +43,20 @@ func (n *Node) cut(ctx context.Context) (uint64, error) {
 			return 0, err
 		}
 	}
-	m, err := n.message(ctx, cutKind, fmt.Sprint(covers, " ", n.newID()), nil, 0)
-	if err != nil {
-		return 0, err
-	}
-	return n.append(ctx, m)
+	return n.cut(ctx, covers)
 }
 
 // lastCut is what the log says about cuts. A position is zero if it has none.
 type lastCut struct {
-	position uint64
-	// uncovered is the position of the last erasure, if no cut began after it.
+	position, covers uint64
+	// uncovered is the position of the last erasure, if no clean cut began after it.
 	uncovered uint64
 }
 
 func (n *Node) lastCut() (last lastCut, _ error) {
 	erasure, err := n.lastOfKind(erasureKind)
 	cut, cutErr := n.lastOfKind(cutKind)
-	var covers uint64
-	if _, _ = fmt.Sscan(cut.id, &covers); erasure.position > covers {
+	if _, _ = fmt.Sscan(cut.id, &last.covers); erasure.position > last.covers {
 		last.uncovered = erasure.position
 	}
 	last.position = cut.position

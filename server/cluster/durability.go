@@ -22,8 +22,11 @@ func (n *Node) requireSync(ctx context.Context) error {
 			"give --nats-monitor to have it checked, or --nats-synced if you have made sure of it")
 	}
 	var failure error
-	answered := 0
+	answered := map[string]bool{}
 	for _, address := range n.options.Monitors {
+		if !strings.Contains(address, "://") {
+			address = "http://" + address
+		}
 		switch report, err := within(ctx, 2*time.Second, func(ctx context.Context) (report, error) { return reportAt(ctx, address) }); {
 		case err != nil: // One server may well be down.
 			failure = fmt.Errorf("cannot read the settings of a NATS server: %w", err)
@@ -32,11 +35,13 @@ func (n *Node) requireSync(ctx context.Context) error {
 			return fmt.Errorf("the NATS server at %s acknowledges writes before it syncs them: set sync_interval: always in its jetstream block", address)
 		case report.Cluster.Size > len(n.options.Monitors) && !n.options.Synced:
 			return fmt.Errorf("NATS has %d servers, and --nats-monitor names only %d", report.Cluster.Size, len(n.options.Monitors))
+		case answered[report.Server]:
+			return fmt.Errorf("--nats-monitor names the NATS server at %s twice", address)
 		default:
-			answered++
+			answered[report.Server] = true
 		}
 	}
-	if answered == 0 {
+	if len(answered) == 0 {
 		return failure
 	}
 	return nil
@@ -44,6 +49,7 @@ func (n *Node) requireSync(ctx context.Context) error {
 
 // report is what a NATS server's monitoring says about JetStream.
 type report struct {
+	Server string `json:"server_id"`
 	Config struct {
 		SyncAlways bool `json:"sync_always"`
 	} `json:"config"`

@@ -46,9 +46,11 @@ type fixture struct {
 	options cluster.Options
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t *testing.T) *fixture { return newFixtureWith(t, "") }
+
+func newFixtureWith(t *testing.T, natsSettings string) *fixture {
 	t.Parallel()
-	nats := clustertest.StartServer(t, "always", "")
+	nats := clustertest.StartServer(t, "always", natsSettings)
 	return &fixture{t, nats, cluster.Options{URL: nats.URL(), Monitors: []string{nats.Monitor}, Shards: 2, Lease: 2 * time.Second}}
 }
 

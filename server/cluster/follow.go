@@ -129,12 +129,12 @@ func (n *Node) Vote(ctx context.Context, position uint64, round int, own []byte)
 }
 
 func (n *Node) cast(ctx context.Context, id string, vote []byte) {
-	for ctx.Err() == nil {
+	for {
 		m, err := n.message(ctx, voteKind, id, bytes.NewReader(vote), int64(len(vote)))
 		if err == nil {
 			_, err = n.append(ctx, m)
 		}
-		if err == nil {
+		if err == nil || !n.pause(ctx, retryPause) {
 			return
 		}
 	}

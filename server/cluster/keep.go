@@ -52,7 +52,12 @@ func (k *keeper) round() (pending bool, _ error) {
 	// Erasures that come close together share a cut. For size alone, snapshots
 	// cost no more to write than the log that they replace.
 	if time.Since(k.lastClear) > k.charter.Lease/2 || k.follower.uncut.Load() > max(k.options.LogBytes, own.Parcel.Size) {
-		if _, err := k.cut(k.ctx); err != nil {
+		if last.uncovered > 0 {
+			_, err = k.cutCleanly(k.ctx)
+		} else {
+			_, err = k.cut(k.ctx, last.covers)
+		}
+		if err != nil {
 			return false, err
 		}
 		k.lastClear = time.Now()

@@ -86,13 +86,13 @@ func TestErasureReachesVotesThatWereNotCounted(t *testing.T) {
 	must(t, err)
 	_, err = a.DB.Changes(t.Context(), engine.FeedQuery{Feed: "f", Query: engine.Query{Expression: "t"}})
 	must(t, err)
-	parcels, err := f.jetStream().ObjectStore(t.Context(), "throng_parcels")
+	parcels, err := f.jetStream().Stream(t.Context(), "throng_parcels")
 	must(t, err)
 	count := func(prefix string) (n int) {
-		objects, err := parcels.List(t.Context())
+		info, err := parcels.Info(t.Context(), jetstream.WithSubjectFilter(">"))
 		must(t, err)
-		for _, o := range objects {
-			if strings.HasPrefix(o.Name, prefix) {
+		for subject := range info.State.Subjects {
+			if strings.HasPrefix(subject, "throng.parcel."+prefix) {
 				n++
 			}
 		}
@@ -101,7 +101,7 @@ func TestErasureReachesVotesThatWereNotCounted(t *testing.T) {
 	votes := count("vote/")
 	must(t, a.DB.Purge(t.Context()))
 	if left := count("") - count("snapshot/"); votes < 2 || left > 0 {
-		t.Errorf("there were %d votes, and %d objects are left beside the snapshots", votes, left)
+		t.Errorf("there were %d votes, and %d parcels are left beside the snapshots", votes, left)
 	}
 }
 
@@ -127,6 +127,19 @@ func TestANodeStopsIfTheLogHasGoneBack(t *testing.T) {
 	must(t, f.jetStream().DeleteStream(t.Context(), "throng_log"))
 	_, err := f.open(a.Dir, 1)
 	wantError(t, err, nil, "has lost writes")
+}
+
+func TestADirectoryWithAShardFoundsNoCluster(t *testing.T) {
+	f := newFixture(t)
+	a := f.start(1)
+	f.add(a, "t", 1)
+	a.Close()
+	f.options.Name = "typo"
+	_, err := f.open(a.Dir, 1)
+	wantError(t, err, nil, "keep the directory")
+	f.options.Name = ""
+	f.start(2)
+	f.wantCount(f.startIn(a.Dir, 1), "t", 1)
 }
 
 func TestReplicasThatDifferAreFoundAndStop(t *testing.T) {
@@ -193,4 +206,7 @@ func TestWrongSettingsAreRefused(t *testing.T) {
 	wantError(t, err, nil, "set sync_interval: always")
 	_, err = cluster.Connect(t.Context(), cluster.Options{URL: f.nats.URL(), Shard: 1, Shards: 2})
 	wantError(t, err, nil, "give --nats-monitor")
+	twice := []string{f.nats.Monitor, strings.TrimPrefix(f.nats.Monitor, "http://")}
+	_, err = cluster.Connect(t.Context(), cluster.Options{URL: f.nats.URL(), Monitors: twice, Shard: 1, Shards: 2})
+	wantError(t, err, nil, "twice")
 }

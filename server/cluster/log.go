@@ -85,20 +85,28 @@ func (n *Node) publish(ctx context.Context, m *nats.Msg) (uint64, error) {
 	return ack.Sequence, err
 }
 
+// publishTime is how long one attempt to store a message may take.
+const publishTime = time.Second
+
 // append may send a message many times, well within the time that JetStream remembers its ID.
 func (n *Node) append(ctx context.Context, m *nats.Msg) (uint64, error) {
-	return persist(ctx, n, time.Second, func(ctx context.Context) (uint64, error) { return n.publish(ctx, m) })
+	return persist(ctx, n, publishTime, func(ctx context.Context) (uint64, error) { return n.publish(ctx, m) })
 }
 
 // errTrimmed is a part of the log, or a parcel, that is gone.
 var errTrimmed = errors.New("it is no longer in NATS")
 
-// fetch returns the first entry from a position on whose subject matches, or nil.
-// Any NATS server with a copy of the log answers, and it may be behind.
-func (n *Node) fetch(ctx context.Context, from uint64, subject string) (*entry, error) {
-	m, err := fromAnyCopy(ctx, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
-		return n.log.GetMsg(ctx, from, jetstream.WithGetMsgSubject(n.subject(subject)))
+// nextOn returns a stream's first message from a position on whose subject matches.
+// Any NATS server with a copy of the stream answers, and it may be behind.
+func nextOn(ctx context.Context, stream jetstream.Stream, from uint64, subject string) (*jetstream.RawStreamMsg, error) {
+	return fromAnyCopy(ctx, func(ctx context.Context) (*jetstream.RawStreamMsg, error) {
+		return stream.GetMsg(ctx, from, jetstream.WithGetMsgSubject(subject))
 	})
+}
+
+// fetch is nextOn for the log. It returns nil if there is no such entry.
+func (n *Node) fetch(ctx context.Context, from uint64, subject string) (*entry, error) {
+	m, err := nextOn(ctx, n.log, from, n.subject(subject))
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return nil, nil
 	} else if err != nil {

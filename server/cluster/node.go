@@ -1,8 +1,8 @@
 // Package cluster makes a database one node of a cluster on NATS JetStream.
 //
 // JetStream orders the writes in one stream, the log, which every node applies.
-// Its key-value store holds the roster of nodes and the accounts, and its object
-// store the snapshots and whatever is too large for the log. Nodes ask each other
+// Its key-value store holds the roster of nodes and the accounts, and a second
+// stream the snapshots and whatever is too large for the log. Nodes ask each other
 // about their shards directly, on lines that stay open.
 //
 // Nothing here uses a JetStream consumer to follow the log, and a read normally
@@ -51,6 +51,8 @@ type Options struct {
 	PeerListen, PeerAddress string
 	// Name keeps clusters in one NATS account apart. Empty means "throng".
 	Name string
+	// Returning says that the node's directory holds a shard already. Such a node founds no cluster.
+	Returning bool
 	// Shard counts from 1 up to Shards.
 	Shard, Shards int
 	// Lease is how long a node stays a member without being heard. Zero means 20
@@ -70,7 +72,7 @@ type Node struct {
 	js      jetstream.JetStream
 	log     jetstream.Stream
 	state   jetstream.KeyValue
-	parcels jetstream.ObjectStore
+	parcels jetstream.Stream
 
 	// name stays with the directory, and incarnation with the process.
 	name, incarnation string
@@ -209,64 +211,6 @@ func (n *Node) newID() string {
 
 // subject returns one that no other cluster uses.
 func (n *Node) subject(rest string) string { return n.options.Name + "." + rest }
-
-const retryPause = 50 * time.Millisecond
-
-// pause returns false, and early, if ctx ends or the node stops.
-func (n *Node) pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-	case <-n.ctx.Done():
-	}
-	return false
-}
-
-// interrupted returns why a pause would fail, or nil.
-func (n *Node) interrupted(ctx context.Context) error {
-	if err := n.Err(); err != nil {
-		return unavailable("%v", err)
-	}
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	default: // A query's Err would wait for its turn at a core.
-		return nil
-	}
-}
-
-// within gives one attempt a limit.
-func within[T any](ctx context.Context, limit time.Duration, attempt func(context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	return attempt(ctx)
-}
-
-// fromAnyCopy makes a request that NATS hands to any server with a copy of a
-// stream. That may be one that hangs, so it is soon repeated, with longer limits.
-func fromAnyCopy[T any](ctx context.Context, attempt func(context.Context) (T, error)) (T, error) {
-	for limit := fetchRepeat; ; limit *= 2 {
-		if result, err := within(ctx, limit, attempt); !errors.Is(err, context.DeadlineExceeded) || limit > replyTime/2 {
-			return result, err
-		}
-	}
-}
-
-// persist repeats attempts, each within a limit, until one succeeds or patience
-// runs out. That takes it through an election in NATS.
-func persist[T any](ctx context.Context, n *Node, limit time.Duration, attempt func(context.Context) (T, error)) (T, error) {
-	for start := time.Now(); ; {
-		switch result, err := within(ctx, limit, attempt); {
-		case err == nil:
-			return result, nil
-		case time.Since(start) > n.charter.patience():
-			return result, unavailable("JetStream does not answer: %v", err)
-		case !n.pause(ctx, retryPause):
-			return result, n.interrupted(ctx)
-		}
-	}
-}
 
 func unavailable(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", engine.ErrUnavailable, fmt.Sprintf(format, args...))

@@ -3,35 +3,31 @@ package cluster
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"strconv"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// parcel is data in the object store. It is cut into objects that are small
-// enough to send again, so that a large one survives the loss of a NATS server.
+// parcel is data that is too large for the log. Its pieces are messages on one
+// subject, in a stream of their own.
+//
+// JetStream's object store is laid out alike, but its calls cannot be repeated
+// piece by piece, and so wait for a NATS server that hangs.
 type parcel struct {
 	Name string
 	Size int64
 }
 
-const (
-	objectBytes = 4 << 20
-	objectTime  = 10 * time.Second
-)
+// offsetHeader says where a piece lies in its parcel.
+const offsetHeader = "Throng-Offset"
 
-func (p parcel) object(offset int64) string { return fmt.Sprint(p.Name, "#", offset/objectBytes) }
-
-func parcelNameOf(object string) string {
-	name, _, _ := strings.Cut(object, "#")
-	return name
-}
+func (n *Node) parcelSubject(name string) string { return n.subject("parcel." + name) }
 
 func parcelOf(e *entry) (p parcel, err error) {
 	err = json.Unmarshal(e.data, &p)
@@ -53,10 +49,10 @@ func (n *Node) packEntry(ctx context.Context, kind, id string, data io.Reader) (
 
 func (n *Node) pack(ctx context.Context, name string, data io.Reader) (parcel, error) {
 	p := parcel{Name: name}
-	var buffer bytes.Buffer
+	var piece bytes.Buffer
 	for start := time.Now().Round(0); ; {
-		buffer.Reset()
-		size, err := buffer.ReadFrom(io.LimitReader(data, objectBytes))
+		piece.Reset()
+		size, err := piece.ReadFrom(io.LimitReader(data, pieceBytes))
 		switch {
 		case err != nil:
 		case time.Since(start) > strayTime/2:
@@ -64,40 +60,28 @@ func (n *Node) pack(ctx context.Context, name string, data io.Reader) (parcel, e
 		case size == 0:
 			return p, nil
 		default:
-			_, err = persist(ctx, n, objectTime, func(ctx context.Context) (*jetstream.ObjectInfo, error) {
-				return n.parcels.PutBytes(ctx, p.object(p.Size), buffer.Bytes())
-			})
+			err = n.appendPiece(ctx, p, piece.Bytes())
 		}
 		if p.Size += size; err != nil {
-			n.discard(p)
+			_ = n.deleteParcel(name) // or else it goes with a later trim
 			return p, err
 		}
 	}
 }
 
-// discard deletes a parcel that nothing refers to. What it misses goes with a later trim.
-func (n *Node) discard(p parcel) {
-	for offset := int64(0); offset < p.Size; offset += objectBytes {
-		if n.deleteObject(p.object(offset)) != nil {
-			return
-		}
-	}
+func (n *Node) appendPiece(ctx context.Context, p parcel, data []byte) error {
+	offset := strconv.FormatInt(p.Size, 10)
+	m := &nats.Msg{Subject: n.parcelSubject(p.Name), Data: data, Header: nats.Header{offsetHeader: {offset}, jetstream.MsgIDHeader: {p.Name + "#" + offset}}}
+	_, err := persist(ctx, n, publishTime, func(ctx context.Context) (*jetstream.PubAck, error) {
+		return n.js.PublishMsg(ctx, m, jetstream.WithRetryAttempts(0))
+	})
+	return err
 }
 
-// deleteObject also purges the note that the store keeps of a deleted object, which
-// would keep the file that it is in, with all else that was deleted there.
-func (n *Node) deleteObject(name string) error {
-	ctx, cancel := context.WithTimeout(n.ctx, objectTime)
+func (n *Node) deleteParcel(name string) error {
+	ctx, cancel := context.WithTimeout(n.ctx, upkeepTime)
 	defer cancel()
-	if err := n.parcels.Delete(ctx, name); err != nil && !errors.Is(err, jetstream.ErrObjectNotFound) {
-		return err
-	}
-	bucket := n.options.Name + "_parcels"
-	stream, err := n.js.Stream(ctx, "OBJ_"+bucket)
-	if err != nil {
-		return err
-	}
-	return stream.Purge(ctx, jetstream.WithPurgeSubject("$O."+bucket+".M."+base64.URLEncoding.EncodeToString([]byte(name))))
+	return n.parcels.Purge(ctx, jetstream.WithPurgeSubject(n.parcelSubject(name)))
 }
 
 // unpack returns a reader that waits for NATS as long as the node runs. It fails
@@ -108,29 +92,31 @@ type parcelReader struct {
 	node   *Node
 	parcel parcel
 	offset int64
+	last   uint64 // the place in the stream of the piece before
 	unread []byte
 }
 
 func (r *parcelReader) Read(into []byte) (int, error) {
-	// A NATS server that is behind says as well that there is no such object.
+	// A NATS server that is behind says as well that there is no such piece.
 	const mostDenials = 40
-	for denials := 0; len(r.unread) == 0; {
+	for n, denials := r.node, 0; len(r.unread) == 0; {
 		if r.offset >= r.parcel.Size {
 			return 0, io.EOF
 		}
-		data, err := within(r.node.ctx, objectTime, func(ctx context.Context) ([]byte, error) {
-			return r.node.parcels.GetBytes(ctx, r.parcel.object(r.offset))
-		})
-		if errors.Is(err, jetstream.ErrObjectNotFound) {
+		m, err := nextOn(n.ctx, n.parcels, r.last+1, n.parcelSubject(r.parcel.Name))
+		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			denials++
 		}
 		switch {
-		case err == nil && int64(len(data)) == min(objectBytes, r.parcel.Size-r.offset):
-			r.unread, r.offset = data, r.offset+objectBytes
+		case err == nil:
+			// Any other is a piece that was stored twice, or follows one that is gone.
+			if r.last = m.Sequence; m.Header.Get(offsetHeader) == strconv.FormatInt(r.offset, 10) {
+				r.unread, r.offset = m.Data, r.offset+int64(len(m.Data))
+			}
 		case denials == mostDenials:
 			return 0, fmt.Errorf("cannot read %s: %w", r.parcel.Name, errTrimmed)
-		case !r.node.pause(r.node.ctx, retryPause):
-			return 0, r.node.Err()
+		case !n.pause(n.ctx, retryPause):
+			return 0, n.Err()
 		}
 	}
 	size := copy(into, r.unread)

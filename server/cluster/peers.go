@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/throngdb/throng/engine"
 )
 
 const (
@@ -25,15 +28,21 @@ type nodeState struct {
 	ready uint64
 	// read is how far it has the log, which is past its position while it waits for votes.
 	read uint64
+	// full is 1 if its disk is below the reserve.
+	full uint64
 }
 
 func (n *Node) nodeState() nodeState {
 	v := n.db.Current()
-	return nodeState{v.Number(), n.position(), v.KnownUsers(), n.follower.ready.Load(), n.follower.reader.end()}
+	s := nodeState{v.Number(), n.position(), v.KnownUsers(), n.follower.ready.Load(), n.follower.reader.end(), 0}
+	if n.db.Writable() != nil {
+		s.full = 1
+	}
+	return s
 }
 
 func (s nodeState) encode() (data []byte) {
-	for _, word := range []uint64{s.version, s.position, s.users, s.ready, s.read} {
+	for _, word := range []uint64{s.version, s.position, s.users, s.ready, s.read, s.full} {
 		data = binary.LittleEndian.AppendUint64(data, word)
 	}
 	return data
@@ -56,7 +65,8 @@ func (n *Node) hearPing(ctx context.Context, c *call) (state nodeState, ok bool)
 		return state, false
 	}
 	word := func(i int) uint64 { return binary.LittleEndian.Uint64(data[8*i:]) }
-	state = nodeState{word(0), word(1), word(2), word(3), word(4)}
+	state = nodeState{word(0), word(1), word(2), word(3), word(4), word(5)}
+	c.peer.isFull.Store(state.full == 1)
 	c.peer.read.Store(state.read)
 	c.peer.silent.Store(false)
 	return state, true
@@ -136,6 +146,23 @@ func (n *Node) awaitShard(ctx context.Context, shard int) error {
 			return n.missing(shard)
 		} else if !n.pause(ctx, retryPause) {
 			return n.interrupted(ctx)
+		}
+	}
+	return nil
+}
+
+func (n *Node) awaitShards(ctx context.Context) (err error) {
+	for shard := 1; err == nil && shard <= n.options.Shards; shard++ {
+		err = n.awaitShard(ctx, shard)
+	}
+	return err
+}
+
+// Room implements engine.Cluster.
+func (n *Node) Room() error {
+	for _, p := range n.roster.view.Load().peers {
+		if p.isFull.Load() && !p.silent.Load() {
+			return fmt.Errorf("%w on node %s of shard %d/%d; drop data or free some space there", engine.ErrNoSpace, p.name, p.shard, n.options.Shards)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -14,14 +15,19 @@ func (n *Node) Propose(ctx context.Context, p engine.Proposal) (outcome engine.O
 		return outcome, err
 	}
 	// In the log, a request that waits for a missing shard would hold up all others.
-	for shard := 1; p.NeedsAll && shard <= n.options.Shards; shard++ {
-		if err := n.awaitShard(ctx, shard); err != nil {
+	if p.NeedsAll {
+		if err := n.awaitShards(ctx); err != nil {
 			return outcome, err
 		}
 	}
 	if err := n.stalled(ctx); err != nil { // so that the write is refused for good
 		return outcome, err
 	}
+	defer func() {
+		if errors.Is(err, engine.ErrNoSpace) {
+			n.makeRoom(ctx)
+		}
+	}()
 	kind, id, done := requestKind, n.newID(), make(chan engine.Outcome, 1)
 	if p.Erases {
 		kind = erasureKind

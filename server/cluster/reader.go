@@ -139,7 +139,7 @@ func (r *reader) fetchBatch() (sent bool) {
 		return false
 	}
 	defer func() { _ = inbox.Unsubscribe() }()
-	request := fmt.Appendf(nil, `{"seq":%d,"batch":512,"max_bytes":%d}`, r.next, objectBytes)
+	request := fmt.Appendf(nil, `{"seq":%d,"batch":512,"max_bytes":%d}`, r.next, 8*pieceBytes)
 	for attempt := 0; attempt < 10 && !sent; attempt++ {
 		err := r.nats.PublishRequest(jetstream.DefaultAPIPrefix+"DIRECT.GET."+r.log.CachedInfo().Config.Name, inbox.Subject, request)
 		for m := new(nats.Msg); err == nil; {

@@ -59,6 +59,7 @@ type peer struct {
 	idle             idleLines
 	silent           atomic.Bool   // it has not answered lately
 	isSought         atomic.Bool   // it is silent, and a ping is on its way
+	isFull           atomic.Bool   // at its last ping
 	version          atomic.Uint64 // at its last answer
 	read             atomic.Uint64 // of the log, at its last ping
 

@@ -38,6 +38,9 @@ func TestAMissingShardIsNamed(t *testing.T) {
 	for _, err := range []error{err, <-refused, <-refused} {
 		wantError(t, err, engine.ErrUnavailable, "shard 2/2 has no live replica")
 	}
+	if a.FewestReplicas() != 0 {
+		t.Errorf("the weakest shard is said to have %d replicas", a.FewestReplicas())
+	}
 	f.add(a, "t", chunk+1) // which needs only the log
 	f.startIn(b.Dir, 2)
 	f.wantCount(a, "t", 3)

@@ -28,8 +28,7 @@ func (n *Node) takeSnapshot(at *applied, replaces uint64) error {
 	}
 	_, err = n.write(n.ctx, snapshotKey(n.options.Shard), snapshot{at.position, at.version.Number(), p}, replaces)
 	if errors.Is(err, jetstream.ErrKeyExists) { // Another replica was quicker.
-		n.discard(p)
-		return nil
+		return n.deleteParcel(p.Name)
 	} else if err == nil {
 		n.options.Log.Info("took a snapshot", "position", at.position, "bytes", p.Size)
 	}

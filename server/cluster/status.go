@@ -65,6 +65,28 @@ func (n *Node) Status(ctx context.Context) Status {
 	return status
 }
 
+// FewestReplicas returns how many live nodes the weakest shard has, as far as this one knows.
+func (n *Node) FewestReplicas() int {
+	v := n.roster.view.Load()
+	fewest := len(v.replicas(n.options.Shard, 0)) + 1
+	for shard := 1; shard <= n.options.Shards; shard++ {
+		if shard != n.options.Shard {
+			fewest = min(fewest, len(v.replicas(shard, 0)))
+		}
+	}
+	return fewest
+}
+
+// Lag returns how many entries of the log some node has read that this one has yet to apply.
+func (n *Node) Lag() uint64 {
+	position := n.position()
+	end := max(position, n.follower.published.Load())
+	for _, p := range n.roster.view.Load().peers {
+		end = max(end, p.read.Load())
+	}
+	return end - position
+}
+
 func (n *Node) bytes() (all uint64) {
 	for name := range n.db.Current().Names("") {
 		all += name.Bytes

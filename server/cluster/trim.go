@@ -17,6 +17,8 @@ const (
 	// strayTime is the age at which a parcel that nothing refers to is taken to be
 	// left over from a node that failed, and no longer on its way.
 	strayTime = 6 * time.Hour
+	// upkeepTime is how long NATS may take to list the parcels, or to delete one.
+	upkeepTime = 10 * time.Second
 )
 
 // snapshots returns each shard's, in order.
@@ -65,10 +67,10 @@ func (n *Node) trim() error {
 }
 
 func (n *Node) deleteParcels(floor uint64, snapshots []snapshot) error {
-	objects, err := within(n.ctx, objectTime, func(ctx context.Context) ([]*jetstream.ObjectInfo, error) {
-		return n.parcels.List(ctx, jetstream.ListObjectsShowDeleted())
+	stored, err := within(n.ctx, upkeepTime, func(ctx context.Context) (*jetstream.StreamInfo, error) {
+		return n.parcels.Info(ctx, jetstream.WithSubjectFilter(n.parcelSubject(">")))
 	})
-	if err != nil && !errors.Is(err, jetstream.ErrNoObjectsFound) {
+	if err != nil {
 		return err
 	}
 	needed := map[string]bool{} // false for a parcel that is known not to be
@@ -88,10 +90,11 @@ func (n *Node) deleteParcels(floor uint64, snapshots []snapshot) error {
 		}
 		needed[p.Name], from = e.position > floor, e.position+1
 	}
-	for _, o := range objects {
-		isNeeded, isKnown := needed[parcelNameOf(o.Name)]
-		if isOutdated(o.Name, floor, snapshots) || !isNeeded && (isKnown || o.Deleted || time.Since(o.ModTime) > strayTime) {
-			if err := n.deleteObject(o.Name); err != nil {
+	for subject := range stored.State.Subjects {
+		name := strings.TrimPrefix(subject, n.parcelSubject(""))
+		isNeeded, isKnown := needed[name]
+		if isOutdated(name, floor, snapshots) || !isNeeded && (isKnown || n.isStray(subject)) {
+			if err := n.deleteParcel(name); err != nil {
 				return err
 			}
 		}
@@ -99,11 +102,16 @@ func (n *Node) deleteParcels(floor uint64, snapshots []snapshot) error {
 	return nil
 }
 
-// isOutdated reports whether an object is of a vote on a request up to floor, or
+func (n *Node) isStray(subject string) bool {
+	first, err := nextOn(n.ctx, n.parcels, 1, subject)
+	return err == nil && time.Since(first.Time) > strayTime
+}
+
+// isOutdated reports whether a parcel is of a vote on a request up to floor, or
 // of a snapshot that is older than its shard's.
-func isOutdated(object string, floor uint64, snapshots []snapshot) bool {
+func isOutdated(name string, floor uint64, snapshots []snapshot) bool {
 	isBefore := func(prefix string, limit uint64) bool {
-		rest, ok := strings.CutPrefix(object, prefix)
+		rest, ok := strings.CutPrefix(name, prefix)
 		digits, _, _ := strings.Cut(rest, "/")
 		position, _ := strconv.ParseUint(digits, 10, 64)
 		return ok && position < limit
@@ -119,23 +127,8 @@ func isOutdated(object string, floor uint64, snapshots []snapshot) bool {
 // Purge implements engine.Cluster. A node that is down purges when it is back.
 func (n *Node) Purge(ctx context.Context) error {
 	version := n.replica.Version()
-	cut, err := n.cut(ctx)
-	if err != nil {
-		return err
-	}
-	for {
-		var trimmed uint64
-		if _, err := n.read(ctx, trimmedKey, &trimmed); err == nil && trimmed >= cut {
-			break
-		}
-		for shard := 1; shard <= n.options.Shards; shard++ {
-			if err := n.awaitShard(ctx, shard); err != nil {
-				return fmt.Errorf("the users are erased, but still in the log: %w", err)
-			}
-		}
-		if !n.pause(ctx, retryPause) {
-			return n.interrupted(ctx)
-		}
+	if err := n.emptyLog(ctx); err != nil {
+		return fmt.Errorf("the users are erased, but still in the log: %w", err)
 	}
 	for _, p := range n.roster.view.Load().peers {
 		if _, err := n.askPatiently(ctx, p, purgeQuestion, version); errors.Is(err, errSilent) {
@@ -145,4 +138,19 @@ func (n *Node) Purge(ctx context.Context) error {
 		}
 	}
 	return n.replica.Purge(ctx)
+}
+
+// emptyLog waits until all that is in the log now has left the disks of NATS.
+func (n *Node) emptyLog(ctx context.Context) error {
+	cut, err := n.cutCleanly(ctx)
+	for err == nil {
+		var trimmed uint64
+		if _, err := n.read(ctx, trimmedKey, &trimmed); err == nil && trimmed >= cut {
+			break
+		}
+		if err = n.awaitShards(ctx); err == nil && !n.pause(ctx, retryPause) {
+			err = n.interrupted(ctx)
+		}
+	}
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/throngdb/throng/cmd/internal/sharing"
+	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server/auth"
 	"github.com/throngdb/throng/server/cluster"
 )
@@ -52,7 +53,7 @@ func (a *app) connectCluster(ctx context.Context, s *clusterSettings, options *s
 	if err := s.check(); err != nil || s.URL == "" {
 		return nil, err
 	}
-	s.Log = slog.Default()
+	s.Log, s.Returning = slog.Default(), engine.HoldsShard(a.dir)
 	node, err := cluster.Connect(ctx, s.Options)
 	if err != nil {
 		return nil, err

@@ -14,6 +14,8 @@ type Pool struct {
 	store  *store.Store
 	budget int64
 
+	spendsReserve bool
+
 	saving sync.Mutex
 	lastID uint64 // guarded by saving; IDs are never reused
 
@@ -37,6 +39,9 @@ func NewPool(s *store.Store, budget int64, lastID uint64) *Pool {
 	return &Pool{store: s, budget: budget, lastID: lastID, loose: map[uint64]looseObject{}}
 }
 
+// SpendReserve has Save go on below the disk's reserve. It must come before any other use.
+func (p *Pool) SpendReserve() { p.spendsReserve = true }
+
 // LastID returns the highest ID given out.
 func (p *Pool) LastID() uint64 {
 	p.saving.Lock()
@@ -53,7 +58,7 @@ type fate bool
 const staysLoaded, leavesMemory fate = true, false
 
 func (p *Pool) save(o *Object, saver *Overflow, then fate) (uint64, error) {
-	if !o.saved.Load() {
+	if !o.saved.Load() && !p.spendsReserve {
 		if err := p.store.Room(); err != nil {
 			return 0, err
 		}

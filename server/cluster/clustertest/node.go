@@ -22,6 +22,7 @@ type Node struct {
 // may come between the database and the node.
 func Open(t testing.TB, dir string, options cluster.Options, engineOptions engine.Options, between ...func(*engine.Shard)) (_ *Node, err error) {
 	n := &Node{t: t, Dir: dir}
+	options.Returning = engine.HoldsShard(dir)
 	if n.Node, err = cluster.Connect(t.Context(), options); err != nil {
 		return nil, err
 	}
