@@ -23,7 +23,7 @@ func TestCrashes(t *testing.T) {
 	for n := range uint64((*cuts + cutsPerSeed - 1) / cutsPerSeed) {
 		t.Run(fmt.Sprint("seed=", *firstSeed+n), func(t *testing.T) {
 			t.Parallel()
-			c := &crasher{t: t, disk: simdisk.New(), workload: workload{Rand: rand.New(rand.NewPCG(*firstSeed+n, 0))}}
+			c := &crasher{t: t, disk: simdisk.New(), Rand: rand.New(rand.NewPCG(*firstSeed+n, 0))}
 			c.strikeWhileOpening()
 			db, err := c.open()
 			must(t, err)

@@ -170,8 +170,8 @@ func TestSavedSegmentsLoseTheUserButKeepTheirMeaning(t *testing.T) {
 
 func TestEachFeedSendsOneLastExit(t *testing.T) {
 	db := openWith(t, tagged("vip", "7", "ann", "bob", "cy"), given("ann", "email", "old@x"), given("bob", "email", "b@x"), given("dee", "email", "d@x"))
-	byID := FeedQuery{Query: Query{Expression: "vip OR users('ann')"}, Feed: "crm"}
-	byAddress := FeedQuery{Query: Query{Expression: "vip AND email IS NOT NULL"}, Feed: "ads", Tracked: []string{"email"}}
+	byID := FeedQuery{Expression: "vip OR users('ann')", Feed: "crm"}
+	byAddress := FeedQuery{Expression: "vip AND email IS NOT NULL", Feed: "ads", Tracked: []string{"email"}}
 	wantChanges(t, db, byID, "+7 +ann +bob +cy")
 	wantChanges(t, db, byAddress, "+old@x +b@x")
 	write(t, db, given("ann", "email", "new@x"))

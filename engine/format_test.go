@@ -79,7 +79,7 @@ func storeEveryKind(t testing.TB, db *DB) {
 		given("1", "plan", "Gold"), given("1", "age", "-41.5"), given("1", "born", "1984-02-29"), given("1", "home", "x"), given("1", "home", ""),
 		Set{ID: "1", Attribute: "home", Value: "52.52,13.405", Kind: LocationAttribute},
 		Save{"golden", "plan = 'gold'"}, Expire{"texts", fixtureClock().Add(time.Hour)}, Retain{"visit", 30})
-	delta, err := db.Changes(t.Context(), FeedQuery{Query: Query{Expression: "@golden"}, Feed: "ads", Tracked: []string{"plan"}})
+	delta, err := db.Changes(t.Context(), FeedQuery{Expression: "@golden", Feed: "ads", Tracked: []string{"plan"}})
 	must(t, err)
 	must(t, db.ConfirmChanges(t.Context(), "ads", delta.Version))
 	writeEveryKey(t, db, "stored")
@@ -89,14 +89,14 @@ func storeEveryKind(t testing.TB, db *DB) {
 // storeErasures leaves both kinds of mark, blanked texts and a farewell.
 func storeErasures(t testing.TB, db *DB) {
 	write(t, db, tagged("leaving", "erased", "4000000000"), given("erased", "plan", "own"))
-	exportChanges(t, db, FeedQuery{Query: Query{Expression: "leaving"}, Feed: "crm"})
+	exportChanges(t, db, FeedQuery{Expression: "leaving", Feed: "crm"})
 	erase(t, db, "erased", "4000000000")
 }
 
 func wantErasures(t *testing.T, db *DB) {
 	t.Helper()
 	wantIDs(t, db, "leaving OR users('erased', 4000000000)", "")
-	wantChanges(t, db, FeedQuery{Query: Query{Expression: "leaving"}, Feed: "crm"}, "-4000000000 -erased")
+	wantChanges(t, db, FeedQuery{Expression: "leaving", Feed: "crm"}, "-4000000000 -erased")
 	if done := erase(t, db, "erased", "4000000000"); done.Before != 2 {
 		t.Errorf("only %d IDs are still erased", done.Before)
 	}

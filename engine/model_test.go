@@ -273,7 +273,7 @@ func (m *model) ask(e expression) {
 	if m.IntN(2) == 0 {
 		asOf = dayOf(pick(m, m.changes...)) + 5
 	}
-	q := question{Query: Query{Expression: e.text, AsOf: dayText(asOf)}, want: e.users(asOf), asked: m.fewUsers()}
+	q := question{Expression: e.text, AsOf: dayText(asOf), want: e.users(asOf), asked: m.fewUsers()}
 	if q.count = q.want.count(); q.count > 0 && q.count < m.known.count() {
 		m.answered[e.form]++
 	}

@@ -86,8 +86,8 @@ func spreadTraces(t *testing.T, db *DB) {
 	wantCount(t, db.Current(), "home IS NOT NULL", 1001)
 	write(t, db, Drop{"dropped"}, Remove{"left", erasedIDs}, tagged("joined", erasedIDs...),
 		Save{"s", fmt.Sprintf("users('%s', %d) OR email = '%s'", ann, integer, annsAddress)})
-	exportChanges(t, db, FeedQuery{Query: Query{Expression: "a"}, Feed: "crm"})
-	exportChanges(t, db, FeedQuery{Query: Query{Expression: "@s"}, Feed: "ads", Tracked: []string{"email"}})
+	exportChanges(t, db, FeedQuery{Expression: "a", Feed: "crm"})
+	exportChanges(t, db, FeedQuery{Expression: "@s", Feed: "ads", Tracked: []string{"email"}})
 	must(t, db.store.Purge(t.Context(), nil)) // moves all that into tables
 	for range 3 {                             // and this into logs that Pebble recycles
 		write(t, db, tagged("a", slices.Repeat(erasedIDs, 40_000)...))
@@ -122,7 +122,7 @@ func TestAPurgeLeavesNoStoredByteOfTheUser(t *testing.T) {
 
 func TestAFarewellLeavesTheDiskWithItsFeed(t *testing.T) {
 	disk := simdisk.New()
-	db, q := openOn(t, disk, Options{}), FeedQuery{Query: Query{Expression: "a"}, Feed: "crm"}
+	db, q := openOn(t, disk, Options{}), FeedQuery{Expression: "a", Feed: "crm"}
 	write(t, db, tagged("a", ann))
 	exportChanges(t, db, q)
 	erase(t, db, ann)

@@ -11,8 +11,8 @@ import (
 
 func TestAFeedGoesOnFromWhatItSentAfterTheBackup(t *testing.T) {
 	db := openWith(t, tagged("vip", "1", "2", "ann"), tagged("other", "3"), given("ann", "email", "a@x"), given("2", "email", "2@x"))
-	byID := FeedQuery{Query: Query{Expression: "vip"}, Feed: "crm"}
-	byAddress := FeedQuery{Query: Query{Expression: "vip AND email IS NOT NULL"}, Feed: "ads", Tracked: []string{"email"}}
+	byID := FeedQuery{Expression: "vip", Feed: "crm"}
+	byAddress := FeedQuery{Expression: "vip AND email IS NOT NULL", Feed: "ads", Tracked: []string{"email"}}
 	wantChanges(t, db, byID, "+1 +2 +ann")
 	backup := backupOf(t, db)
 	write(t, db, Remove{"vip", []string{"1"}}, tagged("vip", "3", "bob", "cy"), given("cy", "email", "c@x"), given("ann", "email", "new@x"))
@@ -28,7 +28,7 @@ func TestAFeedGoesOnFromWhatItSentAfterTheBackup(t *testing.T) {
 
 func TestAStandbyTakesTheFeedsOfALaterBackup(t *testing.T) {
 	primary, standby := openWith(t, tagged("vip", "1")), openWith(t)
-	kept, dropped := FeedQuery{Query: Query{Expression: "vip"}, Feed: "kept"}, FeedQuery{Query: Query{Expression: "vip"}, Feed: "dropped"}
+	kept, dropped := FeedQuery{Expression: "vip", Feed: "kept"}, FeedQuery{Expression: "vip", Feed: "dropped"}
 	exportChanges(t, primary, kept)
 	exportChanges(t, primary, dropped)
 	restoreInto(t, standby, backupOf(t, primary))
@@ -45,7 +45,7 @@ func TestAReceiverHoldsTheSegmentWhateverIsErasedAndRestored(t *testing.T) {
 	for seed := range uint64(10) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			rng, db, held := rand.New(rand.NewPCG(seed, 0)), openWith(t, tagged("vip", "1")), map[string]bool{}
-			q, backups := FeedQuery{Query: Query{Expression: "vip"}, Feed: "crm"}, [][]byte{backupOf(t, db)}
+			q, backups := FeedQuery{Expression: "vip", Feed: "crm"}, [][]byte{backupOf(t, db)}
 			for range 50 {
 				switch id := ids[rng.IntN(len(ids))]; rng.IntN(12) {
 				case 0, 1, 2, 3:

@@ -25,8 +25,8 @@ func clearOffsets(v reflect.Value) {
 			clearOffsets(v.Index(i))
 		}
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			clearOffsets(v.Field(i))
+		for _, field := range v.Fields() {
+			clearOffsets(field)
 		}
 	}
 }

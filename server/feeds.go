@@ -51,8 +51,8 @@ func (e *exportStream) sendChanges(ctx context.Context, db *engine.DB, request *
 func (e *exportStream) delta(ctx context.Context, db *engine.DB, request *throngv1.ExportRequest) (*engine.Delta, error) {
 	changes := request.GetChanges()
 	query := engine.FeedQuery{
-		Query: engine.Query{Expression: expressionsOf(request)[0], AsOf: request.GetAsOf()},
-		Feed:  changes.GetFeed(), Again: changes.GetAgain(), Reset: changes.GetReset_(),
+		Expression: expressionsOf(request)[0], AsOf: request.GetAsOf(),
+		Feed: changes.GetFeed(), Again: changes.GetAgain(), Reset: changes.GetReset_(),
 	}
 	if e.form != nil {
 		form, err := json.Marshal(e.form)

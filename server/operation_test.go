@@ -63,7 +63,7 @@ func TestHTTP(t *testing.T) {
 
 func TestTheLogHoldsNoIDsOrTokens(t *testing.T) {
 	var log bytes.Buffer
-	f := startGuarded(t, server.Options{Log: slog.New(slog.NewTextHandler(&log, nil)), Bounds: server.Bounds{SlowTime: time.Nanosecond}})
+	f := startGuarded(t, server.Options{Log: slog.New(slog.NewTextHandler(&log, nil)), SlowTime: time.Nanosecond})
 	f.write(add("a", "zoe"), add("follows:987654321"), add("zoe@example.com"), set("zoe", "name", "zoe", 0))
 	reader := f.as(only(auth.Admin))
 	_, err := reader.count(`a OR users(987654321, 'zoe', "it's zoe") OR follows:987654321 OR name = 'o''zoe' OR ` + "`zoe@example.com` # zoe")
@@ -88,7 +88,7 @@ func TestTheLogHoldsNoIDsOrTokens(t *testing.T) {
 }
 
 func TestAQueryWithoutADeadlineGetsOne(t *testing.T) {
-	f := startWith(t, server.Options{Bounds: server.Bounds{QueryTime: time.Nanosecond}})
+	f := startWith(t, server.Options{QueryTime: time.Nanosecond})
 	f.write(add("a", "1"))
 	_, err := f.Contains(t.Context(), &throngv1.ContainsRequest{Expressions: []string{"a"}, Ids: []string{"1"}})
 	refused(t, err, codes.DeadlineExceeded, "")
@@ -98,7 +98,7 @@ func TestAQueryWithoutADeadlineGetsOne(t *testing.T) {
 }
 
 func TestStreamsAreBounded(t *testing.T) {
-	f := startWith(t, server.Options{Bounds: server.Bounds{Streams: 1}})
+	f := startWith(t, server.Options{Streams: 1})
 	ended := make(chan error, 2)
 	for range cap(ended) {
 		stream, err := f.Import(t.Context())
@@ -110,7 +110,7 @@ func TestStreamsAreBounded(t *testing.T) {
 }
 
 func TestAStalledImportEnds(t *testing.T) {
-	f := startWith(t, server.Options{Bounds: server.Bounds{StallTime: 100 * time.Millisecond}})
+	f := startWith(t, server.Options{StallTime: 100 * time.Millisecond})
 	refused(t, f.startImport(t.Context()).RecvMsg(&throngv1.ImportResponse{}), codes.DeadlineExceeded, server.ReasonStalled)
 	f.wantIDs("all()")
 }

@@ -18,7 +18,7 @@ var soakTime = flag.Duration("soak", time.Second, "how long TestSoak runs")
 // after each with what it held after the first two.
 func TestSoak(t *testing.T) {
 	const clients, rounds, warmRounds = 200, 5, 2
-	f := startWith(t, server.Options{Bounds: server.Bounds{Streams: 16, Queue: 3, StallTime: soakStall}})
+	f := startWith(t, server.Options{Streams: 16, Queue: 3, StallTime: soakStall})
 	s := newSoak(f)
 	connections := make([]*fixture, clients)
 	for i := range connections {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -112,8 +113,8 @@ func (s *Store) remove() error {
 		return err
 	}
 	err := errors.Join(files.RemoveAll(discarded), files.Remove(lockPath(s.dir)))
-	for i := len(s.made) - 1; i >= 0; i-- {
-		_ = files.Remove(s.made[i])
+	for _, dir := range slices.Backward(s.made) {
+		_ = files.Remove(dir)
 	}
 	return err
 }

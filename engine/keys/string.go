@@ -133,7 +133,7 @@ func (k *Key) Set(data []byte, expiry int64, content Content) {
 	logged := slices.Clip(w.Bytes[len(w.Bytes)-len(data):])
 	w.Int(expiry)
 	w.Bool(bool(content))
-	v := keyspace.Value{Kind: String, Traits: keyspace.Traits{Expiry: expiry, Length: uint64(len(data))}}
+	v := keyspace.Value{Kind: String, Expiry: expiry, Length: uint64(len(data))}
 	if len(data) <= keyspace.MaxInline {
 		v.Inline = logged // until settling copies it into a page
 	} else {

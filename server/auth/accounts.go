@@ -55,7 +55,7 @@ func newRoster(byName map[string]*Principal) *roster {
 // None returns accounts that are not set up and, having no file, cannot be.
 func None() *Accounts {
 	a := new(Accounts)
-	a.roster.Store(&roster{anonymous: &Principal{Account: Account{Name: "(anonymous)", Rights: []Right{Admin}}}})
+	a.roster.Store(&roster{anonymous: &Principal{Name: "(anonymous)", Rights: []Right{Admin}}})
 	return a
 }
 

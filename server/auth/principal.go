@@ -42,7 +42,7 @@ type Principal struct {
 }
 
 // Owner is whoever can enter the database's directory.
-var Owner = &Principal{Account: Account{Name: "(owner)", Rights: []Right{Admin}}}
+var Owner = &Principal{Name: "(owner)", Rights: []Right{Admin}}
 
 // Has reports whether the account has a right, or one that includes it.
 func (a *Account) Has(right Right) bool {
@@ -79,5 +79,5 @@ func From(ctx context.Context) *Principal {
 	if p, ok := ctx.Value(principalKey{}).(*Principal); ok {
 		return p
 	}
-	return &Principal{Account: Account{Name: "(nobody)"}}
+	return &Principal{Name: "(nobody)"}
 }

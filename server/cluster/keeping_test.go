@@ -84,7 +84,7 @@ func TestErasureReachesVotesThatWereNotCounted(t *testing.T) {
 	must(t, im.Add(t.Context(), ids, "t"))
 	_, err := im.Commit(t.Context(), engine.CommitOptions{})
 	must(t, err)
-	_, err = a.DB.Changes(t.Context(), engine.FeedQuery{Feed: "f", Query: engine.Query{Expression: "t"}})
+	_, err = a.DB.Changes(t.Context(), engine.FeedQuery{Feed: "f", Expression: "t"})
 	must(t, err)
 	parcels, err := f.jetStream().Stream(t.Context(), "throng_parcels")
 	must(t, err)

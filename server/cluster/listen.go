@@ -65,7 +65,7 @@ func (n *Node) acceptLines() error {
 	settings := n.identity.expecting(n.isMembersKey)
 	for n.ctx.Err() == nil {
 		if conn, err := n.listener.Accept(); err == nil {
-			n.running.Go(func() { n.serveLine(&servedLine{line: line{Conn: tls.Server(conn, settings)}}) })
+			n.running.Go(func() { n.serveLine(&servedLine{Conn: tls.Server(conn, settings)}) })
 		} else {
 			n.pause(n.ctx, retryPause) // for file descriptors, say
 		}

@@ -40,8 +40,8 @@ type entry struct {
 
 func newEntry(position uint64, subject string, header nats.Header, data []byte) *entry {
 	rest, inParcel := strings.CutSuffix(subject, ".parcel")
-	rest = strings.TrimSuffix(rest, ".inline")
-	return &entry{position, rest[strings.LastIndexByte(rest, '.')+1:], header.Get(idHeader), inParcel, data}
+	_, kind, _ := strings.CutLast(strings.TrimSuffix(rest, ".inline"), ".")
+	return &entry{position, kind, header.Get(idHeader), inParcel, data}
 }
 
 // open returns an entry's data, and its size.

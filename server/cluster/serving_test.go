@@ -25,6 +25,7 @@ func TestAMissingShardIsNamed(t *testing.T) {
 	b.Close()
 	f.wantCount(a, "t", 2)
 	c.Close()
+	eventually(func() bool { return a.FewestReplicas() == 0 }) // or a write could begin its vote
 	refused := make(chan error)
 	go func() {
 		_, err := a.DB.Write(t.Context(), engine.Set{ID: "1", Attribute: "postcode", Value: "10115"})
@@ -37,9 +38,6 @@ func TestAMissingShardIsNamed(t *testing.T) {
 	_, err = a.DB.Count(t.Context(), "t")
 	for _, err := range []error{err, <-refused, <-refused} {
 		wantError(t, err, engine.ErrUnavailable, "shard 2/2 has no live replica")
-	}
-	if a.FewestReplicas() != 0 {
-		t.Errorf("the weakest shard is said to have %d replicas", a.FewestReplicas())
 	}
 	f.add(a, "t", chunk+1) // which needs only the log
 	f.startIn(b.Dir, 2)
@@ -270,7 +268,7 @@ func TestAFeedsVersionsKeepRisingAfterAMoveIn(t *testing.T) {
 		must(t, err)
 	}
 	send := func(db *engine.DB) uint64 {
-		delta, err := db.Changes(t.Context(), engine.FeedQuery{Feed: "f", Query: engine.Query{Expression: "t"}})
+		delta, err := db.Changes(t.Context(), engine.FeedQuery{Feed: "f", Expression: "t"})
 		must(t, err)
 		must(t, db.ConfirmChanges(t.Context(), "f", delta.Version))
 		return delta.Version

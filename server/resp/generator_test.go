@@ -55,7 +55,7 @@ func pick[T any](g generator, among ...T) T { return among[g.IntN(len(among))] }
 
 // command returns a command of a family. One in eight is spoiled.
 func (g generator) command(family string) (args []string) {
-	for _, part := range strings.Fields(pick(g, templates[family]...)) {
+	for part := range strings.FieldsSeq(pick(g, templates[family]...)) {
 		if part, optional := strings.CutPrefix(part, "?"); !optional || g.IntN(2) == 0 {
 			args = append(args, g.part(part)...)
 		}
@@ -79,7 +79,7 @@ func (g generator) part(part string) (args []string) {
 	if strings.Contains(part, "value|") || strings.Contains(part, "second|") || strings.Contains(part, "member|") || strings.Contains(part, "unit|") {
 		part = pick(g, strings.Split(part, "|")...)
 	}
-	for _, choices := range strings.Split(part, ",") {
+	for choices := range strings.SplitSeq(part, ",") {
 		if kind := pick(g, strings.Split(choices, "|")...); kind != "crowd" {
 			args = append(args, g.argument(kind))
 			continue

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
 	"github.com/throngdb/throng/server"
@@ -17,7 +16,7 @@ import (
 )
 
 // marshaler writes a count of zero, and refuses a field that it does not know.
-var marshaler = &runtime.JSONPb{MarshalOptions: protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}}
+var marshaler = &runtime.JSONPb{UseProtoNames: true, EmitDefaultValues: true}
 
 func newGateway(conn grpc.ClientConnInterface) (*runtime.ServeMux, error) {
 	mux := runtime.NewServeMux(

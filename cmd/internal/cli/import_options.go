@@ -111,15 +111,15 @@ func (o *importOptions) parseLocations(job *load.Job) error {
 func (o *importOptions) parseTypes(job *load.Job) error {
 	job.Types = map[string]cell.Kind{}
 	for _, text := range o.types {
-		at := strings.LastIndexByte(text, '=')
-		if at < 1 {
+		column, name, found := strings.CutLast(text, "=")
+		if !found || column == "" {
 			return fmt.Errorf("--type takes COL=TYPE, not %q", text)
 		}
-		kind, err := cell.ParseKind(text[at+1:])
+		kind, err := cell.ParseKind(name)
 		if err != nil {
 			return err
 		}
-		job.Types[text[:at]] = kind
+		job.Types[column] = kind
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func New() *Catalog {
 // Fork returns a copy to change. Only one goroutine may fork a given catalog.
 func (c *Catalog) Fork() *Catalog {
 	fork := *c
-	fork.Names.tree, fork.Saved.tree, fork.Feeds.tree = c.Names.tree.Copy(), c.Saved.tree.Copy(), c.Feeds.tree.Copy()
+	fork.Names.tree, fork.Saved.tree, fork.Feeds.tree = c.Names.tree.Clone(), c.Saved.tree.Clone(), c.Feeds.tree.Clone()
 	fork.Receipts, fork.Lifetimes = c.Receipts.fork(), c.Lifetimes.fork()
 	return &fork
 }

@@ -3,7 +3,7 @@ package catalog
 import (
 	"iter"
 
-	"github.com/tidwall/btree"
+	"github.com/tidwall/btree/v2"
 
 	"github.com/throngdb/throng/engine/internal/wire"
 )
@@ -27,15 +27,12 @@ func (l *Lifetime) Encode(w *wire.Writer) {
 // Lifetimes holds them by exact name.
 type Lifetimes struct{ tree *btree.Map[string, *Lifetime] }
 
-func newLifetimes() Lifetimes { return Lifetimes{btree.NewMap[string, *Lifetime](8)} }
+func newLifetimes() Lifetimes { return Lifetimes{btree.NewMap[string, *Lifetime]()} }
 
-func (ls Lifetimes) fork() Lifetimes { return Lifetimes{ls.tree.Copy()} }
+func (ls Lifetimes) fork() Lifetimes { return Lifetimes{ls.tree.Clone()} }
 
 // Of returns a name's lifetime, or nil.
-func (ls Lifetimes) Of(name string) *Lifetime {
-	l, _ := ls.tree.Get(name)
-	return l
-}
+func (ls Lifetimes) Of(name string) *Lifetime { return ls.tree.Get(name) }
 
 // RetainedDays returns how many days before today an event keeps, or 0 for all.
 // A part without a period of its own follows its whole.
@@ -64,7 +61,7 @@ func (ls Lifetimes) All() iter.Seq[*Lifetime] { return ls.After("") }
 // After yields those whose names sort after the given one.
 func (ls Lifetimes) After(name string) iter.Seq[*Lifetime] {
 	return func(yield func(*Lifetime) bool) {
-		ls.tree.Ascend(name+"\x00", func(_ string, l *Lifetime) bool { return yield(l) })
+		ls.tree.Ascend(name + "\x00")(func(_ string, l *Lifetime) bool { return yield(l) })
 	}
 }
 

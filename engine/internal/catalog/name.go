@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tidwall/btree"
+	"github.com/tidwall/btree/v2"
 
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
@@ -51,7 +51,7 @@ type Names struct {
 	scope *Scope                     // hides the entries outside it
 }
 
-func newNames() Names { return Names{tree: btree.NewMap[string, *Entry](8)} }
+func newNames() Names { return Names{tree: btree.NewMap[string, *Entry]()} }
 
 // treeKey sorts names without regard to case, so those that differ in case
 // alone are neighbours.
@@ -62,15 +62,18 @@ func (n Names) Exact(name string) *Entry {
 	if !n.scope.Allows(name) {
 		return nil
 	}
-	e, _ := n.tree.Get(treeKey(name))
-	return e
+	return n.tree.Get(treeKey(name))
 }
 
 // Put adds or replaces an entry.
 func (n Names) Put(e *Entry) { n.tree.Set(treeKey(e.Name), e) }
 
 // load is Put, and quicker for an entry that sorts last.
-func (n Names) load(e *Entry) { n.tree.Load(treeKey(e.Name), e) }
+func (n Names) load(e *Entry) {
+	if !n.tree.PushBack(treeKey(e.Name), e) {
+		n.Put(e)
+	}
+}
 
 // Delete removes an entry.
 func (n Names) Delete(e *Entry) { n.tree.Delete(treeKey(e.Name)) }
@@ -78,16 +81,22 @@ func (n Names) Delete(e *Entry) { n.tree.Delete(treeKey(e.Name)) }
 // After yields the entries that sort after a name, in order.
 func (n Names) After(name string) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		n.tree.Ascend(treeKey(name)+"\x00", func(_ string, e *Entry) bool { return !n.scope.Allows(e.Name) || yield(e) })
+		for _, e := range n.tree.Ascend(treeKey(name) + "\x00") {
+			if n.scope.Allows(e.Name) && !yield(e) {
+				return
+			}
+		}
 	}
 }
 
 // withPrefix yields the entries whose folded names start with a folded prefix.
 func (n Names) withPrefix(prefix string) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		n.tree.Ascend(prefix, func(key string, e *Entry) bool {
-			return strings.HasPrefix(key, prefix) && (!n.scope.Allows(e.Name) || yield(e))
-		})
+		for key, e := range n.tree.Ascend(prefix) {
+			if !strings.HasPrefix(key, prefix) || n.scope.Allows(e.Name) && !yield(e) {
+				return
+			}
+		}
 	}
 }
 
@@ -138,7 +147,7 @@ func (n Names) Resolve(name string) (*Entry, error) {
 		return e, err
 	}
 	suggestion, _ := grammar.Suggest(name, func(yield func(string) bool) {
-		n.tree.Scan(func(_ string, e *Entry) bool { return !n.scope.Allows(e.Name) || yield(e.Name) })
+		n.withPrefix("")(func(e *Entry) bool { return yield(e.Name) })
 	})
 	return nil, &UnknownNameError{name, suggestion}
 }

@@ -1,7 +1,7 @@
 package catalog
 
 import (
-	"github.com/tidwall/btree"
+	"github.com/tidwall/btree/v2"
 
 	"github.com/throngdb/throng/engine/internal/wire"
 )
@@ -38,19 +38,19 @@ func DecodeReceipt(key string, r *wire.Reader) *Receipt {
 // Receipts holds the recent ones.
 type Receipts struct {
 	byKey     *btree.Map[string, *Receipt]
-	byVersion *btree.BTreeG[*Receipt] // In a cluster, writes can share a version.
+	byVersion *btree.Table[*Receipt] // In a cluster, writes can share a version.
 }
 
 func newReceipts() Receipts {
 	isOlder := func(a, b *Receipt) bool { return a.Version < b.Version || a.Version == b.Version && a.Key < b.Key }
-	return Receipts{btree.NewMap[string, *Receipt](8), btree.NewBTreeGOptions(isOlder, btree.Options{Degree: 8, NoLocks: true})}
+	return Receipts{btree.NewMap[string, *Receipt](), btree.NewTableOptions(btree.TableOptions[*Receipt]{Less: isOlder})}
 }
 
-func (rs Receipts) fork() Receipts { return Receipts{rs.byKey.Copy(), rs.byVersion.Copy()} }
+func (rs Receipts) fork() Receipts { return Receipts{rs.byKey.Clone(), rs.byVersion.Clone()} }
 
 // Find returns the receipt that a key has at some time, or nil.
 func (rs Receipts) Find(key string, now int64) *Receipt {
-	if r, _ := rs.byKey.Get(key); r != nil && now-r.Time < ReceiptSeconds {
+	if r := rs.byKey.Get(key); r != nil && now-r.Time < ReceiptSeconds {
 		return r
 	}
 	return nil
@@ -60,7 +60,7 @@ func (rs Receipts) Find(key string, now int64) *Receipt {
 func (rs Receipts) Add(r *Receipt) {
 	rs.put(r)
 	for {
-		oldest, _ := rs.byVersion.Min()
+		oldest, _ := rs.byVersion.Front()
 		if rs.byVersion.Len() <= MaxReceipts && r.Time-oldest.Time < ReceiptSeconds {
 			return
 		}

@@ -3,7 +3,7 @@ package catalog
 import (
 	"iter"
 
-	"github.com/tidwall/btree"
+	"github.com/tidwall/btree/v2"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/dictionary"
@@ -79,21 +79,26 @@ func treeChanges[R interface {
 	comparable
 	Record
 }](old, next *btree.Map[string, R], name func(R) string, yield func(Change) bool) bool {
-	was, is := old.Iter(), next.Iter()
-	for moreOld, moreNew := was.First(), is.First(); moreOld || moreNew; {
-		var change Change
-		var record R
-		inOld := moreOld && (!moreNew || was.Key() <= is.Key())
-		inNew := moreNew && (!moreOld || is.Key() <= was.Key())
-		if inOld {
-			record, change.Old = was.Value(), was.Value()
-			moreOld = was.Next()
+	before, stop := iter.Pull2(old.All())
+	defer stop()
+	oldKey, was, more := before()
+	for key, is := range next.All() {
+		for ; more && oldKey < key; oldKey, was, more = before() {
+			if !yield(Change{name(was), was, nil}) {
+				return false
+			}
 		}
-		if inNew {
-			record, change.New = is.Value(), is.Value()
-			moreNew = is.Next()
+		change := Change{New: is}
+		if more && oldKey == key {
+			change.Old = was
+			oldKey, was, more = before()
 		}
-		if change.Old != change.New && !yield(Change{name(record), change.Old, change.New}) {
+		if change.Old != change.New && !yield(Change{name(is), change.Old, is}) {
+			return false
+		}
+	}
+	for ; more; _, was, more = before() {
+		if !yield(Change{name(was), was, nil}) {
 			return false
 		}
 	}

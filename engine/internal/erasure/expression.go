@@ -19,7 +19,7 @@ func Unnamed(c *catalog.Catalog, name, text string) (_ string, dropped int, _ er
 	if !c.Erased.Any() {
 		return text, 0, nil
 	}
-	next, w, err := (&removal{Users: Users{HasID: c.Erased.Has}, catalog: c}).expression(name, text)
+	next, w, err := (&removal{HasID: c.Erased.Has, catalog: c}).expression(name, text)
 	return next, w.dropped, err
 }
 

@@ -90,6 +90,6 @@ func (w *worker) countAmong(positions []uint64, n *plan.Node) int {
 			w.lists = append(w.lists, uint16(positions[0]))
 		}
 	}
-	w.narrow(&candidates, []input{{Term: plan.Term{Node: n}}})
+	w.narrow(&candidates, []input{{Node: n}})
 	return candidates.len()
 }

@@ -2,6 +2,7 @@
 package clustertest
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -20,6 +21,9 @@ var program = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path, err := exec.Command("go", "-C", filepath.Join(filepath.Dir(string(module)), "tools"), "tool", "-n", "nats-server").Output()
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("cannot build nats-server: %s", failure.Stderr)
+	}
 	return strings.TrimSpace(string(path)), err
 })
 

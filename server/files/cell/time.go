@@ -93,7 +93,7 @@ func (m *moment) parseUnix(text []byte) bool {
 	case digits != 9 && digits != 10:
 		return false
 	}
-	*m = moment{Time: value.Time{Seconds: int64(whole), Form: value.Instant}, micros: micros, code: true}
+	*m = moment{Seconds: int64(whole), Form: value.Instant, micros: micros, code: true}
 	return true
 }
 

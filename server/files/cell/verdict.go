@@ -42,7 +42,7 @@ const (
 // Conclude settles the reading. presumePoint takes 1.234 as a fraction in a
 // column that has nothing else to go by.
 func (s *Survey) Conclude(presumePoint bool) Verdict {
-	v := Verdict{Reading: Reading{Kind: s.Want, Strict: s.strict(), currency: s.currency}}
+	v := Verdict{Kind: s.Want, Strict: s.strict(), currency: s.currency}
 	holds := s.Want
 	switch s.Want {
 	case Unknown:

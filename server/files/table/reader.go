@@ -76,7 +76,7 @@ type Reader struct {
 
 // NewReader reads as far as the header.
 func NewReader(in *files.Input, options Options) (*Reader, error) {
-	r := &Reader{options: options, Layout: Layout{Format: in.Format, Unit: "line"}}
+	r := &Reader{options: options, Format: in.Format, Unit: "line"}
 	var err error
 	switch in.Format {
 	case files.Parquet:

@@ -60,7 +60,7 @@ func inRandomDialect(t *testing.T, random *rand.Rand, rows [][]string) []byte {
 
 // scanAll reads the rows that are not empty, through a window of the given size.
 func scanAll(text string, d Delimiter, window int) (rows [][]string, lines []int, err error) {
-	s := scanner{buffer: buffer{reader: strings.NewReader(text), data: make([]byte, window+wordBytes), line: 1}, delimiter: d, raw: true}
+	s := scanner{reader: strings.NewReader(text), data: make([]byte, window+wordBytes), line: 1, delimiter: d, raw: true}
 	var r record
 	for err = s.fill(); err == nil; {
 		if err = s.read(&r); err == nil && width(r.cells) > 0 {

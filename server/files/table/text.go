@@ -39,9 +39,9 @@ func (r *Reader) openText(in *files.Input) error {
 		return err
 	}
 	head := text.unread()
-	if i := bytes.IndexByte(head, 0); i >= 0 {
+	if before, _, ok := bytes.Cut(head, []byte{0}); ok {
 		return fmt.Errorf("line %d holds a NUL byte, so this is not text: %s, and UTF-16 without a byte-order mark needs --encoding utf-16le",
-			1+countBreaks(head[:i]), bitmapHint)
+			1+countBreaks(before), bitmapHint)
 	}
 	if r.Format == files.JSONL || r.Format == "" && jsonStart.Match(head) {
 		return r.openJSON(text)
