@@ -66,7 +66,11 @@ func TestAdvancingOverEveryMask(t *testing.T) {
 			packed = AppendPacked(packed, (*Dense)(block))
 		}
 		var got Dense
-		steps := []Step{PackedStep(Load, fenced(t, packed)), DenseStep(Store, &got)}
+		steps := []Step{PackedStep(Load, fenced(t, packed))}
+		for range 10 { // enough to be run in groups
+			steps = append(steps, PackedStep(And, packed))
+		}
+		steps = append(steps, DenseStep(Store, &got))
 		for at := 0; at < len(dense); at += BlockBytes {
 			if at > 0 {
 				Advance(steps)

@@ -28,9 +28,45 @@ func run(steps []Step, size int) int {
 		}
 		return runWideAVX512(&steps[0].code, len(steps), size)
 	case avx2:
-		return runAVX2(&steps[0].code, len(steps), size)
+		return runInGroups(steps, size)
 	}
 	return runPortable(steps, size)
+}
+
+// runInGroups takes the whole block through a few stored inputs at a time. An AVX2
+// tile is only four lines, and memory delivers those at half its speed when
+// dozens of inputs take turns.
+func runInGroups(steps []Step, size int) int {
+	const together, perGroup = 8, 4
+	if storedPrefix(steps, together) == len(steps) {
+		return runAVX2(&steps[0].code, len(steps), size)
+	}
+	spare := spareRows.Get().(*[MaxRows + 1]Dense)
+	defer spareRows.Put(spare)
+	var group [32]Step
+	for first := 0; ; first = 1 {
+		n := storedPrefix(steps[:min(len(steps), len(group)-2)], perGroup)
+		end := first + copy(group[first:], steps[:n])
+		if n == len(steps) {
+			count := runAVX2(&group[0].code, end, size)
+			copy(steps, group[first:end])
+			return count
+		}
+		group[end] = DenseStep(Store, &spare[0])
+		runPartAVX2(&group[0].code, end+1, size)
+		steps = steps[copy(steps, group[first:end]):] // with what Advance needs
+		group[0] = DenseStep(Load, &spare[0])
+	}
+}
+
+// storedPrefix returns how many of the first steps have at most that many stored operands.
+func storedPrefix(steps []Step, most int) int {
+	for i := range steps {
+		if most -= OneIf[int](steps[i].length != 0); most < 0 {
+			return i
+		}
+	}
+	return len(steps)
 }
 
 func tally(steps []Step) {
@@ -99,8 +135,11 @@ func total(loads []Step, digits []*Dense, tiles int) {
 }
 
 func pack(p Packed, d *Dense) int {
-	if active.Load() == avx512 {
+	switch active.Load() {
+	case avx512:
 		return packAVX512(&p[0], &d[0])
+	case avx2:
+		return packAVX2(&p[0], &d[0])
 	}
 	return packPortable(p, d)
 }
@@ -158,10 +197,14 @@ func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {
 }
 
 func shape(d *Dense) (s Shape) {
-	if active.Load() != avx512 {
-		return shapePortable(d)
+	switch active.Load() {
+	case avx512:
+		s.Count, s.Runs, s.UsedBytes = shapeAVX512(&d[0])
+	case avx2:
+		s.Count, s.Runs, s.UsedBytes = shapeAVX2(&d[0])
+	default:
+		s = shapePortable(d)
 	}
-	s.Count, s.Runs, s.UsedBytes = shapeAVX512(&d[0])
 	return s
 }
 

@@ -1685,31 +1685,27 @@ tile:
 	MOVQ AX, CX
 
 step:
-	MOVQ       (CX), DI
-	MOVQ       8(CX), R8
-	CMPQ       DI, $0x06
-	JAE        from6
-	CMPQ       DI, $0x03
-	JAE        from3
-	CMPQ       DI, $0x01
-	JAE        from1
-	ADDQ       DX, R8
-	PREFETCHT1 2048(R8)
-	VMOVDQU    (R8), Y1
-	VMOVDQU    32(R8), Y2
-	PREFETCHT1 2112(R8)
-	VMOVDQU    64(R8), Y3
-	VMOVDQU    96(R8), Y4
-	PREFETCHT1 2176(R8)
-	VMOVDQU    128(R8), Y5
-	VMOVDQU    160(R8), Y6
-	PREFETCHT1 2240(R8)
-	VMOVDQU    192(R8), Y7
-	VMOVDQU    224(R8), Y8
-	ADDQ       $0x20, CX
-	CMPQ       CX, BX
-	JB         step
-	JMP        ran
+	MOVQ    (CX), DI
+	MOVQ    8(CX), R8
+	CMPQ    DI, $0x06
+	JAE     from6
+	CMPQ    DI, $0x03
+	JAE     from3
+	CMPQ    DI, $0x01
+	JAE     from1
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y1
+	VMOVDQU 32(R8), Y2
+	VMOVDQU 64(R8), Y3
+	VMOVDQU 96(R8), Y4
+	VMOVDQU 128(R8), Y5
+	VMOVDQU 160(R8), Y6
+	VMOVDQU 192(R8), Y7
+	VMOVDQU 224(R8), Y8
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
 
 from1:
 	CMPQ           DI, $0x02
@@ -1847,23 +1843,19 @@ from1:
 	JMP            ran
 
 from2:
-	ADDQ       DX, R8
-	PREFETCHT1 2048(R8)
-	VPAND      (R8), Y1, Y1
-	VPAND      32(R8), Y2, Y2
-	PREFETCHT1 2112(R8)
-	VPAND      64(R8), Y3, Y3
-	VPAND      96(R8), Y4, Y4
-	PREFETCHT1 2176(R8)
-	VPAND      128(R8), Y5, Y5
-	VPAND      160(R8), Y6, Y6
-	PREFETCHT1 2240(R8)
-	VPAND      192(R8), Y7, Y7
-	VPAND      224(R8), Y8, Y8
-	ADDQ       $0x20, CX
-	CMPQ       CX, BX
-	JB         step
-	JMP        ran
+	ADDQ  DX, R8
+	VPAND (R8), Y1, Y1
+	VPAND 32(R8), Y2, Y2
+	VPAND 64(R8), Y3, Y3
+	VPAND 96(R8), Y4, Y4
+	VPAND 128(R8), Y5, Y5
+	VPAND 160(R8), Y6, Y6
+	VPAND 192(R8), Y7, Y7
+	VPAND 224(R8), Y8, Y8
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
 
 from3:
 	CMPQ           DI, $0x04
@@ -2009,25 +2001,21 @@ from3:
 	JMP            ran
 
 from4:
-	CMPQ       DI, $0x05
-	JAE        from5
-	ADDQ       DX, R8
-	PREFETCHT1 2048(R8)
-	VPOR       (R8), Y1, Y1
-	VPOR       32(R8), Y2, Y2
-	PREFETCHT1 2112(R8)
-	VPOR       64(R8), Y3, Y3
-	VPOR       96(R8), Y4, Y4
-	PREFETCHT1 2176(R8)
-	VPOR       128(R8), Y5, Y5
-	VPOR       160(R8), Y6, Y6
-	PREFETCHT1 2240(R8)
-	VPOR       192(R8), Y7, Y7
-	VPOR       224(R8), Y8, Y8
-	ADDQ       $0x20, CX
-	CMPQ       CX, BX
-	JB         step
-	JMP        ran
+	CMPQ DI, $0x05
+	JAE  from5
+	ADDQ DX, R8
+	VPOR (R8), Y1, Y1
+	VPOR 32(R8), Y2, Y2
+	VPOR 64(R8), Y3, Y3
+	VPOR 96(R8), Y4, Y4
+	VPOR 128(R8), Y5, Y5
+	VPOR 160(R8), Y6, Y6
+	VPOR 192(R8), Y7, Y7
+	VPOR 224(R8), Y8, Y8
+	ADDQ $0x20, CX
+	CMPQ CX, BX
+	JB   step
+	JMP  ran
 
 from5:
 	LEAQ           8192(DX), R10
@@ -2171,27 +2159,23 @@ from5:
 	JMP            ran
 
 from6:
-	CMPQ       DI, $0x09
-	JAE        from9
-	CMPQ       DI, $0x07
-	JAE        from7
-	ADDQ       DX, R8
-	PREFETCHT1 2048(R8)
-	VPXOR      (R8), Y1, Y1
-	VPXOR      32(R8), Y2, Y2
-	PREFETCHT1 2112(R8)
-	VPXOR      64(R8), Y3, Y3
-	VPXOR      96(R8), Y4, Y4
-	PREFETCHT1 2176(R8)
-	VPXOR      128(R8), Y5, Y5
-	VPXOR      160(R8), Y6, Y6
-	PREFETCHT1 2240(R8)
-	VPXOR      192(R8), Y7, Y7
-	VPXOR      224(R8), Y8, Y8
-	ADDQ       $0x20, CX
-	CMPQ       CX, BX
-	JB         step
-	JMP        ran
+	CMPQ  DI, $0x09
+	JAE   from9
+	CMPQ  DI, $0x07
+	JAE   from7
+	ADDQ  DX, R8
+	VPXOR (R8), Y1, Y1
+	VPXOR 32(R8), Y2, Y2
+	VPXOR 64(R8), Y3, Y3
+	VPXOR 96(R8), Y4, Y4
+	VPXOR 128(R8), Y5, Y5
+	VPXOR 160(R8), Y6, Y6
+	VPXOR 192(R8), Y7, Y7
+	VPXOR 224(R8), Y8, Y8
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
 
 from7:
 	CMPQ           DI, $0x08
@@ -2337,31 +2321,27 @@ from7:
 	JMP            ran
 
 from8:
-	ADDQ       DX, R8
-	PREFETCHT1 2048(R8)
-	VMOVDQU    (R8), Y9
-	VPANDN     Y1, Y9, Y1
-	VMOVDQU    32(R8), Y9
-	VPANDN     Y2, Y9, Y2
-	PREFETCHT1 2112(R8)
-	VMOVDQU    64(R8), Y9
-	VPANDN     Y3, Y9, Y3
-	VMOVDQU    96(R8), Y9
-	VPANDN     Y4, Y9, Y4
-	PREFETCHT1 2176(R8)
-	VMOVDQU    128(R8), Y9
-	VPANDN     Y5, Y9, Y5
-	VMOVDQU    160(R8), Y9
-	VPANDN     Y6, Y9, Y6
-	PREFETCHT1 2240(R8)
-	VMOVDQU    192(R8), Y9
-	VPANDN     Y7, Y9, Y7
-	VMOVDQU    224(R8), Y9
-	VPANDN     Y8, Y9, Y8
-	ADDQ       $0x20, CX
-	CMPQ       CX, BX
-	JB         step
-	JMP        ran
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y9
+	VPANDN  Y1, Y9, Y1
+	VMOVDQU 32(R8), Y9
+	VPANDN  Y2, Y9, Y2
+	VMOVDQU 64(R8), Y9
+	VPANDN  Y3, Y9, Y3
+	VMOVDQU 96(R8), Y9
+	VPANDN  Y4, Y9, Y4
+	VMOVDQU 128(R8), Y9
+	VPANDN  Y5, Y9, Y5
+	VMOVDQU 160(R8), Y9
+	VPANDN  Y6, Y9, Y6
+	VMOVDQU 192(R8), Y9
+	VPANDN  Y7, Y9, Y7
+	VMOVDQU 224(R8), Y9
+	VPANDN  Y8, Y9, Y8
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
 
 from9:
 	CMPQ           DI, $0x0b
@@ -2509,23 +2489,19 @@ from9:
 	JMP            ran
 
 from10:
-	ADDQ       DX, R8
-	PREFETCHT1 2048(R8)
-	VPANDN     (R8), Y1, Y1
-	VPANDN     32(R8), Y2, Y2
-	PREFETCHT1 2112(R8)
-	VPANDN     64(R8), Y3, Y3
-	VPANDN     96(R8), Y4, Y4
-	PREFETCHT1 2176(R8)
-	VPANDN     128(R8), Y5, Y5
-	VPANDN     160(R8), Y6, Y6
-	PREFETCHT1 2240(R8)
-	VPANDN     192(R8), Y7, Y7
-	VPANDN     224(R8), Y8, Y8
-	ADDQ       $0x20, CX
-	CMPQ       CX, BX
-	JB         step
-	JMP        ran
+	ADDQ   DX, R8
+	VPANDN (R8), Y1, Y1
+	VPANDN 32(R8), Y2, Y2
+	VPANDN 64(R8), Y3, Y3
+	VPANDN 96(R8), Y4, Y4
+	VPANDN 128(R8), Y5, Y5
+	VPANDN 160(R8), Y6, Y6
+	VPANDN 192(R8), Y7, Y7
+	VPANDN 224(R8), Y8, Y8
+	ADDQ   $0x20, CX
+	CMPQ   CX, BX
+	JB     step
+	JMP    ran
 
 from11:
 	CMPQ           DI, $0x0c
@@ -2838,6 +2814,1011 @@ DATA rankOfBit3<>+40(SB)/8, $0x0302020102010100
 DATA rankOfBit3<>+48(SB)/8, $0x8382828182818180
 DATA rankOfBit3<>+56(SB)/8, $0x0302020102010100
 GLOBL rankOfBit3<>(SB), RODATA|NOPTR, $64
+
+// func runPartAVX2(steps *uint64, n int, size int)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·runPartAVX2(SB), NOSPLIT, $0-24
+	MOVQ   steps+0(FP), AX
+	XORQ   DX, DX
+	MOVQ   n+8(FP), BX
+	IMUL3Q $0x20, BX, BX
+	ADDQ   AX, BX
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y0, Y0, Y1
+	VPXOR  Y0, Y0, Y2
+	VPXOR  Y0, Y0, Y3
+	VPXOR  Y0, Y0, Y4
+	VPXOR  Y0, Y0, Y5
+	VPXOR  Y0, Y0, Y6
+	VPXOR  Y0, Y0, Y7
+	MOVQ   size+16(FP), SI
+
+tile:
+	MOVQ AX, CX
+
+step:
+	MOVQ    (CX), DI
+	MOVQ    8(CX), R8
+	CMPQ    DI, $0x06
+	JAE     from6
+	CMPQ    DI, $0x03
+	JAE     from3
+	CMPQ    DI, $0x01
+	JAE     from1
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y0
+	VMOVDQU 32(R8), Y1
+	VMOVDQU 64(R8), Y2
+	VMOVDQU 96(R8), Y3
+	VMOVDQU 128(R8), Y4
+	VMOVDQU 160(R8), Y5
+	VMOVDQU 192(R8), Y6
+	VMOVDQU 224(R8), Y7
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from1:
+	CMPQ           DI, $0x02
+	JAE            from2
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
+	SHRQ           $0x0d, R10
+	ADDQ           R8, R10
+	MOVQ           DX, DI
+	SHRQ           $0x03, DI
+	ADDQ           R8, DI
+	ADDQ           $0x00000420, R8
+	MOVQ           16(CX), R9
+	ADDQ           R8, R9
+	PREFETCHT1     (R10)
+	VBROADCASTI128 (DI), Y2
+	VPSHUFB        maskHalves<>+0(SB), Y2, Y2
+	VPSLLW         $0x04, Y2, Y5
+	VPOR           Y5, Y2, Y2
+	VPAND          lowNibble<>+0(SB), Y2, Y2
+	VMOVDQU        nibbleCount<>+0(SB), Y5
+	VPSHUFB        Y2, Y5, Y5
+	VPMULLD        earlierBytes<>+0(SB), Y5, Y5
+	VMOVDQU        rankOfBit0<>+0(SB), Y0
+	VPSHUFB        Y2, Y0, Y0
+	VPADDB         Y5, Y0, Y0
+	VMOVDQU        rankOfBit1<>+0(SB), Y3
+	VPSHUFB        Y2, Y3, Y3
+	VPADDB         Y5, Y3, Y3
+	VMOVDQU        rankOfBit2<>+0(SB), Y1
+	VPSHUFB        Y2, Y1, Y1
+	VPADDB         Y5, Y1, Y1
+	VMOVDQU        rankOfBit3<>+0(SB), Y4
+	VPSHUFB        Y2, Y4, Y4
+	VPADDB         Y5, Y4, Y4
+	VPUNPCKLBW     Y3, Y0, Y2
+	VPUNPCKHBW     Y3, Y0, Y0
+	VPUNPCKLBW     Y4, Y1, Y3
+	VPUNPCKHBW     Y4, Y1, Y4
+	VPUNPCKLWD     Y3, Y2, Y1
+	VPUNPCKHWD     Y3, Y2, Y2
+	VPUNPCKLWD     Y4, Y0, Y3
+	VPUNPCKHWD     Y4, Y0, Y4
+	MOVWQZX        (DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y0
+	VINSERTI128    $0x01, (R9)(R11*1), Y0, Y0
+	VPSHUFB        Y1, Y0, Y0
+	POPCNTL        (DI), R11
+	ADDQ           R11, R9
+	MOVWQZX        4(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y1
+	VINSERTI128    $0x01, (R9)(R11*1), Y1, Y1
+	VPSHUFB        Y2, Y1, Y1
+	POPCNTL        4(DI), R11
+	ADDQ           R11, R9
+	PREFETCHT1     64(R10)
+	MOVWQZX        8(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y2
+	VINSERTI128    $0x01, (R9)(R11*1), Y2, Y2
+	VPSHUFB        Y3, Y2, Y2
+	POPCNTL        8(DI), R11
+	ADDQ           R11, R9
+	MOVWQZX        12(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y3
+	VINSERTI128    $0x01, (R9)(R11*1), Y3, Y3
+	VPSHUFB        Y4, Y3, Y3
+	POPCNTL        12(DI), R11
+	ADDQ           R11, R9
+	PREFETCHT1     128(R10)
+	VBROADCASTI128 16(DI), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y9
+	VPOR           Y9, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU        nibbleCount<>+0(SB), Y9
+	VPSHUFB        Y6, Y9, Y9
+	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
+	VMOVDQU        rankOfBit0<>+0(SB), Y4
+	VPSHUFB        Y6, Y4, Y4
+	VPADDB         Y9, Y4, Y4
+	VMOVDQU        rankOfBit1<>+0(SB), Y7
+	VPSHUFB        Y6, Y7, Y7
+	VPADDB         Y9, Y7, Y7
+	VMOVDQU        rankOfBit2<>+0(SB), Y5
+	VPSHUFB        Y6, Y5, Y5
+	VPADDB         Y9, Y5, Y5
+	VMOVDQU        rankOfBit3<>+0(SB), Y8
+	VPSHUFB        Y6, Y8, Y8
+	VPADDB         Y9, Y8, Y8
+	VPUNPCKLBW     Y7, Y4, Y6
+	VPUNPCKHBW     Y7, Y4, Y4
+	VPUNPCKLBW     Y8, Y5, Y7
+	VPUNPCKHBW     Y8, Y5, Y8
+	VPUNPCKLWD     Y7, Y6, Y5
+	VPUNPCKHWD     Y7, Y6, Y6
+	VPUNPCKLWD     Y8, Y4, Y7
+	VPUNPCKHWD     Y8, Y4, Y8
+	MOVWQZX        16(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y4
+	VINSERTI128    $0x01, (R9)(R10*1), Y4, Y4
+	VPSHUFB        Y5, Y4, Y4
+	POPCNTL        16(DI), R10
+	ADDQ           R10, R9
+	MOVWQZX        20(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y6, Y5, Y5
+	POPCNTL        20(DI), R10
+	ADDQ           R10, R9
+	MOVWQZX        24(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y6
+	VINSERTI128    $0x01, (R9)(R10*1), Y6, Y6
+	VPSHUFB        Y7, Y6, Y6
+	POPCNTL        24(DI), R10
+	ADDQ           R10, R9
+	MOVWQZX        28(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y7
+	VINSERTI128    $0x01, (R9)(R10*1), Y7, Y7
+	VPSHUFB        Y8, Y7, Y7
+	POPCNTL        28(DI), R10
+	ADDQ           R10, R9
+	SUBQ           R8, R9
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
+	JB             step
+	JMP            ran
+
+from2:
+	ADDQ  DX, R8
+	VPAND (R8), Y0, Y0
+	VPAND 32(R8), Y1, Y1
+	VPAND 64(R8), Y2, Y2
+	VPAND 96(R8), Y3, Y3
+	VPAND 128(R8), Y4, Y4
+	VPAND 160(R8), Y5, Y5
+	VPAND 192(R8), Y6, Y6
+	VPAND 224(R8), Y7, Y7
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
+
+from3:
+	CMPQ           DI, $0x04
+	JAE            from4
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
+	SHRQ           $0x0d, R10
+	ADDQ           R8, R10
+	MOVQ           DX, DI
+	SHRQ           $0x03, DI
+	ADDQ           R8, DI
+	ADDQ           $0x00000420, R8
+	MOVQ           16(CX), R9
+	ADDQ           R8, R9
+	PREFETCHT1     (R10)
+	VBROADCASTI128 (DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        (DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        (DI), R11
+	ADDQ           R11, R9
+	VPAND          Y8, Y0, Y0
+	MOVWQZX        4(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        4(DI), R11
+	ADDQ           R11, R9
+	VPAND          Y8, Y1, Y1
+	PREFETCHT1     64(R10)
+	MOVWQZX        8(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        8(DI), R11
+	ADDQ           R11, R9
+	VPAND          Y8, Y2, Y2
+	MOVWQZX        12(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        12(DI), R11
+	ADDQ           R11, R9
+	VPAND          Y8, Y3, Y3
+	PREFETCHT1     128(R10)
+	VBROADCASTI128 16(DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        16(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        16(DI), R10
+	ADDQ           R10, R9
+	VPAND          Y8, Y4, Y4
+	MOVWQZX        20(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        20(DI), R10
+	ADDQ           R10, R9
+	VPAND          Y8, Y5, Y5
+	MOVWQZX        24(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        24(DI), R10
+	ADDQ           R10, R9
+	VPAND          Y8, Y6, Y6
+	MOVWQZX        28(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        28(DI), R10
+	ADDQ           R10, R9
+	VPAND          Y8, Y7, Y7
+	SUBQ           R8, R9
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
+	JB             step
+	JMP            ran
+
+from4:
+	CMPQ DI, $0x05
+	JAE  from5
+	ADDQ DX, R8
+	VPOR (R8), Y0, Y0
+	VPOR 32(R8), Y1, Y1
+	VPOR 64(R8), Y2, Y2
+	VPOR 96(R8), Y3, Y3
+	VPOR 128(R8), Y4, Y4
+	VPOR 160(R8), Y5, Y5
+	VPOR 192(R8), Y6, Y6
+	VPOR 224(R8), Y7, Y7
+	ADDQ $0x20, CX
+	CMPQ CX, BX
+	JB   step
+	JMP  ran
+
+from5:
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
+	SHRQ           $0x0d, R10
+	ADDQ           R8, R10
+	MOVQ           DX, DI
+	SHRQ           $0x03, DI
+	ADDQ           R8, DI
+	ADDQ           $0x00000420, R8
+	MOVQ           16(CX), R9
+	ADDQ           R8, R9
+	PREFETCHT1     (R10)
+	VBROADCASTI128 (DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        (DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        (DI), R11
+	ADDQ           R11, R9
+	VPOR           Y8, Y0, Y0
+	MOVWQZX        4(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        4(DI), R11
+	ADDQ           R11, R9
+	VPOR           Y8, Y1, Y1
+	PREFETCHT1     64(R10)
+	MOVWQZX        8(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        8(DI), R11
+	ADDQ           R11, R9
+	VPOR           Y8, Y2, Y2
+	MOVWQZX        12(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        12(DI), R11
+	ADDQ           R11, R9
+	VPOR           Y8, Y3, Y3
+	PREFETCHT1     128(R10)
+	VBROADCASTI128 16(DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        16(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        16(DI), R10
+	ADDQ           R10, R9
+	VPOR           Y8, Y4, Y4
+	MOVWQZX        20(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        20(DI), R10
+	ADDQ           R10, R9
+	VPOR           Y8, Y5, Y5
+	MOVWQZX        24(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        24(DI), R10
+	ADDQ           R10, R9
+	VPOR           Y8, Y6, Y6
+	MOVWQZX        28(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        28(DI), R10
+	ADDQ           R10, R9
+	VPOR           Y8, Y7, Y7
+	SUBQ           R8, R9
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
+	JB             step
+	JMP            ran
+
+from6:
+	CMPQ  DI, $0x09
+	JAE   from9
+	CMPQ  DI, $0x07
+	JAE   from7
+	ADDQ  DX, R8
+	VPXOR (R8), Y0, Y0
+	VPXOR 32(R8), Y1, Y1
+	VPXOR 64(R8), Y2, Y2
+	VPXOR 96(R8), Y3, Y3
+	VPXOR 128(R8), Y4, Y4
+	VPXOR 160(R8), Y5, Y5
+	VPXOR 192(R8), Y6, Y6
+	VPXOR 224(R8), Y7, Y7
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
+
+from7:
+	CMPQ           DI, $0x08
+	JAE            from8
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
+	SHRQ           $0x0d, R10
+	ADDQ           R8, R10
+	MOVQ           DX, DI
+	SHRQ           $0x03, DI
+	ADDQ           R8, DI
+	ADDQ           $0x00000420, R8
+	MOVQ           16(CX), R9
+	ADDQ           R8, R9
+	PREFETCHT1     (R10)
+	VBROADCASTI128 (DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        (DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        (DI), R11
+	ADDQ           R11, R9
+	VPXOR          Y8, Y0, Y0
+	MOVWQZX        4(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        4(DI), R11
+	ADDQ           R11, R9
+	VPXOR          Y8, Y1, Y1
+	PREFETCHT1     64(R10)
+	MOVWQZX        8(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        8(DI), R11
+	ADDQ           R11, R9
+	VPXOR          Y8, Y2, Y2
+	MOVWQZX        12(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        12(DI), R11
+	ADDQ           R11, R9
+	VPXOR          Y8, Y3, Y3
+	PREFETCHT1     128(R10)
+	VBROADCASTI128 16(DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        16(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        16(DI), R10
+	ADDQ           R10, R9
+	VPXOR          Y8, Y4, Y4
+	MOVWQZX        20(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        20(DI), R10
+	ADDQ           R10, R9
+	VPXOR          Y8, Y5, Y5
+	MOVWQZX        24(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        24(DI), R10
+	ADDQ           R10, R9
+	VPXOR          Y8, Y6, Y6
+	MOVWQZX        28(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        28(DI), R10
+	ADDQ           R10, R9
+	VPXOR          Y8, Y7, Y7
+	SUBQ           R8, R9
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
+	JB             step
+	JMP            ran
+
+from8:
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y8
+	VPANDN  Y0, Y8, Y0
+	VMOVDQU 32(R8), Y8
+	VPANDN  Y1, Y8, Y1
+	VMOVDQU 64(R8), Y8
+	VPANDN  Y2, Y8, Y2
+	VMOVDQU 96(R8), Y8
+	VPANDN  Y3, Y8, Y3
+	VMOVDQU 128(R8), Y8
+	VPANDN  Y4, Y8, Y4
+	VMOVDQU 160(R8), Y8
+	VPANDN  Y5, Y8, Y5
+	VMOVDQU 192(R8), Y8
+	VPANDN  Y6, Y8, Y6
+	VMOVDQU 224(R8), Y8
+	VPANDN  Y7, Y8, Y7
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from9:
+	CMPQ           DI, $0x0b
+	JAE            from11
+	CMPQ           DI, $0x0a
+	JAE            from10
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
+	SHRQ           $0x0d, R10
+	ADDQ           R8, R10
+	MOVQ           DX, DI
+	SHRQ           $0x03, DI
+	ADDQ           R8, DI
+	ADDQ           $0x00000420, R8
+	MOVQ           16(CX), R9
+	ADDQ           R8, R9
+	PREFETCHT1     (R10)
+	VBROADCASTI128 (DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        (DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        (DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y0, Y8, Y0
+	MOVWQZX        4(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        4(DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y1, Y8, Y1
+	PREFETCHT1     64(R10)
+	MOVWQZX        8(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        8(DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y2, Y8, Y2
+	MOVWQZX        12(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        12(DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y3, Y8, Y3
+	PREFETCHT1     128(R10)
+	VBROADCASTI128 16(DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        16(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        16(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y4, Y8, Y4
+	MOVWQZX        20(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        20(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y5, Y8, Y5
+	MOVWQZX        24(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        24(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y6, Y8, Y6
+	MOVWQZX        28(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        28(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y7, Y8, Y7
+	SUBQ           R8, R9
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
+	JB             step
+	JMP            ran
+
+from10:
+	ADDQ   DX, R8
+	VPANDN (R8), Y0, Y0
+	VPANDN 32(R8), Y1, Y1
+	VPANDN 64(R8), Y2, Y2
+	VPANDN 96(R8), Y3, Y3
+	VPANDN 128(R8), Y4, Y4
+	VPANDN 160(R8), Y5, Y5
+	VPANDN 192(R8), Y6, Y6
+	VPANDN 224(R8), Y7, Y7
+	ADDQ   $0x20, CX
+	CMPQ   CX, BX
+	JB     step
+	JMP    ran
+
+from11:
+	CMPQ           DI, $0x0c
+	JAE            from12
+	LEAQ           8192(DX), R10
+	IMULQ          24(CX), R10
+	SHRQ           $0x0d, R10
+	ADDQ           R8, R10
+	MOVQ           DX, DI
+	SHRQ           $0x03, DI
+	ADDQ           R8, DI
+	ADDQ           $0x00000420, R8
+	MOVQ           16(CX), R9
+	ADDQ           R8, R9
+	PREFETCHT1     (R10)
+	VBROADCASTI128 (DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        (DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        (DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y8, Y0, Y0
+	MOVWQZX        4(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        4(DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y8, Y1, Y1
+	PREFETCHT1     64(R10)
+	MOVWQZX        8(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        8(DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y8, Y2, Y2
+	MOVWQZX        12(DI), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        12(DI), R11
+	ADDQ           R11, R9
+	VPANDN         Y8, Y3, Y3
+	PREFETCHT1     128(R10)
+	VBROADCASTI128 16(DI), Y10
+	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
+	VPSLLW         $0x04, Y10, Y13
+	VPOR           Y13, Y10, Y10
+	VPAND          lowNibble<>+0(SB), Y10, Y10
+	VMOVDQU        nibbleCount<>+0(SB), Y13
+	VPSHUFB        Y10, Y13, Y13
+	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
+	VMOVDQU        rankOfBit0<>+0(SB), Y8
+	VPSHUFB        Y10, Y8, Y8
+	VPADDB         Y13, Y8, Y8
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y10, Y11, Y11
+	VPADDB         Y13, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y9
+	VPSHUFB        Y10, Y9, Y9
+	VPADDB         Y13, Y9, Y9
+	VMOVDQU        rankOfBit3<>+0(SB), Y12
+	VPSHUFB        Y10, Y12, Y12
+	VPADDB         Y13, Y12, Y12
+	VPUNPCKLBW     Y11, Y8, Y10
+	VPUNPCKHBW     Y11, Y8, Y8
+	VPUNPCKLBW     Y12, Y9, Y11
+	VPUNPCKHBW     Y12, Y9, Y12
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	VPUNPCKLWD     Y12, Y8, Y11
+	VPUNPCKHWD     Y12, Y8, Y12
+	MOVWQZX        16(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y9, Y8, Y8
+	POPCNTL        16(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y8, Y4, Y4
+	MOVWQZX        20(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        20(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y8, Y5, Y5
+	MOVWQZX        24(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y11, Y8, Y8
+	POPCNTL        24(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y8, Y6, Y6
+	MOVWQZX        28(DI), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y12, Y8, Y8
+	POPCNTL        28(DI), R10
+	ADDQ           R10, R9
+	VPANDN         Y8, Y7, Y7
+	SUBQ           R8, R9
+	MOVQ           R9, 16(CX)
+	ADDQ           $0x20, CX
+	CMPQ           CX, BX
+	JB             step
+	JMP            ran
+
+from12:
+	ADDQ    DX, R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU Y2, 64(R8)
+	VMOVDQU Y3, 96(R8)
+	VMOVDQU Y4, 128(R8)
+	VMOVDQU Y5, 160(R8)
+	VMOVDQU Y6, 192(R8)
+	VMOVDQU Y7, 224(R8)
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+
+ran:
+	ADDQ $0x00000100, DX
+	CMPQ DX, SI
+	JB   tile
+	VZEROUPPER
+	RET
 
 // func tallyAVX512(steps *uint64, n int, size int)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
@@ -4869,252 +5850,59 @@ line:
 	VZEROUPPER
 	RET
 
-// func shapeAVX512(dense *byte) (count int, runs int, used int)
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ, POPCNT
-TEXT ·shapeAVX512(SB), NOSPLIT, $0-32
-	MOVQ         dense+0(FP), AX
-	XORQ         CX, CX
-	XORQ         DX, DX
-	MOVQ         $+32896, BX
-	VPBROADCASTW BX, Z0
-	XORQ         BX, BX
-	VPBROADCASTW BX, Z1
-	XORQ         BX, BX
-	VPBROADCASTW BX, Z2
-	MOVQ         $-2, BX
-	KMOVQ        BX, K1
+// func packAVX2(packed *byte, dense *byte) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·packAVX2(SB), NOSPLIT, $0-24
+	MOVQ  packed+0(FP), AX
+	MOVQ  dense+8(FP), CX
+	XORQ  DX, DX
+	XORQ  BX, BX
+	VPXOR Y0, Y0, Y0
+	LEAQ  lowBitsFirst<>+0(SB), SI
 
-line:
-	VMOVDQU64     (AX)(CX*1), Z3
-	VMOVDQU8.Z    -1(AX)(CX*1), K1, Z4
-	KXNORQ        K1, K1, K1
-	VPSLLW        $0x07, Z4, Z4
-	VPSRLW        $0x01, Z3, Z5
-	VPTERNLOGQ    $0xd8, Z0, Z4, Z5
-	VPANDNQ       Z3, Z5, Z5
-	VPOPCNTQ      Z5, Z5
-	VPADDQ        Z5, Z2, Z2
-	VPTESTMB      Z3, Z3, K2
-	KMOVQ         K2, BX
-	POPCNTQ       BX, BX
-	ADDQ          BX, DX
-	VPOPCNTQ      Z3, Z3
-	VPADDQ        Z3, Z1, Z1
-	ADDQ          $0x40, CX
-	CMPQ          CX, $0x00002000
-	JB            line
-	VEXTRACTI64X4 $0x01, Z1, Y0
-	VPADDQ        Y0, Y1, Y1
-	VEXTRACTI64X2 $0x01, Y1, X0
-	VPADDQ        X0, X1, X1
-	VPSRLDQ       $0x08, X1, X0
-	VPADDQ        X0, X1, X1
-	VMOVQ         X1, AX
-	MOVQ          AX, count+8(FP)
-	VEXTRACTI64X4 $0x01, Z2, Y0
-	VPADDQ        Y0, Y2, Y2
-	VEXTRACTI64X2 $0x01, Y2, X0
-	VPADDQ        X0, X2, X2
-	VPSRLDQ       $0x08, X2, X0
-	VPADDQ        X0, X2, X2
-	VMOVQ         X2, AX
-	MOVQ          AX, runs+16(FP)
-	MOVQ          DX, used+24(FP)
+half:
+	VPCMPEQB  (CX)(BX*8), Y0, Y1
+	VPMOVMSKB Y1, DI
+	NOTL      DI
+	MOVL      DI, (AX)(BX*1)
+	MOVBQZX   DI, R8
+	SHRL      $0x08, DI
+	VMOVQ     (CX)(BX*8), X1
+	VMOVQ     (SI)(R8*8), X2
+	VPSHUFB   X2, X1, X1
+	VMOVQ     X1, 1056(AX)(DX*1)
+	POPCNTQ   R8, R8
+	ADDQ      R8, DX
+	MOVBQZX   DI, R8
+	SHRL      $0x08, DI
+	VMOVQ     8(CX)(BX*8), X1
+	VMOVQ     (SI)(R8*8), X2
+	VPSHUFB   X2, X1, X1
+	VMOVQ     X1, 1056(AX)(DX*1)
+	POPCNTQ   R8, R8
+	ADDQ      R8, DX
+	MOVBQZX   DI, R8
+	SHRL      $0x08, DI
+	VMOVQ     16(CX)(BX*8), X1
+	VMOVQ     (SI)(R8*8), X2
+	VPSHUFB   X2, X1, X1
+	VMOVQ     X1, 1056(AX)(DX*1)
+	POPCNTQ   R8, R8
+	ADDQ      R8, DX
+	MOVBQZX   DI, R8
+	SHRL      $0x08, DI
+	VMOVQ     24(CX)(BX*8), X1
+	VMOVQ     (SI)(R8*8), X2
+	VPSHUFB   X2, X1, X1
+	VMOVQ     X1, 1056(AX)(DX*1)
+	POPCNTQ   R8, R8
+	ADDQ      R8, DX
+	ADDQ      $0x04, BX
+	CMPQ      BX, $0x00000400
+	JB        half
+	MOVQ      DX, ret+16(FP)
 	VZEROUPPER
 	RET
-
-// func uniteAVX512(blocks **[8192]byte, n int, twice *byte) int
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
-TEXT ·uniteAVX512(SB), NOSPLIT, $0-32
-	MOVQ   blocks+0(FP), AX
-	MOVQ   n+8(FP), CX
-	MOVQ   twice+16(FP), DX
-	XORQ   BX, BX
-	VPXORQ Z0, Z0, Z0
-
-tile:
-	VPXORQ Z0, Z0, Z1
-	VPXORQ Z0, Z0, Z9
-	VPXORQ Z0, Z0, Z2
-	VPXORQ Z0, Z0, Z10
-	VPXORQ Z0, Z0, Z3
-	VPXORQ Z0, Z0, Z11
-	VPXORQ Z0, Z0, Z4
-	VPXORQ Z0, Z0, Z12
-	VPXORQ Z0, Z0, Z5
-	VPXORQ Z0, Z0, Z13
-	VPXORQ Z0, Z0, Z6
-	VPXORQ Z0, Z0, Z14
-	VPXORQ Z0, Z0, Z7
-	VPXORQ Z0, Z0, Z15
-	VPXORQ Z0, Z0, Z8
-	VPXORQ Z0, Z0, Z16
-	XORQ   SI, SI
-
-block:
-	MOVQ          (AX)(SI*8), DI
-	VMOVDQU64     (DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z1, Z9
-	VPORQ         Z17, Z1, Z1
-	VMOVDQU64     64(DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z2, Z10
-	VPORQ         Z17, Z2, Z2
-	VMOVDQU64     128(DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z3, Z11
-	VPORQ         Z17, Z3, Z3
-	VMOVDQU64     192(DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z4, Z12
-	VPORQ         Z17, Z4, Z4
-	VMOVDQU64     256(DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z5, Z13
-	VPORQ         Z17, Z5, Z5
-	VMOVDQU64     320(DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z6, Z14
-	VPORQ         Z17, Z6, Z6
-	VMOVDQU64     384(DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z7, Z15
-	VPORQ         Z17, Z7, Z7
-	VMOVDQU64     448(DI)(BX*1), Z17
-	VPTERNLOGQ    $0xf8, Z17, Z8, Z16
-	VPORQ         Z17, Z8, Z8
-	INCQ          SI
-	CMPQ          SI, CX
-	JB            block
-	VMOVDQU64     Z9, (DX)(BX*1)
-	VMOVDQU64     Z10, 64(DX)(BX*1)
-	VMOVDQU64     Z11, 128(DX)(BX*1)
-	VMOVDQU64     Z12, 192(DX)(BX*1)
-	VMOVDQU64     Z13, 256(DX)(BX*1)
-	VMOVDQU64     Z14, 320(DX)(BX*1)
-	VMOVDQU64     Z15, 384(DX)(BX*1)
-	VMOVDQU64     Z16, 448(DX)(BX*1)
-	VPOPCNTQ      Z1, Z1
-	VPOPCNTQ      Z2, Z2
-	VPADDQ        Z1, Z2, Z2
-	VPADDQ        Z2, Z0, Z0
-	VPOPCNTQ      Z3, Z1
-	VPOPCNTQ      Z4, Z2
-	VPADDQ        Z1, Z2, Z2
-	VPADDQ        Z2, Z0, Z0
-	VPOPCNTQ      Z5, Z1
-	VPOPCNTQ      Z6, Z2
-	VPADDQ        Z1, Z2, Z2
-	VPADDQ        Z2, Z0, Z0
-	VPOPCNTQ      Z7, Z1
-	VPOPCNTQ      Z8, Z2
-	VPADDQ        Z1, Z2, Z2
-	VPADDQ        Z2, Z0, Z0
-	ADDQ          $0x00000200, BX
-	CMPQ          BX, $0x00002000
-	JB            tile
-	VEXTRACTI64X4 $0x01, Z0, Y1
-	VPADDQ        Y1, Y0, Y0
-	VEXTRACTI64X2 $0x01, Y0, X1
-	VPADDQ        X1, X0, X0
-	VPSRLDQ       $0x08, X0, X1
-	VPADDQ        X1, X0, X0
-	VMOVQ         X0, AX
-	MOVQ          AX, ret+24(FP)
-	VZEROUPPER
-	RET
-
-DATA redisOrder<>+0(SB)/8, $0x0001020304050607
-DATA redisOrder<>+8(SB)/8, $0x08090a0b0c0d0e0f
-DATA redisOrder<>+16(SB)/8, $0x1011121314151617
-DATA redisOrder<>+24(SB)/8, $0x18191a1b1c1d1e1f
-DATA redisOrder<>+32(SB)/8, $0x2021222324252627
-DATA redisOrder<>+40(SB)/8, $0x28292a2b2c2d2e2f
-DATA redisOrder<>+48(SB)/8, $0x3031323334353637
-DATA redisOrder<>+56(SB)/8, $0x38393a3b3c3d3e3f
-GLOBL redisOrder<>(SB), RODATA|NOPTR, $64
-
-DATA ascending<>+0(SB)/8, $0x0706050403020100
-DATA ascending<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA ascending<>+16(SB)/8, $0x1716151413121110
-DATA ascending<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA ascending<>+32(SB)/8, $0x2726252423222120
-DATA ascending<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA ascending<>+48(SB)/8, $0x3736353433323130
-DATA ascending<>+56(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL ascending<>(SB), RODATA|NOPTR, $64
-
-// func extractAVX512(dst *uint16, dense *byte) int
-// Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, POPCNT
-TEXT ·extractAVX512(SB), $2048-24
-	MOVQ         dst+0(FP), AX
-	MOVQ         dense+8(FP), CX
-	XORQ         DX, DX
-	XORQ         BX, BX
-	XORQ         SI, SI
-	XORQ         DI, DI
-	MOVQ         $+32, R8
-	VPBROADCASTW R8, Z1
-	VMOVDQU64    ranks<>+0(SB), Z0
-
-group:
-	VMOVDQU64     (CX)(DI*1), Z2
-	VPTESTMQ      Z2, Z2, K1
-	VMOVDQU64     64(CX)(DI*1), Z2
-	VPTESTMQ      Z2, Z2, K2
-	VMOVDQU64     128(CX)(DI*1), Z2
-	VPTESTMQ      Z2, Z2, K3
-	VMOVDQU64     192(CX)(DI*1), Z2
-	VPTESTMQ      Z2, Z2, K4
-	KUNPCKBW      K1, K2, K1
-	KUNPCKBW      K3, K4, K3
-	KUNPCKWD      K1, K3, K1
-	VPCOMPRESSW.Z Z0, K1, Z2
-	VMOVDQU64     Z2, (SP)(SI*2)
-	KMOVD         K1, R8
-	POPCNTL       R8, R8
-	ADDQ          R8, SI
-	VPADDW        Z1, Z0, Z0
-	ADDQ          $0x00000100, DI
-	CMPQ          DI, $0x00002000
-	JB            group
-	VMOVDQU64     redisOrder<>+0(SB), Z0
-	VMOVDQU64     ascending<>+0(SB), Z1
-	TESTQ         SI, SI
-	JZ            done
-
-word:
-	MOVWQZX       (SP)(BX*2), DI
-	VPBROADCASTQ  (CX)(DI*8), Z2
-	POPCNTQ       (CX)(DI*8), R8
-	VPSHUFBITQMB  Z0, Z2, K1
-	VPCOMPRESSB.Z Z1, K1, Z2
-	SHLQ          $0x06, DI
-	VPBROADCASTW  DI, Z3
-	VPMOVZXBW     Y2, Z4
-	VPADDW        Z3, Z4, Z4
-	VMOVDQU64     Z4, (AX)(DX*2)
-	CMPQ          R8, $0x20
-	JBE           stored
-	VEXTRACTI64X4 $0x01, Z2, Y2
-	VPMOVZXBW     Y2, Z4
-	VPADDW        Z3, Z4, Z4
-	VMOVDQU64     Z4, 64(AX)(DX*2)
-
-stored:
-	ADDQ R8, DX
-	INCQ BX
-	CMPQ BX, SI
-	JB   word
-
-done:
-	MOVQ DX, ret+16(FP)
-	VZEROUPPER
-	RET
-
-DATA ranks<>+0(SB)/8, $0x0003000200010000
-DATA ranks<>+8(SB)/8, $0x0007000600050004
-DATA ranks<>+16(SB)/8, $0x000b000a00090008
-DATA ranks<>+24(SB)/8, $0x000f000e000d000c
-DATA ranks<>+32(SB)/8, $0x0013001200110010
-DATA ranks<>+40(SB)/8, $0x0017001600150014
-DATA ranks<>+48(SB)/8, $0x001b001a00190018
-DATA ranks<>+56(SB)/8, $0x001f001e001d001c
-GLOBL ranks<>(SB), RODATA|NOPTR, $64
 
 DATA lowBitsFirst<>+0(SB)/8, $0x0000000000000000
 DATA lowBitsFirst<>+8(SB)/8, $0x0000000000000000
@@ -5373,6 +6161,327 @@ DATA lowBitsFirst<>+2024(SB)/8, $0x0007060504030200
 DATA lowBitsFirst<>+2032(SB)/8, $0x0007060504030201
 DATA lowBitsFirst<>+2040(SB)/8, $0x0706050403020100
 GLOBL lowBitsFirst<>(SB), RODATA|NOPTR, $2048
+
+// func shapeAVX512(dense *byte) (count int, runs int, used int)
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ, POPCNT
+TEXT ·shapeAVX512(SB), NOSPLIT, $0-32
+	MOVQ         dense+0(FP), AX
+	XORQ         CX, CX
+	XORQ         DX, DX
+	MOVQ         $+32896, BX
+	VPBROADCASTW BX, Z0
+	XORQ         BX, BX
+	VPBROADCASTW BX, Z1
+	XORQ         BX, BX
+	VPBROADCASTW BX, Z2
+	MOVQ         $-2, BX
+	KMOVQ        BX, K1
+
+line:
+	VMOVDQU64     (AX)(CX*1), Z3
+	VMOVDQU8.Z    -1(AX)(CX*1), K1, Z4
+	KXNORQ        K1, K1, K1
+	VPSLLW        $0x07, Z4, Z4
+	VPSRLW        $0x01, Z3, Z5
+	VPTERNLOGQ    $0xd8, Z0, Z4, Z5
+	VPANDNQ       Z3, Z5, Z5
+	VPOPCNTQ      Z5, Z5
+	VPADDQ        Z5, Z2, Z2
+	VPTESTMB      Z3, Z3, K2
+	KMOVQ         K2, BX
+	POPCNTQ       BX, BX
+	ADDQ          BX, DX
+	VPOPCNTQ      Z3, Z3
+	VPADDQ        Z3, Z1, Z1
+	ADDQ          $0x40, CX
+	CMPQ          CX, $0x00002000
+	JB            line
+	VEXTRACTI64X4 $0x01, Z1, Y0
+	VPADDQ        Y0, Y1, Y1
+	VEXTRACTI64X2 $0x01, Y1, X0
+	VPADDQ        X0, X1, X1
+	VPSRLDQ       $0x08, X1, X0
+	VPADDQ        X0, X1, X1
+	VMOVQ         X1, AX
+	MOVQ          AX, count+8(FP)
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VPADDQ        Y0, Y2, Y2
+	VEXTRACTI64X2 $0x01, Y2, X0
+	VPADDQ        X0, X2, X2
+	VPSRLDQ       $0x08, X2, X0
+	VPADDQ        X0, X2, X2
+	VMOVQ         X2, AX
+	MOVQ          AX, runs+16(FP)
+	MOVQ          DX, used+24(FP)
+	VZEROUPPER
+	RET
+
+// func shapeAVX2(dense *byte) (count int, runs int, used int)
+// Requires: AVX, AVX2, BMI, BMI2, POPCNT
+TEXT ·shapeAVX2(SB), NOSPLIT, $0-32
+	MOVQ  dense+0(FP), AX
+	XORQ  CX, CX
+	XORQ  DX, DX
+	XORQ  BX, BX
+	XORQ  SI, SI
+	XORQ  DI, DI
+	VPXOR Y0, Y0, Y0
+
+half:
+	VPCMPEQB  (AX)(CX*1), Y0, Y1
+	VPMOVMSKB Y1, R8
+	NOTL      R8
+	POPCNTQ   R8, R8
+	ADDQ      R8, SI
+	MOVQ      (AX)(CX*1), R8
+	BSWAPQ    R8
+	POPCNTQ   R8, R9
+	ADDQ      R9, DX
+	RORXQ     $0x01, R8, R9
+	BTRQ      $0x3f, R9
+	ORQ       DI, R9
+	ANDNQ     R8, R9, R9
+	POPCNTQ   R9, DI
+	ADDQ      DI, BX
+	MOVQ      R8, DI
+	SHLQ      $0x3f, DI
+	MOVQ      8(AX)(CX*1), R8
+	BSWAPQ    R8
+	POPCNTQ   R8, R9
+	ADDQ      R9, DX
+	RORXQ     $0x01, R8, R9
+	BTRQ      $0x3f, R9
+	ORQ       DI, R9
+	ANDNQ     R8, R9, R9
+	POPCNTQ   R9, DI
+	ADDQ      DI, BX
+	MOVQ      R8, DI
+	SHLQ      $0x3f, DI
+	MOVQ      16(AX)(CX*1), R8
+	BSWAPQ    R8
+	POPCNTQ   R8, R9
+	ADDQ      R9, DX
+	RORXQ     $0x01, R8, R9
+	BTRQ      $0x3f, R9
+	ORQ       DI, R9
+	ANDNQ     R8, R9, R9
+	POPCNTQ   R9, DI
+	ADDQ      DI, BX
+	MOVQ      R8, DI
+	SHLQ      $0x3f, DI
+	MOVQ      24(AX)(CX*1), R8
+	BSWAPQ    R8
+	POPCNTQ   R8, R9
+	ADDQ      R9, DX
+	RORXQ     $0x01, R8, R9
+	BTRQ      $0x3f, R9
+	ORQ       DI, R9
+	ANDNQ     R8, R9, R9
+	POPCNTQ   R9, DI
+	ADDQ      DI, BX
+	MOVQ      R8, DI
+	SHLQ      $0x3f, DI
+	ADDQ      $0x20, CX
+	CMPQ      CX, $0x00002000
+	JB        half
+	MOVQ      DX, count+8(FP)
+	MOVQ      BX, runs+16(FP)
+	MOVQ      SI, used+24(FP)
+	VZEROUPPER
+	RET
+
+// func uniteAVX512(blocks **[8192]byte, n int, twice *byte) int
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
+TEXT ·uniteAVX512(SB), NOSPLIT, $0-32
+	MOVQ   blocks+0(FP), AX
+	MOVQ   n+8(FP), CX
+	MOVQ   twice+16(FP), DX
+	XORQ   BX, BX
+	VPXORQ Z0, Z0, Z0
+
+tile:
+	VPXORQ Z0, Z0, Z1
+	VPXORQ Z0, Z0, Z9
+	VPXORQ Z0, Z0, Z2
+	VPXORQ Z0, Z0, Z10
+	VPXORQ Z0, Z0, Z3
+	VPXORQ Z0, Z0, Z11
+	VPXORQ Z0, Z0, Z4
+	VPXORQ Z0, Z0, Z12
+	VPXORQ Z0, Z0, Z5
+	VPXORQ Z0, Z0, Z13
+	VPXORQ Z0, Z0, Z6
+	VPXORQ Z0, Z0, Z14
+	VPXORQ Z0, Z0, Z7
+	VPXORQ Z0, Z0, Z15
+	VPXORQ Z0, Z0, Z8
+	VPXORQ Z0, Z0, Z16
+	XORQ   SI, SI
+
+block:
+	MOVQ          (AX)(SI*8), DI
+	VMOVDQU64     (DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z1, Z9
+	VPORQ         Z17, Z1, Z1
+	VMOVDQU64     64(DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z2, Z10
+	VPORQ         Z17, Z2, Z2
+	VMOVDQU64     128(DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z3, Z11
+	VPORQ         Z17, Z3, Z3
+	VMOVDQU64     192(DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z4, Z12
+	VPORQ         Z17, Z4, Z4
+	VMOVDQU64     256(DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z5, Z13
+	VPORQ         Z17, Z5, Z5
+	VMOVDQU64     320(DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z6, Z14
+	VPORQ         Z17, Z6, Z6
+	VMOVDQU64     384(DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z7, Z15
+	VPORQ         Z17, Z7, Z7
+	VMOVDQU64     448(DI)(BX*1), Z17
+	VPTERNLOGQ    $0xf8, Z17, Z8, Z16
+	VPORQ         Z17, Z8, Z8
+	INCQ          SI
+	CMPQ          SI, CX
+	JB            block
+	VMOVDQU64     Z9, (DX)(BX*1)
+	VMOVDQU64     Z10, 64(DX)(BX*1)
+	VMOVDQU64     Z11, 128(DX)(BX*1)
+	VMOVDQU64     Z12, 192(DX)(BX*1)
+	VMOVDQU64     Z13, 256(DX)(BX*1)
+	VMOVDQU64     Z14, 320(DX)(BX*1)
+	VMOVDQU64     Z15, 384(DX)(BX*1)
+	VMOVDQU64     Z16, 448(DX)(BX*1)
+	VPOPCNTQ      Z1, Z1
+	VPOPCNTQ      Z2, Z2
+	VPADDQ        Z1, Z2, Z2
+	VPADDQ        Z2, Z0, Z0
+	VPOPCNTQ      Z3, Z1
+	VPOPCNTQ      Z4, Z2
+	VPADDQ        Z1, Z2, Z2
+	VPADDQ        Z2, Z0, Z0
+	VPOPCNTQ      Z5, Z1
+	VPOPCNTQ      Z6, Z2
+	VPADDQ        Z1, Z2, Z2
+	VPADDQ        Z2, Z0, Z0
+	VPOPCNTQ      Z7, Z1
+	VPOPCNTQ      Z8, Z2
+	VPADDQ        Z1, Z2, Z2
+	VPADDQ        Z2, Z0, Z0
+	ADDQ          $0x00000200, BX
+	CMPQ          BX, $0x00002000
+	JB            tile
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDQ        Y1, Y0, Y0
+	VEXTRACTI64X2 $0x01, Y0, X1
+	VPADDQ        X1, X0, X0
+	VPSRLDQ       $0x08, X0, X1
+	VPADDQ        X1, X0, X0
+	VMOVQ         X0, AX
+	MOVQ          AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+DATA redisOrder<>+0(SB)/8, $0x0001020304050607
+DATA redisOrder<>+8(SB)/8, $0x08090a0b0c0d0e0f
+DATA redisOrder<>+16(SB)/8, $0x1011121314151617
+DATA redisOrder<>+24(SB)/8, $0x18191a1b1c1d1e1f
+DATA redisOrder<>+32(SB)/8, $0x2021222324252627
+DATA redisOrder<>+40(SB)/8, $0x28292a2b2c2d2e2f
+DATA redisOrder<>+48(SB)/8, $0x3031323334353637
+DATA redisOrder<>+56(SB)/8, $0x38393a3b3c3d3e3f
+GLOBL redisOrder<>(SB), RODATA|NOPTR, $64
+
+DATA ascending<>+0(SB)/8, $0x0706050403020100
+DATA ascending<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA ascending<>+16(SB)/8, $0x1716151413121110
+DATA ascending<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA ascending<>+32(SB)/8, $0x2726252423222120
+DATA ascending<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA ascending<>+48(SB)/8, $0x3736353433323130
+DATA ascending<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL ascending<>(SB), RODATA|NOPTR, $64
+
+// func extractAVX512(dst *uint16, dense *byte) int
+// Requires: AVX, AVX512BITALG, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, POPCNT
+TEXT ·extractAVX512(SB), $2048-24
+	MOVQ         dst+0(FP), AX
+	MOVQ         dense+8(FP), CX
+	XORQ         DX, DX
+	XORQ         BX, BX
+	XORQ         SI, SI
+	XORQ         DI, DI
+	MOVQ         $+32, R8
+	VPBROADCASTW R8, Z1
+	VMOVDQU64    ranks<>+0(SB), Z0
+
+group:
+	VMOVDQU64     (CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K1
+	VMOVDQU64     64(CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K2
+	VMOVDQU64     128(CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K3
+	VMOVDQU64     192(CX)(DI*1), Z2
+	VPTESTMQ      Z2, Z2, K4
+	KUNPCKBW      K1, K2, K1
+	KUNPCKBW      K3, K4, K3
+	KUNPCKWD      K1, K3, K1
+	VPCOMPRESSW.Z Z0, K1, Z2
+	VMOVDQU64     Z2, (SP)(SI*2)
+	KMOVD         K1, R8
+	POPCNTL       R8, R8
+	ADDQ          R8, SI
+	VPADDW        Z1, Z0, Z0
+	ADDQ          $0x00000100, DI
+	CMPQ          DI, $0x00002000
+	JB            group
+	VMOVDQU64     redisOrder<>+0(SB), Z0
+	VMOVDQU64     ascending<>+0(SB), Z1
+	TESTQ         SI, SI
+	JZ            done
+
+word:
+	MOVWQZX       (SP)(BX*2), DI
+	VPBROADCASTQ  (CX)(DI*8), Z2
+	POPCNTQ       (CX)(DI*8), R8
+	VPSHUFBITQMB  Z0, Z2, K1
+	VPCOMPRESSB.Z Z1, K1, Z2
+	SHLQ          $0x06, DI
+	VPBROADCASTW  DI, Z3
+	VPMOVZXBW     Y2, Z4
+	VPADDW        Z3, Z4, Z4
+	VMOVDQU64     Z4, (AX)(DX*2)
+	CMPQ          R8, $0x20
+	JBE           stored
+	VEXTRACTI64X4 $0x01, Z2, Y2
+	VPMOVZXBW     Y2, Z4
+	VPADDW        Z3, Z4, Z4
+	VMOVDQU64     Z4, 64(AX)(DX*2)
+
+stored:
+	ADDQ R8, DX
+	INCQ BX
+	CMPQ BX, SI
+	JB   word
+
+done:
+	MOVQ DX, ret+16(FP)
+	VZEROUPPER
+	RET
+
+DATA ranks<>+0(SB)/8, $0x0003000200010000
+DATA ranks<>+8(SB)/8, $0x0007000600050004
+DATA ranks<>+16(SB)/8, $0x000b000a00090008
+DATA ranks<>+24(SB)/8, $0x000f000e000d000c
+DATA ranks<>+32(SB)/8, $0x0013001200110010
+DATA ranks<>+40(SB)/8, $0x0017001600150014
+DATA ranks<>+48(SB)/8, $0x001b001a00190018
+DATA ranks<>+56(SB)/8, $0x001f001e001d001c
+GLOBL ranks<>(SB), RODATA|NOPTR, $64
 
 DATA highBitsFirst<>+0(SB)/8, $0x0000000000000000
 DATA highBitsFirst<>+8(SB)/8, $0x0000000000000007
@@ -6482,6 +7591,72 @@ spread:
 	JB             spread
 	MOVQ           BX, ret+72(FP)
 	VZEROUPPER
+	RET
+
+// func linesBMI2(text *byte, data *byte, size int, last uint64, digits *uint32, pattern *byte, digitsAt int, width int) int
+// Requires: AVX, BMI2, LZCNT, MMX+, POPCNT
+TEXT ·linesBMI2(SB), NOSPLIT, $0-72
+	MOVQ    text+0(FP), AX
+	MOVQ    data+8(FP), CX
+	MOVQ    size+16(FP), DX
+	MOVQ    digits+32(FP), BX
+	MOVQ    pattern+40(FP), SI
+	MOVQ    digitsAt+48(FP), DI
+	MOVQ    width+56(FP), R8
+	XORQ    R9, R9
+	MOVQ    $+1, R10
+	ADDQ    CX, DX
+	RORQ    $0x01, R10
+	VMOVDQU (SI), X0
+	MOVQ    (SI)(DI*1), SI
+
+word:
+	CMPQ       CX, DX
+	JAE        last
+	MOVQ       (CX), R11
+	PREFETCHT0 1024(AX)
+	PREFETCHT0 1088(AX)
+	BSWAPQ     R11
+	POPCNTQ    R11, R12
+	JZ         bitDone
+	ADDQ       R12, R9
+
+bit:
+	LZCNTQ  R11, R12
+	MOVL    (BX)(R12*4), R13
+	ORQ     SI, R13
+	VMOVDQU X0, (AX)
+	MOVQ    R13, (AX)(DI*1)
+	ADDQ    R8, AX
+	SHRXQ   R12, R10, R12
+	XORQ    R12, R11
+	JNZ     bit
+
+bitDone:
+	ADDQ $0x08, CX
+	ADDQ $0x00000100, BX
+	JMP  word
+
+last:
+	MOVQ    last+24(FP), R11
+	BSWAPQ  R11
+	POPCNTQ R11, CX
+	JZ      lastBitDone
+	ADDQ    CX, R9
+
+lastBit:
+	LZCNTQ  R11, CX
+	MOVL    (BX)(CX*4), DX
+	ORQ     SI, DX
+	VMOVDQU X0, (AX)
+	MOVQ    DX, (AX)(DI*1)
+	ADDQ    R8, AX
+	SHRXQ   CX, R10, CX
+	XORQ    CX, R11
+	JNZ     lastBit
+
+lastBitDone:
+	MOVQ R9, ret+64(FP)
 	RET
 
 // func prefetchOffsets(data []byte, offsets []uint16, shift uint)

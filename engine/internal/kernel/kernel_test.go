@@ -36,7 +36,7 @@ func TestProgramsMatchBytewiseEvaluation(t *testing.T) {
 		for range 80 {
 			var steps []Step
 			var want, got Dense
-			for i := range 1 + rng.IntN(6) {
+			for i := range 1 + rng.IntN(6)*[...]int{1, 1, 8}[rng.IntN(3)] {
 				op := Op(rng.IntN(int(Store)))
 				if i == 0 {
 					op = Load

@@ -26,8 +26,13 @@ var packedDigits = sync.OnceValue(func() *[myriad + 64]uint16 {
 })
 
 func (w *lineWriter) write(text []byte, start int, data []byte, p *linePattern) int {
-	if active.Load() != avx512 {
+	switch active.Load() {
+	case portable:
 		return writeLinesPortable(text, start, data, p)
+	case avx2:
+		var last [8]byte
+		copy(last[:], data[len(data)&^7:])
+		return linesBMI2(&text[0], &data[0], len(data)&^7, binary.LittleEndian.Uint64(last[:]), &fourDigits()[start], &p.text[0], p.digitsAt, p.width)
 	}
 	if w.width != p.width {
 		w.layOut(p)

@@ -69,6 +69,9 @@ func (p Packed) Has(offset uint16) bool {
 	return p[at>>3]>>(at&7)&1 != 0 && p[packedHeader+p.rank(at)]&bit(offset) != 0
 }
 
+// PrefetchRanks starts loading what Has reads after the mask.
+func (p Packed) PrefetchRanks() { PrefetchValue(&p[maskBytes]) }
+
 // rank returns how many of the dense bytes before the given one are in use.
 func (p Packed) rank(at int) int {
 	line, word := at>>9, at>>6

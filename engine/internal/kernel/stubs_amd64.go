@@ -12,6 +12,9 @@ func runNarrowAVX512(steps *uint64, n int, size int) int
 func runAVX2(steps *uint64, n int, size int) int
 
 //go:noescape
+func runPartAVX2(steps *uint64, n int, size int)
+
+//go:noescape
 func tallyAVX512(steps *uint64, n int, size int)
 
 //go:noescape
@@ -45,7 +48,13 @@ func hashEndingsAVX512(buckets *uint16, offsets *uint16, n int, shift uint16, en
 func packAVX512(packed *byte, dense *byte) int
 
 //go:noescape
+func packAVX2(packed *byte, dense *byte) int
+
+//go:noescape
 func shapeAVX512(dense *byte) (count int, runs int, used int)
+
+//go:noescape
+func shapeAVX2(dense *byte) (count int, runs int, used int)
 
 //go:noescape
 func uniteAVX512(blocks **[8192]byte, n int, twice *byte) int
@@ -76,6 +85,9 @@ func sieveAVX512(dst *uint16, offsets []uint16, hits *byte, unwanted int) int
 
 //go:noescape
 func linesAVX512(text *byte, data *byte, size int, last uint32, digits *uint16, pattern *byte, layout *byte, perVector int, width int) int
+
+//go:noescape
+func linesBMI2(text *byte, data *byte, size int, last uint64, digits *uint32, pattern *byte, digitsAt int, width int) int
 
 //go:noescape
 func prefetchOffsets(data []byte, offsets []uint16, shift uint)

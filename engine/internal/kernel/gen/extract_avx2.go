@@ -11,7 +11,7 @@ import (
 // then the bytes to look at in the level below.
 func extractByLevels() {
 	const slack = 16 // for the last store
-	lowFirst := bitPlaces("lowBitsFirst", func(place int) int { return 1 << place })
+	lowFirst := lowBitsFirst()
 	highFirst := bitPlaces("highBitsFirst", func(place int) int { return 0x80 >> place })
 	framed("extractAVX2", "func(dst *uint16, dense *byte) int")
 	local := func(size int) reg.Register {
@@ -49,16 +49,16 @@ func bitPlaces(name string, bitAt func(place int) int) operand.Mem {
 	})
 }
 
+func lowBitsFirst() operand.Mem {
+	return bitPlaces("lowBitsFirst", func(place int) int { return 1 << place })
+}
+
 // markUsed sets a bit of mask for each byte of src that is not zero.
 func markUsed(label string, src, mask reg.Register, size int) {
-	i, zero, unused, bits := zeroed(), build.YMM(), build.YMM(), build.GP32()
-	build.VPXOR(zero, zero, zero)
+	i, zero := zeroed(), zeroedYMM()
 	build.Label(label)
 	for j := 0; j < 16; j += 4 {
-		build.VPCMPEQB(indexed(src, i, 8).Offset(8*j), zero, unused)
-		build.VPMOVMSKB(unused, bits)
-		build.NOTL(bits)
-		build.MOVL(bits, indexed(mask, i, 1).Offset(j))
+		build.MOVL(usedIn(indexed(src, i, 8).Offset(8*j), zero), indexed(mask, i, 1).Offset(j))
 	}
 	build.ADDQ(operand.U8(16), i)
 	build.CMPQ(i, operand.U32(size/8))

@@ -25,8 +25,8 @@ const (
 	stepSize     = 32
 )
 
-// Every input is prefetched into L2; with many of them, L1 would overflow. Blocks
-// lie end to end, so a dense one is simply read ahead. A packed one is read in
+// Inputs are prefetched into L2; with many of them, L1 would overflow. Blocks lie
+// end to end, so a dense one is simply read ahead, if at all. A packed one is read in
 // two places at once, so each tile instead prefetches its share of the next block.
 // packedShare is that share for 1 KiB: about an eighth of the largest packed block.
 const packedShare = 640
@@ -62,6 +62,14 @@ func run(name string, v vectors, denseAhead int) {
 	in := newInterpreter(v, denseAhead)
 	in.loop(opStore*2+1, 1, func() { v.tally(in.acc) })
 	build.Store(sumLanes(v.total(), in.width), build.ReturnIndex(0))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// runPart is run without the count.
+func runPart(name string, v vectors) {
+	function(name, "func(steps *uint64, n, size int)")
+	newInterpreter(v, 0).loop(opStore*2+1, 1, func() {})
 	build.VZEROUPPER()
 	build.RET()
 }
