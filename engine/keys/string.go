@@ -87,6 +87,19 @@ func (k *Key) Bit(offset uint64) bool {
 	return k.value.Bits.Has(offset)
 }
 
+// MaxExpected is how many offsets Expect takes.
+const MaxExpected = bitmap.MaxExpected
+
+// Expect says which bits will be read or written next. It changes nothing but their speed.
+func (k *Key) Expect(offsets []uint64) {
+	if bits := k.value.Bits; bits != nil && bits.Formula() == nil {
+		bits.Bitmap().Expect(offsets)
+	}
+	if k.tx.writer != nil && k.holdsUsers() {
+		k.tx.catalog.Known.Expect(offsets)
+	}
+}
+
 // Count returns how many bits are set.
 func (k *Key) Count() uint64 {
 	if k.value.Bits == nil {

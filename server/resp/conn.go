@@ -45,6 +45,8 @@ type conn struct {
 	stretch []request
 	ran     int // how many of its requests have their reply
 	mark    int // where in out the next one's starts
+	// foreseen is how many of its requests have had their bits fetched ahead.
+	foreseen int
 	// spelling is the running command's name as the client wrote it.
 	spelling []byte
 	// runStretch is the method runAll, bound once to spare an allocation.

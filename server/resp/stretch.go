@@ -104,7 +104,7 @@ func (c *conn) enter(m mode) error {
 }
 
 func (c *conn) runAll(tx *keys.Tx) {
-	c.tx = tx
+	c.tx, c.foreseen = tx, 0
 	for c.ran = 0; c.ran < len(c.stretch) && !c.closing && (c.ran == 0 || len(c.out.Bytes) < stretchBytes); c.ran++ {
 		c.mark = len(c.out.Bytes)
 		c.handle(c.stretch[c.ran])

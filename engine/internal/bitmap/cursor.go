@@ -291,9 +291,20 @@ func (b *Bitmap) Block(key uint32, into *Block) {
 
 // extentAt returns the extent that spans a key, or nil.
 func (b *Bitmap) extentAt(key uint32) *extent {
-	at := sort.Search(len(b.extents()), func(i int) bool { return b.extents()[i].last >= key })
-	if at == len(b.extents()) || b.extents()[at].first > key {
+	all := b.extents()
+	if len(all) == 0 {
 		return nil
 	}
-	return b.extents()[at]
+	// Mostly they are of a size, and a search would mispredict at every step.
+	guess := uint64(key) * uint64(len(all)) / (uint64(all[len(all)-1].last) + 1)
+	for _, e := range all[min(guess, uint64(len(all))):min(guess+2, uint64(len(all)))] {
+		if e.first <= key && key <= e.last {
+			return e
+		}
+	}
+	at := sort.Search(len(all), func(i int) bool { return all[i].last >= key })
+	if at == len(all) || all[at].first > key {
+		return nil
+	}
+	return all[at]
 }

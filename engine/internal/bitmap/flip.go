@@ -26,6 +26,29 @@ func (b *Bitmap) Has(position uint64) bool {
 	return block.Has(uint16(position)) != e.flips(position)
 }
 
+// MaxExpected is how many positions Expect takes.
+const MaxExpected = 32
+
+// Expect starts fetching what Has will read for some positions, so that they wait
+// for memory together and not in turn. It loads no extent.
+func (b *Bitmap) Expect(positions []uint64) {
+	b, _ = b.parts()
+	var homes [MaxExpected]*extent
+	for i, position := range positions {
+		if e := b.extentAt(Key(position)); e != nil && e.base.Peek() != nil {
+			homes[i] = e
+			e.prefetchEdits(position)
+		}
+	}
+	var block Block
+	for i, position := range positions {
+		if e := homes[i]; e != nil {
+			e.storedBlock(Key(position), &block)
+			block.prefetchOne(uint16(position))
+		}
+	}
+}
+
 // editsBelow returns how many of some edits to b come before a position.
 func (b *Bitmap) editsBelow(edits []edit, position uint64) int {
 	return editsBelow(edits, position, b.merged[0].first, b.merged[len(b.merged)-1].last)

@@ -18,6 +18,12 @@ func (b *Block) Prefetch(offsets []uint16) {
 	}
 }
 
+func (b *Block) prefetchOne(offset uint16) {
+	if b.Prefetch([]uint16{offset}); b.form == Packed {
+		kernel.Packed(b.data).PrefetchRanks()
+	}
+}
+
 // Past this many probes, a block is first expanded into a dense one.
 const expandAbove = 32
 
