@@ -33,6 +33,23 @@ func run(steps []Step, size int) int {
 	return runPortable(steps, size)
 }
 
+// perform is run for a few steps whose count is not wanted.
+func perform(steps []Step, size int) {
+	if active.Load() == avx2 {
+		runPartAVX2(&steps[0].code, len(steps), size)
+	} else {
+		run(steps, size)
+	}
+}
+
+func fullAdd(sum, carry, a, b, c *Dense, size int) {
+	if active.Load() == portable {
+		fullAddInSteps(sum, carry, a, b, c, size)
+	} else {
+		fullAddAVX2(&sum[0], &carry[0], &a[0], &b[0], &c[0], size)
+	}
+}
+
 // runInGroups takes the whole block through a few stored inputs at a time. An AVX2
 // tile is only four lines, and memory delivers those at half its speed when
 // dozens of inputs take turns.
@@ -122,7 +139,7 @@ func countProducts(users *Dense, digits *[ProductDigits]*Dense, counts *ProductC
 
 func total(loads []Step, digits []*Dense, tiles int) {
 	if active.Load() != avx512 {
-		totalInSteps(loads, digits, tiles)
+		totalByAdders(loads, digits, tiles)
 		return
 	}
 	var blocks [totalDigits]*[BlockBytes]byte

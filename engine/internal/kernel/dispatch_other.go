@@ -29,7 +29,7 @@ func histogram(counts *[256]uint64, numbers []byte) { histogramPortable(counts, 
 
 func thin(d *Dense, offsets []uint16, passes []byte) { thinPortable(d, offsets, passes) }
 
-func total(loads []Step, digits []*Dense, tiles int) { totalInSteps(loads, digits, tiles) }
+func total(loads []Step, digits []*Dense, tiles int) { totalByAdders(loads, digits, tiles) }
 
 func hashEndings(buckets []uint16, text []byte, offsets []uint16, shift uint16) {
 	hashEndingsPortable(buckets, text, offsets, shift)
@@ -48,3 +48,7 @@ func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {
 func shape(d *Dense) Shape { return shapePortable(d) }
 
 func unite(blocks []*Dense, twice *Dense) int { return uniteInSteps(blocks, twice) }
+
+func perform(steps []Step, size int) { run(steps, size) }
+
+func fullAdd(sum, carry, a, b, c *Dense, size int) { fullAddInSteps(sum, carry, a, b, c, size) }

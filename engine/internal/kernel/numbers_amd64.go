@@ -3,10 +3,14 @@ package kernel
 import "unsafe"
 
 func transpose(dst []byte, users *Dense, digits *[ByteDigits]*Dense) int {
-	if active.Load() != avx512 {
-		return transposePortable(dst, users, digits)
+	blocks := (*[ByteDigits]*[BlockBytes]byte)(unsafe.Pointer(digits))
+	switch active.Load() {
+	case avx512:
+		return transposeAVX512(&dst[0], (*[BlockBytes]byte)(users), blocks)
+	case avx2:
+		return transposeAVX2(&dst[0], (*[BlockBytes]byte)(users), blocks)
 	}
-	return transposeAVX512(&dst[0], (*[BlockBytes]byte)(users), (*[ByteDigits]*[BlockBytes]byte)(unsafe.Pointer(digits)))
+	return transposePortable(dst, users, digits)
 }
 
 // histogram deals the numbers into piles of 64 values each, since the cost of

@@ -30,6 +30,9 @@ func productsAVX512(blocks *[5]*[8192]byte, counts *[16]uint64)
 func transposeAVX512(dst *byte, users *[8192]byte, digits *[8]*[8192]byte) int
 
 //go:noescape
+func transposeAVX2(dst *byte, users *[8192]byte, digits *[8]*[8192]byte) int
+
+//go:noescape
 func dealAVX512(piles *[4]*byte, numbers *byte, size int, dealt *[4]int)
 
 //go:noescape
@@ -40,6 +43,9 @@ func thinAVX512(dense *byte, passes *byte)
 
 //go:noescape
 func totalAVX512(steps *uint64, n int, size int, digits *[6]*[8192]byte)
+
+//go:noescape
+func fullAddAVX2(sum *byte, carry *byte, a *byte, b *byte, c *byte, size int)
 
 //go:noescape
 func hashEndingsAVX512(buckets *uint16, offsets *uint16, n int, shift uint16, ending *uint64)

@@ -27,53 +27,70 @@ func (d *Dense) Toggle(carries, offsets []uint16) []uint16 {
 	return carries[:n]
 }
 
-// adder writes the steps of carry-save adders. Carries wait in pairs before they
-// move up, so an input costs one full adder on average.
+// adder is a carry-save adder of whole blocks. They wait in pairs for a third,
+// so an input costs one full adder on average.
 type adder struct {
-	steps   []Step
-	sums    []*Dense
-	holds   [totalDigits]int // how many of a digit's sum and other are in use
-	others  [totalDigits]Dense
-	scratch Dense
+	// The blocks come first, which keeps them aligned.
+	seconds [totalDigits]Dense
+	third   Dense
+	sums    [totalDigits]*Dense
+	waiting [totalDigits][2]*Dense
+	size    int
 }
 
 var adders = sync.Pool{New: func() any { return new(adder) }}
 
-func totalInSteps(loads []Step, digits []*Dense, tiles int) {
+func totalByAdders(loads []Step, digits []*Dense, tiles int) {
 	a := adders.Get().(*adder)
 	defer adders.Put(a)
-	a.steps, a.sums, a.holds = a.steps[:0], append(a.sums[:0], digits...), [totalDigits]int{}
+	copy(a.sums[:], digits)
+	a.size = min(tiles*TileBytes, BlockBytes)
 	for _, load := range loads {
-		a.steps = append(a.steps, load)
-		a.add(0)
-	}
-	for d := range digits {
-		if a.holds[d] == 2 {
-			a.step(Load, Blank)
-			a.add(d)
+		x := (*Dense)(load.operand)
+		if load.code&1 == 1 {
+			x = a.room(0)
+			steps := [...]Step{load, DenseStep(Store, x)}
+			perform(steps[:], a.size)
 		}
+		a.add(0, x)
 	}
-	Run(a.steps, tiles)
-	clear(a.steps)
+	for d, digit := range digits {
+		if a.waiting[d][1] != nil {
+			a.add(d, Blank)
+		}
+		if a.waiting[d][0] != digit {
+			copy(digit[:a.size], a.waiting[d][0][:])
+		}
+		a.sums[d], a.waiting[d][0] = nil, nil
+	}
 }
 
-func (a *adder) step(op Op, d *Dense) { a.steps = append(a.steps, DenseStep(op, d)) }
-
-// add adds the accumulator to a digit.
-func (a *adder) add(d int) {
-	for ; a.holds[d] == 2; d++ {
-		// With x the accumulator, o the other block and s the sum, and t = x^o,
-		// the new sum is t^s and the carry is (t & (s^o)) ^ o.
-		sum, other := a.sums[d], &a.others[d]
-		a.step(Xor, other)
-		a.step(Store, &a.scratch)
-		a.step(Xor, sum)
-		a.step(Store, sum)
-		a.step(Xor, other)
-		a.step(NotAnd, &a.scratch) // t &^ (t^s^o), which is t & (s^o)
-		a.step(Xor, other)
-		a.holds[d] = 1
+// room returns a block in which the next input to a digit can be made.
+func (a *adder) room(d int) *Dense {
+	switch {
+	case a.waiting[d][0] == nil:
+		return a.sums[d]
+	case a.waiting[d][1] == nil:
+		return &a.seconds[d]
 	}
-	a.step(Store, [...]*Dense{a.sums[d], &a.others[d]}[a.holds[d]])
-	a.holds[d]++
+	return &a.third
+}
+
+func (a *adder) add(d int, x *Dense) {
+	for ; a.waiting[d][1] != nil; d++ {
+		carry := a.room(d + 1)
+		fullAdd(a.sums[d], carry, a.waiting[d][0], a.waiting[d][1], x, a.size)
+		a.waiting[d], x = [2]*Dense{a.sums[d]}, carry
+	}
+	a.waiting[d][OneIf[int](a.waiting[d][0] != nil)] = x
+}
+
+// fullAddInSteps may put the sum in place of a, and the carry in place of c.
+func fullAddInSteps(sum, carry, a, b, c *Dense, size int) {
+	// With t = b^c, the sum is t^a. The carry is a where t is set, and otherwise b.
+	steps := [...]Step{
+		DenseStep(Load, b), DenseStep(Xor, c), DenseStep(Store, carry), DenseStep(Xor, a), DenseStep(Store, sum),
+		DenseStep(Xor, b), DenseStep(NotAnd, carry), DenseStep(Xor, b), DenseStep(Store, carry),
+	}
+	perform(steps[:], size)
 }

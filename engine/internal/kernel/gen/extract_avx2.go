@@ -11,8 +11,7 @@ import (
 // then the bytes to look at in the level below.
 func extractByLevels() {
 	const slack = 16 // for the last store
-	lowFirst := lowBitsFirst()
-	highFirst := bitPlaces("highBitsFirst", func(place int) int { return 0x80 >> place })
+	lowFirst, highFirst := lowBitsFirst(), highBitsFirst()
 	framed("extractAVX2", "func(dst *uint16, dense *byte) int")
 	local := func(size int) reg.Register {
 		r := build.GP64()
@@ -51,6 +50,10 @@ func bitPlaces(name string, bitAt func(place int) int) operand.Mem {
 
 func lowBitsFirst() operand.Mem {
 	return bitPlaces("lowBitsFirst", func(place int) int { return 1 << place })
+}
+
+func highBitsFirst() operand.Mem {
+	return bitPlaces("highBitsFirst", func(place int) int { return 0x80 >> place })
 }
 
 // markUsed sets a bit of mask for each byte of src that is not zero.
