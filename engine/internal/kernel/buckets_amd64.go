@@ -1,75 +1,10 @@
 package kernel
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
-
-// XXH64's primes.
-const (
-	prime1 uint64 = 0x9e3779b185ebca87
-	prime2 uint64 = 0xc2b2ae3d27d4eb4f
-	prime3 uint64 = 0x165667b19e3779f9
-	prime4 uint64 = 0x85ebca77c2b2ae63
-	prime5 uint64 = 0x27d4eb2f165667c5
-)
-
-// ending is what is left of XXH64 once it reaches the last four bytes: a word of
-// eight or four bytes that ends in some of them, and then the others one by one.
-// The generator in gen/ relies on its layout.
-type ending struct {
-	hash uint64 // so far
-	// The word is (fixed | digits<<shift) & mask.
-	fixed, shift, mask uint64
-	// It is mixed in as rotate(hash ^ rotate(word*a, r)*b, s)*c + d.
-	a, r, b, s, c, d uint64
-	bytes            uint64
-}
-
-func hashEndings(buckets []uint16, text []byte, offsets []uint16, shift uint16) {
-	const lanes, stripe = 32, 32
-	// An ending within a stripe would need all of the hash in vectors.
-	if whole := len(offsets) &^ (lanes - 1); whole > 0 && active.Load() == avx512 && len(text)%stripe >= 4 {
-		e := newEnding(text)
+func finishEndings(e *ending, buckets, offsets []uint16, shift uint16) {
+	const lanes = 32
+	if whole := len(offsets) &^ (lanes - 1); whole > 0 && active.Load() == avx512 {
 		hashEndingsAVX512(&buckets[0], &offsets[0], whole, shift, &e.hash)
 		buckets, offsets = buckets[whole:], offsets[whole:]
 	}
-	hashEndingsPortable(buckets, text, offsets, shift)
-}
-
-func newEnding(text []byte) ending {
-	clear(text[len(text)-4:])
-	e := ending{hash: hashStripes(text) + uint64(len(text)), bytes: uint64(len(text) % 4)}
-	for text = text[len(text)&^31:]; len(text) >= 12; text = text[8:] {
-		e.hash = bits.RotateLeft64(e.hash^round(0, binary.LittleEndian.Uint64(text)), 27)*prime1 + prime4
-	}
-	if e.shift = 8 * uint64(len(text)-4); len(text) >= 8 {
-		e.fixed, e.mask = binary.LittleEndian.Uint64(text), ^uint64(0)
-		e.a, e.r, e.b, e.s, e.c, e.d = prime2, 31, prime1, 27, prime1, prime4
-	} else {
-		e.fixed, e.mask = uint64(binary.LittleEndian.Uint32(text)), 1<<32-1
-		e.a, e.r, e.b, e.s, e.c, e.d = prime1, 0, 1, 23, prime2, prime3
-	}
-	return e
-}
-
-func round(sum, word uint64) uint64 { return bits.RotateLeft64(sum+word*prime2, 31) * prime1 }
-
-// hashStripes returns the hash after the text's whole stripes of 32 bytes.
-func hashStripes(text []byte) (hash uint64) {
-	if len(text) < 32 {
-		return prime5
-	}
-	sums := [4]uint64{prime1, prime2, 0, 0}
-	sums[0], sums[3] = sums[0]+sums[1], -sums[0]
-	for i := range len(text) / 32 * 4 {
-		sums[i%4] = round(sums[i%4], binary.LittleEndian.Uint64(text[8*i:]))
-	}
-	for i, by := range [...]int{1, 7, 12, 18} {
-		hash += bits.RotateLeft64(sums[i], by)
-	}
-	for _, sum := range sums {
-		hash = (hash^round(0, sum))*prime1 + prime4
-	}
-	return hash
+	finishEndingsPortable(e, buckets, offsets, shift)
 }

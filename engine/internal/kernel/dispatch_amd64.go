@@ -197,11 +197,15 @@ func overlap(few, many []uint16) int {
 	return overlapPortable(few, many)
 }
 
-func matchesQuickly() bool { return active.Load() == avx512 }
+func matchesQuickly() bool { return active.Load() != portable }
 
 func match(sorted []uint16, runs int, offsets []uint16, hits *byte) int {
-	if matchesQuickly() {
+	const window = 16
+	switch set := active.Load(); {
+	case set == avx512:
 		return matchAVX512(sorted, offsets, hits, runs)
+	case set == avx2 && len(sorted) >= window:
+		return matchAVX2(sorted, offsets, hits, runs)
 	}
 	return matchPortable(sorted, runs, offsets, hits)
 }

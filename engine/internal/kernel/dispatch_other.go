@@ -31,8 +31,8 @@ func thin(d *Dense, offsets []uint16, passes []byte) { thinPortable(d, offsets, 
 
 func total(loads []Step, digits []*Dense, tiles int) { totalByAdders(loads, digits, tiles) }
 
-func hashEndings(buckets []uint16, text []byte, offsets []uint16, shift uint16) {
-	hashEndingsPortable(buckets, text, offsets, shift)
+func finishEndings(e *ending, buckets, offsets []uint16, shift uint16) {
+	finishEndingsPortable(e, buckets, offsets, shift)
 }
 
 func matchesQuickly() bool { return false }

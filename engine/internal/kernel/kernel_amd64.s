@@ -7936,6 +7936,58 @@ answered:
 	VZEROUPPER
 	RET
 
+// func matchAVX2(sorted []uint16, offsets []uint16, hits *byte, runs int) int
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·matchAVX2(SB), NOSPLIT, $0-72
+	MOVQ sorted_base+0(FP), AX
+	MOVQ sorted_len+8(FP), CX
+	MOVQ offsets_base+24(FP), DX
+	MOVQ offsets_len+32(FP), BX
+	MOVQ hits+48(FP), SI
+	MOVQ runs+56(FP), DI
+	XORQ R8, R8
+	XORQ R9, R9
+	LEAQ -32(AX)(CX*2), CX
+	SUBQ $0x20, AX
+
+window:
+	MOVQ    $+65535, R11
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	CMOVQCC CX, AX
+	MOVWQZX 30(AX), R10
+	CMOVQCC R11, R10
+	VMOVDQU (AX), Y0
+
+offset:
+	MOVWQZX      (DX)(R9*2), R11
+	CMPQ         R11, R10
+	JA           window
+	VPBROADCASTW (DX)(R9*2), Y1
+	VPMAXUW      Y1, Y0, Y2
+	VPCMPEQW     Y2, Y0, Y2
+	VPCMPEQW     Y1, Y0, Y1
+	VPMOVMSKB    Y2, R11
+	VPMOVMSKB    Y1, R12
+	TZCNTL       R11, R11
+	SHRXQ        R11, R12, R12
+	SHRQ         $0x01, R11
+	ANDQ         DI, R11
+	ORQ          R11, R12
+	ANDQ         $0x01, R12
+	ADDQ         R12, R8
+	TESTQ        SI, SI
+	JZ           answered
+	MOVB         R12, (SI)(R9*1)
+
+answered:
+	INCQ R9
+	CMPQ R9, BX
+	JB   offset
+	MOVQ R8, ret+64(FP)
+	VZEROUPPER
+	RET
+
 // func sieveAVX512(dst *uint16, offsets []uint16, hits *byte, unwanted int) int
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, AVX512VL, BMI2, CMOV, POPCNT
 TEXT ·sieveAVX512(SB), NOSPLIT, $0-56

@@ -87,6 +87,9 @@ func overlapAVX512(few *uint16, m int, many *uint16, n int) int
 func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int
 
 //go:noescape
+func matchAVX2(sorted []uint16, offsets []uint16, hits *byte, runs int) int
+
+//go:noescape
 func sieveAVX512(dst *uint16, offsets []uint16, hits *byte, unwanted int) int
 
 //go:noescape

@@ -45,6 +45,7 @@ func main() {
 	fill()
 	overlap()
 	match()
+	matchByOne()
 	sieve()
 	lines()
 	linesByBit()

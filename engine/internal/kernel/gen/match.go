@@ -110,3 +110,54 @@ func sieve() {
 	build.VZEROUPPER()
 	build.RET()
 }
+
+// matchByOne compares one offset at a time with a window of 16 entries, of
+// which the list must have as many.
+func matchByOne() {
+	function("matchAVX2", "func(sorted, offsets []uint16, hits *byte, runs int) int")
+	sorted, lastWindow := sliceParam("sorted")
+	offsets, m := sliceParam("offsets")
+	hits, runs, count, i, top, window := param("hits"), param("runs"), zeroed(), zeroed(), build.GP64(), build.YMM()
+	build.LEAQ(indexed(sorted, lastWindow, 2).Offset(-halfLine), lastWindow)
+	build.SUBQ(operand.U8(halfLine), sorted)
+
+	// The last window overlaps the one before, and takes all offsets that are left.
+	build.Label("window")
+	highest := constant(0xffff)
+	build.ADDQ(operand.U8(halfLine), sorted)
+	build.CMPQ(sorted, lastWindow)
+	build.CMOVQCC(lastWindow, sorted)
+	build.MOVWQZX(at(sorted, halfLine-2), top)
+	build.CMOVQCC(highest, top)
+	build.VMOVDQU(at(sorted, 0), window)
+
+	build.Label("offset")
+	offset, wanted, notBelow, place, hit := build.GP64(), build.YMM(), build.YMM(), build.GP64(), build.GP64()
+	build.MOVWQZX(indexed(offsets, i, 2), offset)
+	build.CMPQ(offset, top)
+	build.JA(to("window"))
+	build.VPBROADCASTW(indexed(offsets, i, 2), wanted)
+	build.VPMAXUW(wanted, window, notBelow)
+	build.VPCMPEQW(notBelow, window, notBelow)
+	build.VPCMPEQW(wanted, window, wanted)
+	build.VPMOVMSKB(notBelow, place.As32())
+	build.VPMOVMSKB(wanted, hit.As32())
+	build.TZCNTL(place.As32(), place.As32())
+	build.SHRXQ(place, hit, hit)
+	// An odd place is inside a run.
+	build.SHRQ(operand.U8(1), place)
+	build.ANDQ(runs, place)
+	build.ORQ(place, hit)
+	build.ANDQ(operand.U8(1), hit)
+	build.ADDQ(hit, count)
+	build.TESTQ(hits, hits)
+	build.JZ(to("answered"))
+	build.MOVB(hit.As8(), indexed(hits, i, 1))
+	build.Label("answered")
+	build.INCQ(i)
+	build.CMPQ(i, m)
+	build.JB(to("offset"))
+	build.Store(count, build.ReturnIndex(0))
+	build.VZEROUPPER()
+	build.RET()
+}
