@@ -2,10 +2,14 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
+	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -22,10 +26,10 @@ func enterExport(ctx context.Context, b *bench, r *jobRace, users int, versus bo
 	if err != nil {
 		return 0, err
 	}
-	var want uint64
+	want, size := uint64(0), len("id\n")
 	for id := range roaring.Values(roaring.And(a.tags[0].users, a.tags[1].users)) {
 		want += draw(0).at(int(id))
-		rows++
+		rows, size = rows+1, size+len(strconv.Itoa(int(id)))+1
 	}
 	enter := func(contender string, export func(file string) (cost, error)) {
 		b.enterJob(r, fmt.Sprintf("Export %d IDs to CSV", rows), contender, func() (digest uint64, c cost, err error) {
@@ -45,6 +49,10 @@ func enterExport(ctx context.Context, b *bench, r *jobRace, users int, versus bo
 	}
 
 	enter(inProcess, func(file string) (cost, error) { return b.throng(ctx, "--db", dir, "export", "d1 & d2", "-o", file) })
+	b.enterJob(r, r.queries[0], floor, func() (uint64, cost, error) {
+		elapsed, err := b.writeAndSync(size)
+		return want, cost{elapsed: elapsed}, err
+	})
 	if !versus {
 		return rows, nil
 	}
@@ -65,6 +73,24 @@ func enterExport(ctx context.Context, b *bench, r *jobRace, users int, versus bo
 		}
 	}
 	return rows, err
+}
+
+// writeAndSync times a plain program that stores that many bytes as safely as an export does.
+func (b *bench) writeAndSync(size int) (time.Duration, error) {
+	dir, err := b.tempDir()
+	if err != nil {
+		return 0, err
+	}
+	piece, start := bytes.Repeat([]byte("12345678\n"), 1<<17), time.Now()
+	file, err := os.Create(filepath.Join(dir, "floor"))
+	if err != nil {
+		return 0, err
+	}
+	for ; size > 0 && err == nil; size -= len(piece) {
+		_, err = file.Write(piece[:min(size, len(piece))])
+	}
+	err = errors.Join(err, file.Sync(), file.Close())
+	return time.Since(start), err
 }
 
 // digestIDs adds up the hashes of the IDs below a header, in whatever order.

@@ -12,7 +12,7 @@
 //	window     thirty days of an event, through their roll-up
 //	breadth    counts, pages, overlaps and writes through every interface, at three sizes
 //	features   every kind of condition, and breakdowns, likewise
-//	serving batches, repeated counts, counts under writes, and small calls
+//	serving    batches, repeated counts, counts under writes, and small calls
 //	campaigns  ranges, events, places and e-mail addresses, beside ClickHouse
 //	insight    a breakdown and a retention table likewise, and an overlap beside its counts
 //	files      whole import and export commands and their peak memory, likewise

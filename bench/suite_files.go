@@ -75,6 +75,7 @@ func filesSuite(ctx context.Context, b *bench) error {
 	if b.scale > 1 {
 		sizes = append(sizes, b.users*b.scale)
 	}
+	var floors string
 	rows := [][]string{{"Job", "Throng s", "Throng peak MB", "Throng ns per row"}}
 	if b.scale <= 1 {
 		rows[0] = append(rows[0], "ClickHouse timed as", "ClickHouse s", "ClickHouse peak MB", againstClickHouse.title)
@@ -91,6 +92,9 @@ func filesSuite(ctx context.Context, b *bench) error {
 					return err
 				}
 				rows = append(rows, r.rows(count, b.scale <= 1)...)
+				if seconds := r.seconds(r.queries[0], floor); !math.IsNaN(seconds) {
+					floors += fmt.Sprintf("\nOnly writing and syncing as many bytes as those %d IDs takes %s s on this disk.\n", count, figure(seconds))
+				}
 				return nil
 			})
 			if err != nil {
@@ -101,5 +105,6 @@ func filesSuite(ctx context.Context, b *bench) error {
 	b.printf("\n## Files\n\nEach job runs in a new process, on data that is stored. Throng is timed from start to exit, and only it syncs its files. " +
 		"ClickHouse's whole command is from loading its library to closing the database, without Node's own start and exit.\n")
 	b.printTable(rows)
+	b.printf("%s", floors)
 	return nil
 }
