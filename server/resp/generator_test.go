@@ -23,6 +23,7 @@ var templates = map[string][]string{
 	},
 	"strings": {
 		"SET key value ?NX|XX|IFEQ,value|IFNE,value ?GET ?KEEPTTL|EXAT,second|PXAT,millisecond", "SET key number",
+		"SET key value NX|IFEQ,value|IFNE,value NX|XX|IFNE,value ?GET ?IFNE,value",
 		"GET key", "MGET key ?key ?key", "MSET|MSETNX key value ?key,value", "SETNX|GETSET|APPEND key value", "GETDEL|STRLEN key",
 		"GETEX key ?PERSIST|EXAT,second|PXAT,millisecond", "GETRANGE|SUBSTR key index index", "SETRANGE key start value",
 		"INCR|DECR key", "INCRBY|DECRBY key number", "INCRBYFLOAT key decimal",

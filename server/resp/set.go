@@ -17,10 +17,11 @@ const (
 
 // setOptions are those of SET and of GETEX.
 type setOptions struct {
-	// when is nx, xx, ifeq or ifne, and the last two compare with match.
-	when  string
-	match []byte
-	get   bool
+	// presence is nx or xx, and comparison ifeq or ifne, with match. Redis takes
+	// both if the comparison comes first.
+	presence, comparison string
+	match                []byte
+	get                  bool
 	// lifetime is keepttl, persist, or one of timeOptions with its time.
 	lifetime string
 	time     []byte
@@ -44,9 +45,9 @@ func parseSetOptions(args [][]byte, isSet bool) (o setOptions) {
 		case option == "keepttl" && isSet, option == "persist" && !isSet:
 			choose(&o.lifetime, option, nil)
 		case isSet && (option == "nx" || option == "xx"):
-			choose(&o.when, option, nil)
-		case isSet && (option == "ifeq" || option == "ifne"):
-			choose(&o.when, option, &o.match)
+			choose(&o.presence, option, nil)
+		case isSet && (option == "ifeq" || option == "ifne") && o.presence == "":
+			choose(&o.comparison, option, &o.match)
 		case isSet && option == "get":
 			o.get = true
 		default:
@@ -65,15 +66,15 @@ func (o setOptions) expiry(c *conn, command string) int64 {
 }
 
 func (o setOptions) allow(c *conn, name []byte) bool {
-	switch o.when {
-	case "nx", "xx":
-		return c.tx.Key(name).Exists() == (o.when == "xx")
-	case "ifeq", "ifne":
-		k := c.bytesKey(name)
-		same := k.Exists() && k.Len() == uint64(len(o.match)) && bytes.Equal(k.AppendBytes(nil, 0, k.Len()), o.match)
-		return same == (o.when == "ifeq")
+	if o.presence != "" && c.tx.Key(name).Exists() != (o.presence == "xx") {
+		return false
 	}
-	return true
+	if o.comparison == "" {
+		return true
+	}
+	k := c.bytesKey(name)
+	same := k.Exists() && k.Len() == uint64(len(o.match)) && bytes.Equal(k.AppendBytes(nil, 0, k.Len()), o.match)
+	return same == (o.comparison == "ifeq")
 }
 
 func set(c *conn, args [][]byte) {
