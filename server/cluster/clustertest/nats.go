@@ -2,6 +2,7 @@
 package clustertest
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"net"
@@ -107,25 +108,47 @@ func StartServers(t testing.TB, network *Network) []*Server {
 
 // Start starts the process, or starts it again. It is killed when the test ends.
 func (s *Server) Start() {
-	cmd := exec.Command(Program(s.t), "--config", "nats.conf")
-	cmd.Dir = s.Dir
+	Program(s.t) // which may take long, so the ports stay reserved meanwhile
 	for _, listener := range s.reserved {
 		listener.Close()
 	}
-	must(s.t, cmd.Start())
-	s.Process = cmd.Process
-	s.t.Cleanup(func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	})
-	for start := time.Now(); ; time.Sleep(5 * time.Millisecond) {
-		conn, err := net.Dial("tcp", s.Address)
-		if err == nil {
-			conn.Close()
-			return
-		} else if time.Since(start) > 30*time.Second {
+	// A process that another test is just starting may hold the ports a little longer.
+	for start, ended := time.Now(), s.launch(); !s.greets(); {
+		select {
+		case <-ended:
+			ended = s.launch()
+		case <-time.After(5 * time.Millisecond):
+		}
+		if time.Since(start) > 30*time.Second {
 			log, _ := os.ReadFile(filepath.Join(s.Dir, "nats.log"))
-			s.t.Fatalf("%v\n%s", err, log)
+			s.t.Fatalf("NATS does not start:\n%s", log)
 		}
 	}
+}
+
+func (s *Server) launch() (ended chan struct{}) {
+	cmd := exec.Command(Program(s.t), "--config", "nats.conf")
+	cmd.Dir = s.Dir
+	must(s.t, cmd.Start())
+	s.Process, ended = cmd.Process, make(chan struct{})
+	go func() {
+		_ = cmd.Wait()
+		close(ended)
+	}()
+	s.t.Cleanup(func() {
+		_ = cmd.Process.Kill()
+		<-ended
+	})
+	return ended
+}
+
+func (s *Server) greets() bool {
+	conn, err := net.Dial("tcp", s.Address)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	line, _ := bufio.NewReader(conn).ReadString('\n')
+	return strings.HasPrefix(line, "INFO ")
 }
