@@ -6580,34 +6580,34 @@ half:
 	MOVL      DI, (AX)(BX*1)
 	MOVBQZX   DI, R8
 	SHRL      $0x08, DI
-	VMOVQ     (CX)(BX*8), X1
-	VMOVQ     (SI)(R8*8), X2
-	VPSHUFB   X2, X1, X1
-	VMOVQ     X1, 1056(AX)(DX*1)
+	VMOVQ     (SI)(R8*8), X1
+	VMOVQ     (CX)(BX*8), X2
+	VPSHUFB   X1, X2, X2
+	VMOVQ     X2, 1056(AX)(DX*1)
 	POPCNTQ   R8, R8
 	ADDQ      R8, DX
 	MOVBQZX   DI, R8
 	SHRL      $0x08, DI
-	VMOVQ     8(CX)(BX*8), X1
-	VMOVQ     (SI)(R8*8), X2
-	VPSHUFB   X2, X1, X1
-	VMOVQ     X1, 1056(AX)(DX*1)
+	VMOVQ     (SI)(R8*8), X1
+	VMOVQ     8(CX)(BX*8), X2
+	VPSHUFB   X1, X2, X2
+	VMOVQ     X2, 1056(AX)(DX*1)
 	POPCNTQ   R8, R8
 	ADDQ      R8, DX
 	MOVBQZX   DI, R8
 	SHRL      $0x08, DI
-	VMOVQ     16(CX)(BX*8), X1
-	VMOVQ     (SI)(R8*8), X2
-	VPSHUFB   X2, X1, X1
-	VMOVQ     X1, 1056(AX)(DX*1)
+	VMOVQ     (SI)(R8*8), X1
+	VMOVQ     16(CX)(BX*8), X2
+	VPSHUFB   X1, X2, X2
+	VMOVQ     X2, 1056(AX)(DX*1)
 	POPCNTQ   R8, R8
 	ADDQ      R8, DX
 	MOVBQZX   DI, R8
 	SHRL      $0x08, DI
-	VMOVQ     24(CX)(BX*8), X1
-	VMOVQ     (SI)(R8*8), X2
-	VPSHUFB   X2, X1, X1
-	VMOVQ     X1, 1056(AX)(DX*1)
+	VMOVQ     (SI)(R8*8), X1
+	VMOVQ     24(CX)(BX*8), X2
+	VPSHUFB   X1, X2, X2
+	VMOVQ     X2, 1056(AX)(DX*1)
 	POPCNTQ   R8, R8
 	ADDQ      R8, DX
 	ADDQ      $0x04, BX

@@ -18,8 +18,7 @@ type avx2 struct {
 func (v *avx2) start() ([]reg.VecVirtual, int) {
 	v.lowNibble = table("lowNibble", func(int) int { return 0x0f })
 	v.nibbleCount = table("nibbleCount", func(i int) int { return bits.OnesCount(uint(i % 16)) })
-	v.sum = build.YMM()
-	build.VPXOR(v.sum, v.sum, v.sum)
+	v.sum = zeroedYMM()
 	return registers(8, build.YMM), 32
 }
 
@@ -102,8 +101,6 @@ func (v *avx2) tally(acc []reg.VecVirtual) {
 		build.VPADDB(low, high, high)
 		build.VPADDB(high, perByte, perByte)
 	}
-	zero := build.YMM()
-	build.VPXOR(zero, zero, zero)
-	build.VPSADBW(zero, perByte, perByte)
+	build.VPSADBW(zeroedYMM(), perByte, perByte)
 	build.VPADDQ(perByte, v.sum, v.sum)
 }

@@ -59,14 +59,9 @@ func transposeBySwaps() {
 		build.VMOVDQU(row, numbers.Offset(i*halfLine))
 	}
 	for i := range halfLine {
-		eight, places, picked := build.GP64(), build.XMM(), build.XMM()
+		eight := build.GP64()
 		build.MOVBQZX(indexed(users, start, 1).Offset(i), eight)
-		build.VMOVQ(indexed(table, eight, 8), places)
-		build.VMOVQ(numbers.Offset(i%16/2*halfLine+i/16*16+i%2*8), picked)
-		build.VPSHUFB(places, picked, picked)
-		build.VMOVQ(picked, indexed(dst, n, 1))
-		build.POPCNTQ(eight, eight)
-		build.ADDQ(eight, n)
+		appendPicked(at(dst, 0), n, numbers.Offset(i%16/2*halfLine+i/16*16+i%2*8), eight, table)
 	}
 	build.Label("next")
 	build.ADDQ(operand.U8(halfLine), start)

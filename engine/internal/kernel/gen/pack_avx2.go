@@ -23,6 +23,18 @@ func zeroedYMM() reg.VecVirtual {
 	return v
 }
 
+// appendPicked puts those of eight bytes that a mask picks after the n at dst, and
+// adds them to n. The table is one of bitPlaces. It spoils the mask.
+func appendPicked(dst operand.Mem, n reg.Register, eight operand.Mem, mask, table reg.Register) {
+	places, picked := build.XMM(), build.XMM()
+	build.VMOVQ(indexed(table, mask, 8), places)
+	build.VMOVQ(eight, picked)
+	build.VPSHUFB(places, picked, picked)
+	build.VMOVQ(picked, dst.Idx(n, 1))
+	build.POPCNTQ(mask, mask)
+	build.ADDQ(mask, n)
+}
+
 // packByTable is pack with a shuffle for each eight bytes.
 func packByTable() {
 	function("packAVX2", "func(packed, dense *byte) int")
@@ -32,15 +44,10 @@ func packByTable() {
 	mask := usedIn(indexed(dense, masks, 8), zero)
 	build.MOVL(mask, indexed(packed, masks, 1))
 	for i := range 4 {
-		eight, bytes, places := build.GP64(), build.XMM(), build.XMM()
+		eight := build.GP64()
 		build.MOVBQZX(mask.As8(), eight)
 		build.SHRL(operand.U8(8), mask)
-		build.VMOVQ(indexed(dense, masks, 8).Offset(8*i), bytes)
-		build.VMOVQ(indexed(table, eight, 8), places)
-		build.VPSHUFB(places, bytes, bytes)
-		build.VMOVQ(bytes, indexed(packed, used, 1).Offset(packedHeader))
-		build.POPCNTQ(eight, eight)
-		build.ADDQ(eight, used)
+		appendPicked(at(packed, packedHeader), used, indexed(dense, masks, 8).Offset(8*i), eight, table)
 	}
 	build.ADDQ(operand.U8(halfLine/8), masks)
 	build.CMPQ(masks, operand.U32(blockBytes/8))

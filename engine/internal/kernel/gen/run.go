@@ -67,17 +67,14 @@ func run(name string, v vectors, denseAhead int) {
 }
 
 // runPart is run without the count.
-func runPart(name string, v vectors) {
-	function(name, "func(steps *uint64, n, size int)")
-	newInterpreter(v, 0).loop(opStore*2+1, 1, func() {})
-	build.VZEROUPPER()
-	build.RET()
-}
+func runPart(name string, v vectors) { uncounted(name, v, opStore*2+1, 1) }
 
 // tally is run for dense operands that are in the cache, with steps that count.
-func tally(name string, v vectors) {
+func tally(name string, v vectors) { uncounted(name, v, opTally+1, 2) }
+
+func uncounted(name string, v vectors, codes, stride int) {
 	function(name, "func(steps *uint64, n, size int)")
-	newInterpreter(v, 0).loop(opTally+1, 2, func() {})
+	newInterpreter(v, 0).loop(codes, stride, func() {})
 	build.VZEROUPPER()
 	build.RET()
 }
