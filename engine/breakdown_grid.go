@@ -12,7 +12,7 @@ import (
 const gridCells = 40
 
 // gridCell counts cells north and east from where the equator meets the prime meridian.
-type gridCell struct{ North, East int64 }
+type gridCell struct{ North, East int32 }
 
 func (b *splitting) byLocation(a *catalog.Attribute) (valued uint64, _ error) {
 	c, err := b.cells(a, a.Fields[catalog.MainField], a.Fields[catalog.ExtraField])
@@ -28,7 +28,7 @@ func (b *splitting) byLocation(a *catalog.Attribute) (valued uint64, _ error) {
 	bias := 180*catalog.UnitsPerDegree/width + 1
 	counts, err := countCells(c, func(cell catalog.Cell) (gridCell, bool) {
 		lat, lon := int64(cell.Main)-90*catalog.UnitsPerDegree, int64(cell.Extra)-180*catalog.UnitsPerDegree
-		return gridCell{(lat+bias*width)/width - bias, (lon+bias*width)/width - bias}, true
+		return gridCell{int32((lat+bias*width)/width - bias), int32((lon+bias*width)/width - bias)}, true
 	})
 	top := newLeaders(b.Limit, func(x, y gridCell) int { return cmp.Or(cmp.Compare(x.North, y.North), cmp.Compare(x.East, y.East)) })
 	for cell, users := range counts {
@@ -37,7 +37,7 @@ func (b *splitting) byLocation(a *catalog.Attribute) (valued uint64, _ error) {
 		}
 	}
 	for _, l := range top.ranked() {
-		corner := value.Point{Lat: float64(l.key.North*width) / catalog.UnitsPerDegree, Lon: float64(l.key.East*width) / catalog.UnitsPerDegree}
+		corner := value.Point{Lat: float64(int64(l.key.North)*width) / catalog.UnitsPerDegree, Lon: float64(int64(l.key.East)*width) / catalog.UnitsPerDegree}
 		b.result.Groups = append(b.result.Groups, Group{Label: corner.String(), Count: l.count, Corner: corner})
 	}
 	b.result.Distinct, b.result.Width = uint64(len(counts)), value.Number{Mantissa: width, Scale: 7}.Trim().String()

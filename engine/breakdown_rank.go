@@ -44,12 +44,23 @@ var tens = func() (powers [value.MaxDigits + 1]uint64) {
 }()
 
 func sortNumbers(numbers []leader[catalog.Cell]) {
-	slices.SortFunc(numbers, func(a, b leader[catalog.Cell]) int {
-		if order := cmp.Compare(orderKey(a.key), orderKey(b.key)); order != 0 {
-			return order
+	type keyed struct {
+		order uint64
+		leader[catalog.Cell]
+	}
+	all := make([]keyed, len(numbers))
+	for i, n := range numbers {
+		all[i] = keyed{orderKey(n.key), n}
+	}
+	slices.SortFunc(all, func(a, b keyed) int {
+		if a.order != b.order {
+			return cmp.Compare(a.order, b.order)
 		}
 		return a.key.Number().Compare(b.key.Number())
 	})
+	for i := range all {
+		numbers[i] = all[i].leader
+	}
 }
 
 func atRank(sorted []leader[catalog.Cell], rank uint64) value.Number {

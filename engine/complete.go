@@ -117,7 +117,7 @@ func (v *Version) completeName(names catalog.Names, prefix string, limit int, sp
 // nobody has any more.
 func (v *Version) completeValue(ctx context.Context, a *catalog.Attribute, prefix string, limit int) (candidates []Candidate, _ error) {
 	prefix = value.Fold(prefix)
-	codes, err := a.Texts.Passing(ctx, v.db.executor.Workers(), func(text string) bool { return strings.HasPrefix(text, prefix) })
+	codes, err := a.Texts.Passing(ctx, v.db.executor.Workers(), prefix, func(text string) bool { return strings.HasPrefix(text, prefix) })
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -118,6 +119,16 @@ func compile(pattern string, anyRun, anyOne byte) (p Pattern) {
 
 // Prefix returns the folded text that every match starts with.
 func (p Pattern) Prefix() string { return p.parts[0][0].text }
+
+// Needle returns the longest folded text that every match holds.
+func (p Pattern) Needle() (needle string) {
+	for _, a := range slices.Concat(p.parts...) {
+		if len(a.text) > len(needle) {
+			needle = a.text
+		}
+	}
+	return needle
+}
 
 // Match reports whether the pattern matches all of text.
 func (p Pattern) Match(text string) bool { return p.MatchFolded(Fold(text)) }

@@ -134,7 +134,14 @@ func TestPassingSeesEveryTextFolded(t *testing.T) {
 			wanted[folded], want = true, append(want, uint32(code))
 		}
 	}
-	if got, err := d.Passing(t.Context(), 3, func(text string) bool { return wanted[text] }); err != nil || !slices.Equal(got, want) {
+	if got, err := d.Passing(t.Context(), 3, "", func(text string) bool { return wanted[text] }); err != nil || !slices.Equal(got, want) {
 		t.Errorf("%d texts passed, want %d (%v)", len(got), len(want), err)
+	}
+	for _, needle := range []string{"a", "az", "é", "ss", "i", "@`", "z1", "12345", value.Fold(texts[5000]), value.Fold(texts[len(texts)-1]), strings.Repeat("q", 99)} {
+		holds := func(folded string) bool { return strings.Contains(folded, needle) }
+		want, _ := d.Passing(t.Context(), 1, "", holds)
+		if got, err := d.Passing(t.Context(), 2, needle, holds); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%d texts hold %q, want %d (%v)", len(got), needle, len(want), err)
+		}
 	}
 }

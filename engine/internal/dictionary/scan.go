@@ -4,11 +4,14 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"math/bits"
 	"slices"
 	"sync/atomic"
+	"unsafe"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/value"
 )
@@ -17,9 +20,9 @@ import (
 const stretchPages = 64
 
 // Passing returns the ascending codes of the texts that pass a test once they are
-// folded. It tests on up to that many goroutines, and a text is valid only during
-// its test.
-func (d *Dictionary) Passing(ctx context.Context, workers int, test func(folded string) bool) ([]uint32, error) {
+// folded, which only one that holds the needle may do. It tests on up to that many
+// goroutines, and a text is valid only during its test.
+func (d *Dictionary) Passing(ctx context.Context, workers int, needle string, test func(folded string) bool) ([]uint32, error) {
 	const stretch = stretchPages * pageTexts
 	found := make([][]uint32, (d.Len()+stretch-1)/stretch)
 	var claimed atomic.Int64
@@ -27,10 +30,13 @@ func (d *Dictionary) Passing(ctx context.Context, workers int, test func(folded 
 	for range min(max(workers, 1), len(found)) {
 		group.Go(func() (err error) {
 			defer object.Catch(&err)
-			var buffer []byte
+			s := scanner{test: test}
+			if needle != "" {
+				s.needle = kernel.NewNeedle(needle)
+			}
 			for i := int(claimed.Add(1) - 1); i < len(found) && ctx.Err() == nil; i = int(claimed.Add(1) - 1) {
 				for first := i * stretch; first < min((i+1)*stretch, d.Len()); first += pageTexts {
-					found[i] = d.appendPassing(found[i], uint32(first), &buffer, test)
+					found[i] = s.appendPassing(found[i], d.pageOf(uint32(first)).Bytes(), uint32(first), min(pageTexts, d.Len()-first))
 				}
 			}
 			return ctx.Err()
@@ -40,20 +46,54 @@ func (d *Dictionary) Passing(ctx context.Context, workers int, test func(folded 
 	return slices.Concat(found...), err
 }
 
-// appendPassing scans the page that starts with a code. It lowers all of its
-// texts in one go, which is all that folding does to most.
-func (d *Dictionary) appendPassing(codes []uint32, first uint32, buffer *[]byte, test func(string) bool) []uint32 {
-	page := d.pageOf(first).Bytes()
-	*buffer = append((*buffer)[:0], page...)
-	lowered := *buffer
-	isASCII := value.LowerASCII(lowered[pageHeader:])
-	for code := first; code-first < pageTexts && code < d.size; code++ {
-		text := textIn(lowered, code)
-		if !isASCII {
+// scanner tests pages of texts.
+type scanner struct {
+	test    func(folded string) bool
+	needle  *kernel.Needle // nil if any text may pass
+	marks   []uint32
+	lowered []byte
+}
+
+// appendPassing scans a page of that many texts, which starts with a code.
+func (s *scanner) appendPassing(codes []uint32, page []byte, first uint32, texts int) []uint32 {
+	offsets, joined := object.View[uint32](page[:pageHeader])[:texts+1], page[pageHeader:]
+	if s.needle == nil {
+		return s.appendStretch(codes, first, offsets, joined)
+	}
+	kernel.PrefetchAll(page[:pageHeader])
+	// Folding only lowers a text in ASCII, so one without a mark lacks the needle.
+	s.marks = s.needle.Suspects(s.marks, joined[:offsets[texts]])
+	from, end := 0, 0 // the marked texts that are still to be tested
+	for word, marks := range s.marks {
+		for ; marks != 0; marks &= marks - 1 {
+			place := uint32(32*word + bits.TrailingZeros32(marks))
+			if place < offsets[end] {
+				continue
+			}
+			if place >= offsets[end+1] {
+				codes = s.appendStretch(codes, first+uint32(from), offsets[from:end+1], joined)
+				end += kernel.Seek(offsets[end+1:], place+1)
+				from = end
+			}
+			end++
+		}
+	}
+	return s.appendStretch(codes, first+uint32(from), offsets[from:end+1], joined)
+}
+
+// appendStretch tests the texts between offsets. It lowers them in one go, which is
+// all that folding does to most.
+func (s *scanner) appendStretch(codes []uint32, first uint32, offsets []uint32, joined []byte) []uint32 {
+	s.lowered = append(s.lowered[:0], joined[offsets[0]:offsets[len(offsets)-1]]...)
+	isASCII := value.LowerASCII(s.lowered)
+	rest := unsafe.String(unsafe.SliceData(s.lowered), len(s.lowered))
+	for i, end := range offsets[1:] {
+		text := rest[:end-offsets[i]]
+		if rest = rest[len(text):]; !isASCII {
 			text = value.Fold(text)
 		}
-		if test(text) {
-			codes = append(codes, code)
+		if s.test(text) {
+			codes = append(codes, first+uint32(i))
 		}
 	}
 	return codes

@@ -114,13 +114,11 @@ func (c *census) settle() []uint32 {
 			}
 		}
 	}
-	for i := range c.counts {
-		if products != nil {
-			c.counts[i] += uint32(products[i])
-		}
-		if c.histograms != nil {
-			c.counts[i] += uint32(c.histograms[i/256][i%256])
-		}
+	for i := range min(len(products), len(c.counts)) {
+		c.counts[i] += uint32(products[i])
+	}
+	for i := range min(256*len(c.histograms), len(c.counts)) {
+		c.counts[i] += uint32(c.histograms[i/256][i%256])
 	}
 	return c.counts
 }

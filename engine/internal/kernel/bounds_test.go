@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"bytes"
 	"math/bits"
 	"math/rand/v2"
 	"os"
@@ -46,6 +47,29 @@ func TestKernelsStayWithinTheirOperands(t *testing.T) {
 			}
 			if out.Scatter(listed); *out != *d {
 				t.Fatalf("scattering %d offsets gave another block", len(offsets))
+			}
+		}
+	})
+}
+
+func TestSuspectsAreTheNeedleAndAllButASCII(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		random := func(n int, from string) (text []byte) {
+			for range n {
+				text = append(text, from[rng.IntN(len(from))])
+			}
+			return text
+		}
+		for range 300 {
+			needle, text := random(1+rng.IntN(12), "ab"), fenced(t, random(rng.IntN(400), "aaabbbAB\xe1"))
+			marks := NewNeedle(string(needle)).Suspects(nil, text)
+			for at := range 32 * len(marks) {
+				marked, rest := marks[at/32]>>(at%32)&1 == 1, text[min(at, len(text)):]
+				due := len(rest) > 0 && (rest[0] > 0x7f || bytes.EqualFold(rest[:min(len(rest), len(needle))], needle))
+				exact := len(rest) == 0 || len(needle) <= searchBytes && len(rest) >= 32+len(needle)
+				if marked != due && (due || exact) {
+					t.Fatalf("%q in %q: place %d is marked: %v", needle, text, at, marked)
+				}
 			}
 		}
 	})

@@ -13,7 +13,7 @@ const Buckets = 10_000
 
 // HashEndings sets each bucket to the XXH64, modulo Buckets, of a text whose last
 // four bytes are replaced by the digits of an offset plus shift. Those sums wrap
-// around, and must be under Buckets. It may overwrite the four bytes.
+// around, and must ascend and be under Buckets. It may overwrite the four bytes.
 func HashEndings(buckets []uint16, text []byte, offsets []uint16, shift uint16) {
 	// An ending within a stripe has nearly all of the hash after it.
 	if len(text)%stripe >= 4 {
@@ -88,17 +88,49 @@ func hashStripes(text []byte) (hash uint64) {
 	return hash
 }
 
+// finishEndingsPortable lets ten endings share all but the last byte's round, if
+// that has one and the offsets lie close enough.
 func finishEndingsPortable(e *ending, buckets, offsets []uint16, shift uint16) {
-	table := fourDigits()
-	for i, offset := range offsets {
-		digits := uint64(table[offset+shift] | zeroDigits)
-		word := (e.fixed | digits<<(e.shift&63)) & e.mask
-		hash := bits.RotateLeft64(e.hash^bits.RotateLeft64(word*e.a, int(e.r))*e.b, int(e.s))*e.c + e.d
-		for at := 4 - e.bytes; at < 4; at++ {
-			hash = bits.RotateLeft64(hash^digits>>(8*at)&0xff*prime5, 11) * prime1
-		}
-		hash = (hash ^ hash>>33) * prime2
-		hash = (hash ^ hash>>29) * prime3
-		buckets[i] = uint16((hash ^ hash>>32) % Buckets)
+	if len(offsets) == 0 {
+		return
 	}
+	digits, buckets := fourDigits(), buckets[:len(offsets)]
+	first, last := (offsets[0]+shift)/10, (offsets[len(offsets)-1]+shift)/10
+	if e.bytes == 0 || len(offsets) <= int(last-first) {
+		for i, offset := range offsets {
+			buckets[i] = bucketOf(e.mixBytes(e.mixWord(digits[offset+shift]), digits[offset+shift], 4))
+		}
+		return
+	}
+	var tens [1 << 10]uint64
+	for ten := first; ten <= last; ten++ {
+		tens[ten] = e.mixBytes(e.mixWord(digits[10*ten]), digits[10*ten], 3)
+	}
+	for i, offset := range offsets {
+		ten := uint32(offset+shift) * 6554 >> 16
+		buckets[i] = bucketOf(mixByte(tens[ten%uint32(len(tens))], uint32(offset+shift)-10*ten))
+	}
+}
+
+func (e *ending) mixWord(digits uint32) uint64 {
+	word := (e.fixed | uint64(digits|zeroDigits)<<(e.shift&63)) & e.mask
+	return bits.RotateLeft64(e.hash^bits.RotateLeft64(word*e.a, int(e.r))*e.b, int(e.s))*e.c + e.d
+}
+
+// mixBytes mixes in those of the digits before end that are not in the word.
+func (e *ending) mixBytes(hash uint64, digits uint32, end uint64) uint64 {
+	for at := 4 - e.bytes; at < end; at++ {
+		hash = mixByte(hash, digits>>(8*at&31)&0xf)
+	}
+	return hash
+}
+
+func mixByte(hash uint64, digit uint32) uint64 {
+	return bits.RotateLeft64(hash^uint64('0'+digit)*prime5, 11) * prime1
+}
+
+func bucketOf(hash uint64) uint16 {
+	hash = (hash ^ hash>>33) * prime2
+	hash = (hash ^ hash>>29) * prime3
+	return uint16((hash ^ hash>>32) % Buckets)
 }

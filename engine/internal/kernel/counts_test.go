@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/cespare/xxhash/v2"
@@ -123,7 +124,7 @@ func TestNumbersOfUsers(t *testing.T) {
 			numbers := Transpose(nil, users, len(offsets), digits)
 			var got, want [256]uint64
 			var odd Dense
-			passes := make([]byte, len(offsets), len(offsets)+ThinSlack)
+			passes := slices.Repeat([]byte{0xff}, len(offsets)+ThinSlack)[:len(offsets)]
 			for i, offset := range offsets {
 				if number := numberAt(digits, offset); uint64(numbers[i]) != number {
 					t.Fatalf("the number at %d is %d, want %d", offset, numbers[i], number)
@@ -131,6 +132,13 @@ func TestNumbersOfUsers(t *testing.T) {
 				want[numbers[i]]++
 				if passes[i] = numbers[i] % 2; passes[i] == 1 {
 					odd.Flip(offset)
+				}
+			}
+			wide := slices.Repeat([]uint64{5}, len(offsets))
+			AddBytes(wide, numbers, 40)
+			for i, number := range wide {
+				if number != uint64(numbers[i])<<40|5 {
+					t.Fatalf("adding the byte %#x gave %#x", numbers[i], number)
 				}
 			}
 			if Histogram(&got, numbers); got != want {
@@ -149,7 +157,7 @@ func TestHashEndings(t *testing.T) {
 			prefix, first := make([]byte, length), uint16(rng.IntN(BlockBits-Buckets))
 			_, _ = rand.NewChaCha8([32]byte{byte(length)}).Read(prefix) // it cannot fail
 			var offsets []uint16
-			for ending := length % 9; ending < Buckets; ending += 9 {
+			for ending := length % 9; ending < Buckets; ending += 1 + rng.IntN(1+length%3*20) {
 				offsets = append(offsets, first+uint16(ending))
 			}
 			buckets := make([]uint16, len(offsets))

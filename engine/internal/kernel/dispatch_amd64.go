@@ -1,9 +1,8 @@
 package kernel
 
 import (
-	"unsafe"
-
 	"slices"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 )
@@ -234,4 +233,12 @@ func unite(blocks []*Dense, twice *Dense) int {
 		return uniteAVX512((**[BlockBytes]byte)(unsafe.Pointer(&blocks[0])), len(blocks), &twice[0])
 	}
 	return uniteInSteps(blocks, twice)
+}
+
+func (n *Needle) mark(marks []uint32, text []byte) {
+	if active.Load() == portable {
+		n.markPortable(marks, text)
+	} else {
+		markAVX2(marks, &text[0], &n.bytes[0])
+	}
 }

@@ -52,3 +52,7 @@ func unite(blocks []*Dense, twice *Dense) int { return uniteInSteps(blocks, twic
 func perform(steps []Step, size int) { run(steps, size) }
 
 func fullAdd(sum, carry, a, b, c *Dense, size int) { fullAddInSteps(sum, carry, a, b, c, size) }
+
+func addBytes(numbers []uint64, bytes []byte, low int) { addBytesPortable(numbers, bytes, low) }
+
+func (n *Needle) mark(marks []uint32, text []byte) { n.markPortable(marks, text) }

@@ -5930,6 +5930,147 @@ DATA passOrder<>+48(SB)/8, $0x3031323334353637
 DATA passOrder<>+56(SB)/8, $0x38393a3b3c3d3e3f
 GLOBL passOrder<>(SB), RODATA|NOPTR, $64
 
+// func thinBMI2(dense *byte, passes *byte)
+// Requires: AVX, AVX2, BMI2, POPCNT
+TEXT ·thinBMI2(SB), NOSPLIT, $0-16
+	MOVQ    dense+0(FP), AX
+	MOVQ    passes+8(FP), CX
+	XORQ    DX, DX
+	VMOVDQU reversed<>+0(SB), Y0
+
+word:
+	MOVL      (AX)(DX*1), BX
+	BSWAPL    BX
+	POPCNTL   BX, SI
+	VPERMQ    $0x4e, (CX), Y1
+	ADDQ      SI, CX
+	VPSHUFB   Y0, Y1, Y1
+	VPSLLW    $0x07, Y1, Y1
+	VPMOVMSKB Y1, DI
+	SHLXQ     SI, DI, DI
+	SHRQ      $0x20, DI
+	PDEPL     BX, DI, BX
+	BSWAPL    BX
+	MOVL      BX, (AX)(DX*1)
+	ADDQ      $0x04, DX
+	CMPQ      DX, $0x00002000
+	JB        word
+	VZEROUPPER
+	RET
+
+DATA reversed<>+0(SB)/8, $0x08090a0b0c0d0e0f
+DATA reversed<>+8(SB)/8, $0x0001020304050607
+DATA reversed<>+16(SB)/8, $0x08090a0b0c0d0e0f
+DATA reversed<>+24(SB)/8, $0x0001020304050607
+DATA reversed<>+32(SB)/8, $0x08090a0b0c0d0e0f
+DATA reversed<>+40(SB)/8, $0x0001020304050607
+DATA reversed<>+48(SB)/8, $0x08090a0b0c0d0e0f
+DATA reversed<>+56(SB)/8, $0x0001020304050607
+GLOBL reversed<>(SB), RODATA|NOPTR, $64
+
+// func addBytesAVX2(numbers *uint64, bytes *byte, n int, low int)
+// Requires: AVX, AVX2
+TEXT ·addBytesAVX2(SB), NOSPLIT, $0-32
+	MOVQ  numbers+0(FP), AX
+	MOVQ  bytes+8(FP), CX
+	MOVQ  n+16(FP), DX
+	XORQ  BX, BX
+	MOVQ  low+24(FP), SI
+	VMOVQ SI, X0
+
+group:
+	VPMOVZXBQ (CX)(BX*1), Y1
+	VPSLLQ    X0, Y1, Y1
+	VPOR      (AX)(BX*8), Y1, Y1
+	VMOVDQU   Y1, (AX)(BX*8)
+	VPMOVZXBQ 4(CX)(BX*1), Y1
+	VPSLLQ    X0, Y1, Y1
+	VPOR      32(AX)(BX*8), Y1, Y1
+	VMOVDQU   Y1, 32(AX)(BX*8)
+	VPMOVZXBQ 8(CX)(BX*1), Y1
+	VPSLLQ    X0, Y1, Y1
+	VPOR      64(AX)(BX*8), Y1, Y1
+	VMOVDQU   Y1, 64(AX)(BX*8)
+	VPMOVZXBQ 12(CX)(BX*1), Y1
+	VPSLLQ    X0, Y1, Y1
+	VPOR      96(AX)(BX*8), Y1, Y1
+	VMOVDQU   Y1, 96(AX)(BX*8)
+	ADDQ      $0x10, BX
+	CMPQ      BX, DX
+	JB        group
+	VZEROUPPER
+	RET
+
+// func markAVX2(marks []uint32, text *byte, needle *uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·markAVX2(SB), NOSPLIT, $0-40
+	MOVQ         marks_base+0(FP), AX
+	MOVQ         marks_len+8(FP), CX
+	MOVQ         text+24(FP), DX
+	MOVQ         needle+32(FP), BX
+	VMOVDQU      caseBits<>+0(SB), Y0
+	VPBROADCASTQ (BX), Y1
+	MOVQ         64(BX), SI
+	VPBROADCASTQ 8(BX), Y2
+	MOVQ         72(BX), DI
+	VPBROADCASTQ 16(BX), Y3
+	MOVQ         80(BX), R8
+	VPBROADCASTQ 24(BX), Y4
+	MOVQ         88(BX), R9
+	VPBROADCASTQ 32(BX), Y5
+	MOVQ         96(BX), R10
+	VPBROADCASTQ 40(BX), Y6
+	MOVQ         104(BX), R11
+	VPBROADCASTQ 48(BX), Y7
+	MOVQ         112(BX), R12
+	VPBROADCASTQ 56(BX), Y8
+	MOVQ         120(BX), BX
+
+word:
+	PREFETCHT0 2048(DX)
+	VPOR       (DX)(SI*1), Y0, Y9
+	VPCMPEQB   Y1, Y9, Y9
+	VPOR       (DX)(DI*1), Y0, Y10
+	VPCMPEQB   Y2, Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPOR       (DX)(R8*1), Y0, Y10
+	VPCMPEQB   Y3, Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPOR       (DX)(R9*1), Y0, Y10
+	VPCMPEQB   Y4, Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPOR       (DX)(R10*1), Y0, Y10
+	VPCMPEQB   Y5, Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPOR       (DX)(R11*1), Y0, Y10
+	VPCMPEQB   Y6, Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPOR       (DX)(R12*1), Y0, Y10
+	VPCMPEQB   Y7, Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPOR       (DX)(BX*1), Y0, Y10
+	VPCMPEQB   Y8, Y10, Y10
+	VPAND      Y10, Y9, Y9
+	VPOR       (DX), Y9, Y9
+	VPMOVMSKB  Y9, R13
+	MOVL       R13, (AX)
+	ADDQ       $0x04, AX
+	ADDQ       $0x20, DX
+	DECQ       CX
+	JNZ        word
+	VZEROUPPER
+	RET
+
+DATA caseBits<>+0(SB)/8, $0x2020202020202020
+DATA caseBits<>+8(SB)/8, $0x2020202020202020
+DATA caseBits<>+16(SB)/8, $0x2020202020202020
+DATA caseBits<>+24(SB)/8, $0x2020202020202020
+DATA caseBits<>+32(SB)/8, $0x2020202020202020
+DATA caseBits<>+40(SB)/8, $0x2020202020202020
+DATA caseBits<>+48(SB)/8, $0x2020202020202020
+DATA caseBits<>+56(SB)/8, $0x2020202020202020
+GLOBL caseBits<>(SB), RODATA|NOPTR, $64
+
 // func totalAVX512(steps *uint64, n int, size int, digits *[6]*[8192]byte)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, MMX+, POPCNT
 TEXT ·totalAVX512(SB), NOSPLIT, $0-32

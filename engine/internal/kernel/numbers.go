@@ -70,7 +70,9 @@ func ReadNumbers(numbers []uint64, users *Dense, digits []*Dense, scratch []byte
 }
 
 // AddBytes sets the eight digits from low up in each number, which were zero.
-func AddBytes(numbers []uint64, bytes []byte, low int) {
+func AddBytes(numbers []uint64, bytes []byte, low int) { addBytes(numbers, bytes[:len(numbers)], low) }
+
+func addBytesPortable(numbers []uint64, bytes []byte, low int) {
 	for i, b := range bytes[:len(numbers)] {
 		numbers[i] |= uint64(b) << (low & 63)
 	}

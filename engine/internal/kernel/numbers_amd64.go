@@ -45,9 +45,20 @@ func histogram(counts *[256]uint64, numbers []byte) {
 }
 
 func thin(d *Dense, offsets []uint16, passes []byte) {
-	if active.Load() != avx512 || len(offsets) < BlockBits/16 {
+	switch set := active.Load(); {
+	case set == portable || len(offsets) < BlockBits/16:
 		thinPortable(d, offsets, passes)
-		return
+	case set == avx512:
+		thinAVX512(&d[0], &passes[:len(offsets)+ThinSlack][0])
+	default:
+		thinBMI2(&d[0], &passes[:len(offsets)+ThinSlack][0])
 	}
-	thinAVX512(&d[0], &passes[:len(offsets)+ThinSlack][0])
+}
+
+func addBytes(numbers []uint64, bytes []byte, low int) {
+	if whole := len(numbers) &^ 15; whole > 0 && Vectorized() {
+		addBytesAVX2(&numbers[0], &bytes[0], whole, low)
+		numbers, bytes = numbers[whole:], bytes[whole:]
+	}
+	addBytesPortable(numbers, bytes, low)
 }

@@ -42,6 +42,15 @@ func countPileAVX512(pile *byte, size int, counts *[64]uint64)
 func thinAVX512(dense *byte, passes *byte)
 
 //go:noescape
+func thinBMI2(dense *byte, passes *byte)
+
+//go:noescape
+func addBytesAVX2(numbers *uint64, bytes *byte, n int, low int)
+
+//go:noescape
+func markAVX2(marks []uint32, text *byte, needle *uint64)
+
+//go:noescape
 func totalAVX512(steps *uint64, n int, size int, digits *[6]*[8192]byte)
 
 //go:noescape

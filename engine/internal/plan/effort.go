@@ -37,12 +37,13 @@ func (l *lowering) poll() {
 	}
 }
 
-// matching returns the codes of the texts that pass a test once they are folded.
-func (a attribute) matching(test func(folded string) bool) []uint32 {
+// matching returns the codes of the texts that pass a test once they are folded,
+// which only one that holds the needle may do.
+func (a attribute) matching(needle string, test func(folded string) bool) []uint32 {
 	if a.lowering.texts += a.Texts.Len(); a.onlyCounts() {
 		return nil
 	}
-	codes, err := a.Texts.Passing(cmp.Or(a.Context, context.Background()), a.Workers, test)
+	codes, err := a.Texts.Passing(cmp.Or(a.Context, context.Background()), a.Workers, needle, test)
 	if a.poll(); err != nil {
 		object.Throw(err)
 	}

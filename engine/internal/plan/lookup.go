@@ -24,38 +24,48 @@ func (a attribute) maxSpans() int {
 	return whenFew + int(whenAll*a.present.Passes())
 }
 
+// valueTest sets passes[i] to 1 or 0 for the i-th value.
+type valueTest func(passes []byte, mains, extras []uint64)
+
+// eachMain makes a valueTest of one that takes a Main at a time.
+func eachMain(test func(main uint64) bool) valueTest {
+	return func(passes []byte, mains, _ []uint64) {
+		for i := range passes {
+			passes[i] = kernel.OneIf[byte](test(mains[i]))
+		}
+	}
+}
+
 // lookUp is the users of domain who pass a test of some digits of their value.
-func (a attribute) lookUp(domain Term, main, extra sliced.Field, test func(catalog.Cell) bool) Term {
+func (a attribute) lookUp(domain Term, main, extra sliced.Field, test valueTest) Term {
 	return a.filter(domain, a.name, 0.5, func() Test {
-		var values []uint64
+		var mains, extras []uint64
 		return func(u sliced.Users, passes []byte) {
-			values = slices.Grow(values[:0], 2*len(passes))
-			mains, extras := values[:len(passes)], values[len(passes):2*len(passes)]
-			main.ReadUsers(u, mains)
-			extra.ReadUsers(u, extras)
-			for i := range passes {
-				passes[i] = kernel.OneIf[byte](test(catalog.Cell{Main: mains[i], Extra: extras[i]}))
+			mains, extras = slices.Grow(mains[:0], len(passes))[:len(passes)], slices.Grow(extras[:0], len(passes))[:len(passes)]
+			if main.ReadUsers(u, mains); len(extra) > 0 { // or they stay zero
+				extra.ReadUsers(u, extras)
 			}
+			test(passes, mains, extras)
 		}
 	})
 }
 
 // lookUpMain is lookUp for a test of Main alone, which must take any number. If
 // most users have a small one, each of those is tested only once.
-func (a attribute) lookUpMain(domain Term, test func(main uint64) bool) Term {
-	each := func(c catalog.Cell) bool { return test(c.Main) }
+func (a attribute) lookUpMain(domain Term, test valueTest) Term {
 	main := a.Fields[catalog.MainField]
 	low, high := main[:min(len(main), kernel.ByteDigits)], main[min(len(main), kernel.ByteDigits):min(len(main), tableDigits)]
 	size, small := 1<<(len(low)+len(high)), a.main.above(tableDigits).among([]span{intSpan(0, 0)})
 	if a.Users.Count() < uint64(size)/8 || small.Passes() < 0.5 {
-		return a.lookUp(domain, main, nil, each)
+		return a.lookUp(domain, main, nil, test)
 	}
 	a.size += 1 << tableDigits / 256
 	table := sync.OnceValue(func() *[1 << tableDigits]byte {
-		answers := new([1 << tableDigits]byte)
-		for n := range size {
-			answers[n] = kernel.OneIf[byte](test(uint64(n)))
+		answers, numbers := new([1 << tableDigits]byte), make([]uint64, size)
+		for n := range numbers {
+			numbers[n] = uint64(n)
 		}
+		test(answers[:size], numbers, nil)
 		return answers
 	})
 	tabled := a.filter(a.and(domain, small), a.name, 0.5, func() Test {
@@ -65,7 +75,7 @@ func (a attribute) lookUpMain(domain Term, test func(main uint64) bool) Term {
 			lookUpBytes(passes, table(), lows, highs)
 		}
 	})
-	return a.or(tabled, a.lookUp(a.and(domain, a.not(small)), main, nil, each))
+	return a.or(tabled, a.lookUp(a.and(domain, a.not(small)), main, nil, test))
 }
 
 func lookUpBytes(passes []byte, table *[1 << tableDigits]byte, lows, highs []byte) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
 )
@@ -79,11 +80,11 @@ func (a attribute) signed(domain Term, spans []span) Term {
 	for _, s := range clamp(shifted(spans, bias), big.NewInt(2*value.MaxMantissa)) {
 		lows, highs = append(lows, s.low.Int64()-value.MaxMantissa), append(highs, s.high.Int64()-value.MaxMantissa)
 	}
-	return a.lookUpMain(domain, func(main uint64) bool {
+	return a.lookUpMain(domain, eachMain(func(main uint64) bool {
 		n := catalog.Unsign(main)
 		at, _ := slices.BinarySearch(highs, n)
 		return at < len(highs) && lows[at] <= n
-	})
+	}))
 }
 
 func (a attribute) dates(days []span) Term {
@@ -118,12 +119,23 @@ func (a attribute) codes(codes []uint32, negated bool) Term {
 		}
 		return a.noteCodes(users, spans)
 	}
-	matches := make([]bool, a.Texts.Len())
+	matches := slices.Repeat(codeSet{-kernel.OneIf[uint64](negated)}, a.Texts.Len()/64+1)
 	for _, code := range codes {
-		matches[code] = true
+		matches[code/64] ^= 1 << (code % 64)
 	}
-	a.size += len(matches) / 256
-	return a.lookUpMain(a.present, func(code uint64) bool { return code < uint64(len(matches)) && matches[code] != negated })
+	a.size += len(matches) / 32
+	return a.lookUpMain(a.present, matches.test)
+}
+
+// codeSet has a bit for each code.
+type codeSet []uint64
+
+func (s codeSet) test(passes []byte, codes, _ []uint64) {
+	for i, code := range codes[:len(passes)] {
+		if passes[i] = 0; code/64 < uint64(len(s)) {
+			passes[i] = byte(s[code/64] >> (code % 64) & 1)
+		}
+	}
 }
 
 func (a attribute) texts(c comparison) Term {
@@ -144,7 +156,7 @@ func (a attribute) texts(c comparison) Term {
 	if c.op == between && texts[0] > texts[1] {
 		a.fail(c.values[0], "BETWEEN takes the lower bound first, but %v sorts after %v", c.values[0], c.values[1])
 	}
-	return a.codes(a.matching(func(text string) bool {
+	return a.codes(a.matching("", func(text string) bool {
 		if c.op == between {
 			return texts[0] <= text && text <= texts[1]
 		}
@@ -168,8 +180,8 @@ func holds(op grammar.Op, sign int) bool {
 }
 
 func (l *lowering) like(e *grammar.Like) Term {
-	a := l.attribute(e.Attr, catalog.TextKind)
-	return a.codes(a.matching(value.Like(e.Pattern).MatchFolded), e.Negated)
+	a, pattern := l.attribute(e.Attr, catalog.TextKind), value.Like(e.Pattern)
+	return a.codes(a.matching(pattern.Needle(), pattern.MatchFolded), e.Negated)
 }
 
 // isYes is a bare attribute, every value of which must mean yes or no.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/geo"
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
@@ -34,8 +35,10 @@ func (l *lowering) near(e *grammar.Near) Term {
 	lat, lon := a.box(circle.Outer(), true)
 	around := l.and(a.present, lat.users, lon.users)
 	contains := func(domain Term) Term {
-		return a.lookUp(domain, lat.varying, lon.varying, func(c catalog.Cell) bool {
-			return circle.Contains(catalog.Cell{Main: lat.whole(c.Main), Extra: lon.whole(c.Extra)}.Point())
+		return a.lookUp(domain, lat.varying, lon.varying, func(passes []byte, lats, lons []uint64) {
+			for i := range passes {
+				passes[i] = kernel.OneIf[byte](circle.Contains(catalog.Cell{Main: lat.whole(lats[i]), Extra: lon.whole(lons[i])}.Point()))
+			}
 		})
 	}
 	if l.literal || a.present.Passes() < 1.0/16 { // too few could be spared to pay for a second scan

@@ -72,8 +72,8 @@ func (l *lowering) anniversary(e *grammar.Anniversary) Term {
 		}
 	}
 	// Each year would be a span of its own, which is too many for the digits.
-	return a.lookUpMain(a.present, func(main uint64) bool {
+	return a.lookUpMain(a.present, eachMain(func(main uint64) bool {
 		_, month, day := value.DayStart(int(catalog.Unsign(main))).UTC().Date()
 		return wanted[month][day] != e.Negated
-	})
+	}))
 }

@@ -105,3 +105,51 @@ func interleave(rows []reg.VecVirtual) []reg.VecVirtual {
 	}
 	return append(interleave(lows), interleave(highs)...)
 }
+
+// thinByDeposit is thin for 32 offsets at a time. Read with their bytes swapped,
+// the first of those is the highest bit, so the passes are reversed too.
+func thinByDeposit() {
+	function("thinBMI2", "func(dense, passes *byte)")
+	dense, passes, offset, reversed := param("dense"), param("passes"), zeroed(), build.YMM()
+	build.VMOVDQU(table("reversed", func(i int) int { return 15 - i%16 }), reversed)
+	build.Label("word")
+	word, n, kept, some := build.GP32(), build.GP64(), build.GP64(), build.YMM()
+	build.MOVL(indexed(dense, offset, 1), word)
+	build.BSWAPL(word)
+	build.POPCNTL(word, n.As32())
+	build.VPERMQ(operand.U8(0b01_00_11_10), at(passes, 0), some)
+	build.ADDQ(n, passes)
+	build.VPSHUFB(reversed, some, some)
+	build.VPSLLW(operand.U8(7), some, some)
+	build.VPMOVMSKB(some, kept.As32())
+	build.SHLXQ(n, kept, kept)
+	build.SHRQ(operand.U8(32), kept)
+	build.PDEPL(word, kept.As32(), word)
+	build.BSWAPL(word)
+	build.MOVL(word, indexed(dense, offset, 1))
+	build.ADDQ(operand.U8(4), offset)
+	build.CMPQ(offset, operand.U32(blockBytes))
+	build.JB(to("word"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// addBytes shifts 16 bytes at a time into as many numbers.
+func addBytes() {
+	function("addBytesAVX2", "func(numbers *uint64, bytes *byte, n, low int)")
+	numbers, bytes, n, shift, i := param("numbers"), param("bytes"), param("n"), build.XMM(), zeroed()
+	build.VMOVQ(param("low"), shift)
+	build.Label("group")
+	for j := 0; j < 16; j += 4 {
+		four := build.YMM()
+		build.VPMOVZXBQ(indexed(bytes, i, 1).Offset(j), four)
+		build.VPSLLQ(shift, four, four)
+		build.VPOR(indexed(numbers, i, 8).Offset(8*j), four, four)
+		build.VMOVDQU(four, indexed(numbers, i, 8).Offset(8*j))
+	}
+	build.ADDQ(operand.U8(16), i)
+	build.CMPQ(i, n)
+	build.JB(to("group"))
+	build.VZEROUPPER()
+	build.RET()
+}
