@@ -144,12 +144,43 @@ func (f Form) normalPhone(text string) string {
 			return ""
 		}
 	}
-	number, err := phonenumbers.Parse(text, f.Region)
-	if err != nil || !phonenumbers.IsValidNumber(number) {
+	number := f.readPhone(text)
+	if number == nil {
 		return ""
 	}
 	if text = phonenumbers.Format(number, phonenumbers.E164); f.Platform == Meta {
 		return strings.TrimPrefix(text, "+")
 	}
 	return text
+}
+
+func validPhone(text, region string) *phonenumbers.PhoneNumber {
+	if number, err := phonenumbers.Parse(text, region); err == nil && phonenumbers.IsValidNumber(number) {
+		return number
+	}
+	return nil
+}
+
+// readPhone returns nil for a number that is not valid, or that has two readings.
+//
+// Bare digits may have lost a plus or a zero in a column of numbers. Where
+// landlines vary in length, a number with its country code is then a valid one
+// of those as well.
+func (f Form) readPhone(text string) *phonenumbers.PhoneNumber {
+	national := validPhone(text, f.Region)
+	if national == nil || text[0] == '0' || strings.Trim(text, "0123456789") != "" || isMobile(national) {
+		return national
+	}
+	switch whole := validPhone("+"+text, ""); {
+	case whole != nil && whole.GetCountryCode() == national.GetCountryCode():
+		return whole
+	case whole != nil && isMobile(whole):
+		return nil
+	}
+	return national
+}
+
+func isMobile(number *phonenumbers.PhoneNumber) bool {
+	kind := phonenumbers.GetNumberType(number)
+	return kind == phonenumbers.MOBILE || kind == phonenumbers.FIXED_LINE_OR_MOBILE
 }
