@@ -20,7 +20,8 @@ const (
 
 var compressions = map[string]Compression{".gz": Gzip, ".gzip": Gzip, ".zst": Zstd, ".zstd": Zstd}
 
-func compressionOf(head []byte) Compression {
+// CompressionOf tells by the first bytes of a file.
+func CompressionOf(head []byte) Compression {
 	switch {
 	case bytes.HasPrefix(head, []byte("\x1f\x8b\x08")):
 		return Gzip

@@ -1,11 +1,12 @@
 // Package files holds what reading and writing users' files share: formats,
 // compression, and the guard against spreadsheet formulas. Below it, table
-// turns a file into rows, cell reads their values, where filters them, load
+// turns a file into rows (a workbook through xlsx), cell reads their values, where filters them, load
 // sends rows and bitmaps to the Import call, and export writes what the Export
 // call returns. All of it runs on the client.
 package files
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -26,6 +27,9 @@ const (
 	Roaring Format = "roaring"
 	Redis   Format = "redis"
 )
+
+// MaxRedisBytes holds 2^32 bits, and is also Redis's own limit for a string.
+const MaxRedisBytes = 512 << 20
 
 var formats = map[string]Format{
 	"csv": CSV, "tsv": TSV, "txt": Text, "jsonl": JSONL, "ndjson": JSONL,
@@ -67,3 +71,20 @@ func (n Name) Format() Format {
 
 // Compression returns the compression that the suffix names.
 func (n Name) Compression() Compression { return compressions[strings.ToLower(n.Suffix)] }
+
+// foreignFormat names what the first bytes of a file show it to be, if no reader takes that.
+func foreignFormat(head []byte) error {
+	for signature, advice := range map[string]string{
+		"\xd0\xcf\x11\xe0":    "an .xls workbook, or one with a password; save it as plain .xlsx or as CSV",
+		"ARROW1\x00":          "an Arrow or Feather file; save it as Parquet or CSV",
+		"Obj\x01":             "an Avro file; save it as Parquet or CSV",
+		"SQLite format 3\x00": "an SQLite database; export a table as CSV",
+		"\xfd7zXZ\x00":        "compressed with xz; unpack it first",
+		"7z\xbc\xaf\x27\x1c":  "a 7-Zip archive; unpack it first",
+	} {
+		if strings.HasPrefix(string(head), signature) {
+			return errors.New("this is " + advice)
+		}
+	}
+	return nil
+}

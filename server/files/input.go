@@ -135,7 +135,7 @@ func (in *Input) identify(name Name) error {
 	if err != nil {
 		return err
 	}
-	in.Compression = compressionOf(head)
+	in.Compression = CompressionOf(head)
 	if in.Format == Redis || in.Format == "" && name.Format() == Redis {
 		in.Format, in.Compression = Redis, name.Compression()
 	}
@@ -156,10 +156,10 @@ func (in *Input) identify(name Name) error {
 		in.Format = Parquet
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		in.Format = XLSX
-	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
-		return errors.New("this is an .xls workbook, or one with a password; save it as plain .xlsx or as CSV")
+	case name.Format() == XLSX && len(head) > 0 && foreignFormat(head) == nil: // text under a workbook's name
 	default:
 		in.Format = name.Format()
+		return foreignFormat(head)
 	}
 	return nil
 }

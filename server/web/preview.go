@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ func readPreview(ctx context.Context, file upload) (preview, error) {
 	if in.Format.IsBitmap() {
 		return p, nil
 	}
-	file.Table.List = true
+	file.Table.List, file.Table.Hidden = true, cmp.Or(file.Table.Hidden, table.SkipHidden)
 	rows, err := table.NewReader(in, file.Table)
 	if err != nil {
 		return p, err

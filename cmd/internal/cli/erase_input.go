@@ -19,6 +19,7 @@ func (a *app) runWithIDs(cmd *cobra.Command, run func(context.Context, throngv1.
 	cmd.Flags().StringVar(&list.Path, "file", "", "read the IDs from a `file`, as import does; - is standard input")
 	cmd.Flags().StringVar(&list.IDColumn, "id", "", "the `column` of the IDs, if the file is a table")
 	cmd.Flags().StringVar(&list.Table.Encoding, "encoding", "", "the file's `encoding`, unless it is UTF-8")
+	cmd.Flags().Var(&list.Table.Hidden, "hidden-rows", hiddenRowsUsage)
 	cmd.Flags().BoolVar(&list.Table.Raw, "raw", false, "take IDs as they are written, and without --id each whole line")
 	cmd.Args = textArgs(cobra.ArbitraryArgs)
 	cmd.RunE = func(cmd *cobra.Command, ids []string) (err error) {

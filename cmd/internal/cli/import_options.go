@@ -16,6 +16,8 @@ import (
 	"github.com/throngdb/throng/server/files/where"
 )
 
+const hiddenRowsUsage = "what becomes of the rows that a sheet's filter hides"
+
 // importOptions is a job, and the flags that have to be parsed to complete it.
 type importOptions struct {
 	job                                                        load.Job
@@ -60,6 +62,7 @@ func (o *importOptions) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&job.Table.Encoding, "encoding", "", "the `name` of the text's encoding, such as windows-1252 (default utf-8)")
 	flags.StringSliceVar(&job.Table.Header, "header", nil, "the `names` of the columns, for a file without a header")
 	flags.StringVar(&job.Table.Sheet, "sheet", "", "the `name` of a workbook's sheet")
+	flags.Var(&job.Table.Hidden, "hidden-rows", hiddenRowsUsage)
 	flags.BoolVar(&job.Table.Raw, "raw", false, "take IDs as they are written, also 17850.0, NULL and '=x")
 	flags.BoolVar(&job.SkipBad, "skip-bad", false, "skip bad rows and count them")
 	flags.BoolVar(&job.DryRun, "dry-run", false, "read and check the files, show their columns' types, and change nothing")

@@ -89,6 +89,8 @@ func (a *app) noteRows(file *load.FileSummary) {
 	note("skipped", file.TitleRows, "above the header")
 	note("skipped", file.RepeatedHeaders, "repeating the header")
 	note("skipped", file.EmptyRows, "with only empty cells")
+	note("skipped", file.HiddenRows, "that a filter hides")
+	note("skipped", file.TotalRows, "with a table's totals")
 	note("skipped", file.WithoutID, "without an ID")
 	note("skipped", file.Filtered, "that --where leaves out")
 	note("skipped", file.BadRows, "with a fault, such as:")

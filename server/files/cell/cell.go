@@ -65,7 +65,7 @@ type Value struct {
 	Point  value.Point
 }
 
-var nullWords = []string{"NULL", "NaN", "NA", "N/A", "<NA>", "NaT", "None", `\N`}
+var nullWords = []string{"NULL", "NaN", "NA", "N/A", "#N/A", "<NA>", "NaT", "None", `\N`}
 
 // IsNullWord reports whether text means "missing" when it stands among numbers
 // or dates.

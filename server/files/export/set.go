@@ -5,6 +5,7 @@ import (
 
 	"github.com/throngdb/throng/engine"
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/files"
 )
 
 // fileSet is all the files of an export. None takes its name until all of them
@@ -14,6 +15,9 @@ type fileSet struct {
 	summary *Summary
 	groups  []*parts
 	outputs []*output
+	// These are of the bitmap that is being written.
+	bitmapBytes int
+	lastByte    byte
 }
 
 func newFileSet(job Job) *fileSet { return &fileSet{job: job, summary: &Summary{Format: job.Format}} }
@@ -33,7 +37,11 @@ func (s *fileSet) write(message *throngv1.ExportResponse) error {
 		}
 	}
 	if s.job.Format.IsBitmap() {
-		_, err := s.last().out.Write(message.GetData())
+		data := message.GetData()
+		if s.bitmapBytes += len(data); len(data) > 0 {
+			s.lastByte = data[len(data)-1]
+		}
+		_, err := s.last().out.Write(data)
 		return err
 	}
 	if inBits > 0 {
@@ -48,6 +56,13 @@ func (s *fileSet) end() error {
 	if len(s.groups) == 0 {
 		return nil
 	}
+	// An import could not tell that byte from the line break that redis-cli adds.
+	if s.job.Format == files.Redis && s.lastByte == '\n' && s.bitmapBytes < files.MaxRedisBytes {
+		if _, err := s.last().out.Write([]byte{0}); err != nil {
+			return err
+		}
+	}
+	s.bitmapBytes, s.lastByte = 0, 0
 	return s.last().end()
 }
 

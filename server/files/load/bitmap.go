@@ -16,8 +16,6 @@ import (
 )
 
 const (
-	// maxRedisBytes holds 2^32 bits, and is also Redis's own limit.
-	maxRedisBytes = 512 << 20
 	// pieceValues is the range of a bitmap that always fits in a message.
 	pieceValues = 8 * messageBytes
 	// maxWideValues bounds the values from 2^32 up in one file. Each becomes a
@@ -37,13 +35,28 @@ func (l *loader) emitBitmap(piece func(*throngv1.TagBitmap)) error {
 }
 
 func (l *loader) readRedis(in *files.Input, file *FileSummary) error {
+	head, err := in.Head(16)
+	if err == nil && !l.Table.Raw && (files.CompressionOf(head) != files.Plain || isRoaring(head)) {
+		err = errors.New("this starts like gzip, zstd or roaring data; give the file the extension that fits (if it really is a Redis string, use --raw)")
+	}
+	if err != nil {
+		return err
+	}
+	var last byte
 	for offset := 0; ; offset += messageBytes {
 		data, err := io.ReadAll(io.LimitReader(in, messageBytes))
-		if err != nil || len(data) == 0 {
+		switch {
+		case err != nil:
 			return err
+		case len(data) > 0:
+			last = data[len(data)-1]
+		case last == '\n' && !l.Table.Raw:
+			return errors.New("the last byte may be two users, or the line break that redis-cli adds; remove it with head -c -1, or keep it with --raw")
+		default:
+			return nil
 		}
-		if offset >= maxRedisBytes {
-			return fmt.Errorf("a Redis string is at most %d MiB long", maxRedisBytes>>20)
+		if offset >= files.MaxRedisBytes {
+			return fmt.Errorf("a Redis string is at most %d MiB long", files.MaxRedisBytes>>20)
 		}
 		for _, b := range data {
 			file.Rows += uint64(bits.OnesCount8(b))
@@ -93,11 +106,20 @@ func (l *loader) readRoaring(ctx context.Context, in *files.Input, file *FileSum
 // isWide tells the 64-bit form, whose count of buckets could look like the
 // cookie that opens the 32-bit form, but is then followed by a real one.
 func isWide(head []byte) bool {
-	cookieAt := func(i int) bool {
-		const withoutRuns, withRuns = 12346, 12347
-		return len(head) >= i+4 && (binary.LittleEndian.Uint32(head[i:]) == withoutRuns || binary.LittleEndian.Uint16(head[i:]) == withRuns)
-	}
-	return !cookieAt(0) || cookieAt(12) && binary.LittleEndian.Uint32(head[4:]) == 0
+	return !cookieAt(head, 0) || cookieAt(head, 12) && binary.LittleEndian.Uint32(head[4:]) == 0
+}
+
+// isRoaring reports whether bytes start with a cookie and few enough containers to
+// be no accident.
+func isRoaring(head []byte) bool {
+	return cookieAt(head, 0) && head[3] == 0 || cookieAt(head, 12) && binary.LittleEndian.Uint32(head[4:]) == 0
+}
+
+// The cookies that open a 32-bit bitmap.
+const withoutRuns, withRuns = 12346, 12347
+
+func cookieAt(head []byte, i int) bool {
+	return len(head) >= i+4 && (binary.LittleEndian.Uint32(head[i:]) == withoutRuns || binary.LittleEndian.Uint16(head[i:]) == withRuns)
 }
 
 func (l *loader) readBucket(ctx context.Context, in io.Reader, upper uint32, file *FileSummary) error {

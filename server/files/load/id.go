@@ -20,6 +20,8 @@ var (
 	errNotAnID    = errors.New("this is markup, a nested value or a spreadsheet's error, not an ID" + rawHint)
 )
 
+const sheetErrors = `#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|#+)`
+
 var (
 	// exponent needs a point or a sign, so that 12e45678 stays a hexadecimal ID.
 	exponent = regexp.MustCompile(`^[-+]?\d+([.,]\d+[eE][-+]?|[eE]\+)\d{1,3}$`)
@@ -28,7 +30,7 @@ var (
 	whole   = regexp.MustCompile(`^-?(0|[1-9]\d*)[.,]0+$`)
 	// markup is a code fence, JSON or the start of an array, a spreadsheet's error,
 	// or the rule and the footer that SQL shells print.
-	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[(.*\]|[^\]]*)|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)|-{3,}|\(\d+ rows?( affected)?\))$`)
+	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[(.*\]|[^\]]*)|` + sheetErrors + `|-{3,}|\(\d+ rows?( affected)?\))$`)
 )
 
 // shortInteger reads most integer IDs of up to nine digits without a loop,
@@ -114,6 +116,9 @@ func exactNumber(number []byte) ([]byte, error) {
 }
 
 // totalWords have a capital, which keeps them apart from most user names.
-var totalWords = []string{"Total", "Total:", "TOTAL", "Totals", "Subtotal", "Grand Total", "Grand total"}
+var totalWords = []string{
+	"Total", "Total:", "TOTAL", "TOTAL:", "Totals", "Subtotal", "Grand Total", "Grand total", "Sum", "Sum:", "SUM",
+	"Summe", "Gesamt", "Ergebnis", "Totale", "Totaal", "合計", "合计", "总计",
+}
 
 func isInteger(id []byte) bool { return files.Digits(bytes.TrimPrefix(id, []byte("-"))) }

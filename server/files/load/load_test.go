@@ -26,7 +26,9 @@ import (
 // "id:tag" pairs, and the summary as JSON.
 func staged(t *testing.T, job Job, input string) (pairs []string, summary string, err error) {
 	t.Helper()
-	job.Paths, job.Stdin = []string{"-"}, strings.NewReader(input)
+	if job.Paths == nil {
+		job.Paths, job.Stdin = []string{"-"}, strings.NewReader(input)
+	}
 	l, err := newLoader(job, database{}, func(message *throngv1.ImportRequest) error {
 		if size := proto.Size(message); size > 2*messageBytes {
 			t.Errorf("a message has %d bytes", size)

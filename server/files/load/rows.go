@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/throngdb/throng/engine"
@@ -115,6 +116,11 @@ func (t *tableLoader) addRow(cells [][]byte) error {
 	}
 	if t.tag != noColumn {
 		tags = cells[t.tag]
+	}
+	for _, flaw := range t.reader.Flaws() {
+		if flaw.Column == t.id || len(id) > 0 && (flaw.Column == t.tag || slices.Contains(t.columns, flaw.Column)) {
+			return t.reader.Fault(flaw.Column, flaw.Cause)
+		}
 	}
 	if n, ok := shortInteger(id); ok {
 		return t.addUser(user{integer: n}, tags)

@@ -74,6 +74,8 @@ type Skipped struct {
 	TitleRows       uint64 `json:"title_rows"`
 	RepeatedHeaders uint64 `json:"repeated_headers"`
 	EmptyRows       uint64 `json:"empty_rows"`
+	HiddenRows      uint64 `json:"hidden_rows"`
+	TotalRows       uint64 `json:"total_rows"`
 	WithoutID       uint64 `json:"without_id"`
 	Filtered        uint64 `json:"filtered"`
 	BadRows         uint64 `json:"bad_rows"`
@@ -122,6 +124,7 @@ func (f *FileSummary) describe(r *table.Reader) {
 		f.Columns = r.Columns
 	}
 	f.TitleRows, f.RepeatedHeaders, f.EmptyRows = uint64(r.TitleRows), r.RepeatedHeaders, r.EmptyRows
+	f.HiddenRows, f.TotalRows = r.HiddenRows, r.TotalRows
 }
 
 func (f *FileSummary) skipBad(row *table.RowError) {

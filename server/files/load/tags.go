@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"regexp"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
@@ -13,6 +14,8 @@ import (
 )
 
 const recentBits = 12
+
+var sheetError = regexp.MustCompile(`^` + sheetErrors + `$`)
 
 // tagTable numbers the tags or the events of the message being gathered, by
 // their spelling in the file. A map would take as long as all the rest of a row, so a small
@@ -64,6 +67,9 @@ func (l *loader) tagIndex(cell []byte) (uint32, error) {
 	index, ok := t.indexes[string(cell)]
 	if !ok {
 		spelling := string(cell)
+		if cell[0] == '#' && !l.Table.Raw && sheetError.MatchString(spelling) {
+			return 0, errors.New("this is a spreadsheet's error, not a name; take it as empty with --null")
+		}
 		name, err := l.tagName(spelling)
 		if err != nil {
 			return 0, err

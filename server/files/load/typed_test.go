@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
@@ -50,5 +54,41 @@ func TestTypedCellsAreNotReinterpreted(t *testing.T) {
 		if got != want || err != nil {
 			t.Errorf("%s gave %s, %v; want %s", format, got, err, want)
 		}
+	}
+}
+
+func TestFormulasWithoutResultsSpoilOnlyRowsThatNeedThem(t *testing.T) {
+	book := excelize.NewFile()
+	var data bytes.Buffer
+	if err := errors.Join(
+		book.SetSheetRow("Sheet1", "A1", &[]any{"id", "tag", "sum"}), book.SetSheetRow("Sheet1", "A2", &[]any{1, "a"}),
+		book.SetCellFormula("Sheet1", "C2", "A2*2"), book.SetCellFormula("Sheet1", "B3", "COUNTA(B2:B2)"), book.Write(&data),
+	); err != nil {
+		t.Fatal(err)
+	}
+	if got, _, err := staged(t, Job{IDColumn: "id", TagColumn: "tag"}, data.String()); err != nil || !slices.Equal(got, []string{"1:a"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for _, job := range []Job{{IDColumn: "sum", Tags: []string{"t"}}, {IDColumn: "id", TagColumn: "sum"}, {IDColumn: "id"}} {
+		if _, _, err := staged(t, job, data.String()); err == nil || !strings.Contains(err.Error(), `row 2, column "sum": "": this formula was saved without`) {
+			t.Errorf("%+v gave %v", job, err)
+		}
+	}
+}
+
+func TestColumnsOutsideAParquetFile(t *testing.T) {
+	type row struct{ Gap int64 }
+	const note = `{"index_columns": [{"kind": "range", "name": "id", "start": 30, "stop": 10, "step": -10}],
+		"columns": [{"field_name": "Gap", "numpy_type": "timedelta64[ns]"}]}`
+	path := filepath.Join(t.TempDir(), "year=2026", "city=San%20Jos%C3%A9", "part.parquet")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), parquet.WriteFile(path, []row{{1}, {2}}, parquet.KeyValueMetadata("pandas", note))); err != nil {
+		t.Fatal(err)
+	}
+	got, _, err := staged(t, Job{Paths: []string{path}, IDColumn: "id", TagColumn: "city"}, "")
+	if err != nil || !slices.Equal(got, []string{"20:San José", "30:San José"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, _, err := staged(t, Job{Paths: []string{path}, IDColumn: "id"}, ""); err == nil || !strings.Contains(err.Error(), "as counts") {
+		t.Errorf("a length of time gave %v", err)
 	}
 }

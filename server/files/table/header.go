@@ -87,6 +87,9 @@ func (r *Reader) expectNoRows() error {
 func (r *Reader) takeHeader(rows []sampleRow, at int) error {
 	header := rows[at]
 	r.Columns, r.HeaderLine, r.TitleRows = header.cells[:width(header.cells)], header.line, at
+	for i, name := range r.Columns {
+		r.Columns[i] = columnName(name)
+	}
 	for range header.place {
 		var bad *RowError // A title need not be well formed.
 		if err := r.source.read(&r.row); err != nil && !errors.As(err, &bad) {
@@ -95,6 +98,11 @@ func (r *Reader) takeHeader(rows []sampleRow, at int) error {
 	}
 	return nil
 }
+
+var lineBreak = regexp.MustCompile(` *[\t\r\n]\s*`)
+
+// columnName puts a heading that was wrapped on one line.
+func columnName(heading string) string { return lineBreak.ReplaceAllString(heading, " ") }
 
 // findListHeader is wary, because any line that it takes could be a user.
 func (r *Reader) findListHeader(rows []sampleRow) error {

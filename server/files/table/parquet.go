@@ -19,6 +19,7 @@ type parquetRows struct {
 	groups    []parquet.RowGroup
 	rows      parquet.Rows // of the group being read
 	leaves    []parquetLeaf
+	outside   []outsideColumn
 	batch     []parquet.Row
 	pending   []parquet.Row
 	line      int
@@ -30,6 +31,7 @@ type parquetLeaf struct {
 	render   func([]byte, parquet.Value) []byte
 	repeated bool
 	origin   cell.Origin
+	flaw     Flaw // of every value, if it has a cause
 }
 
 func (r *Reader) openParquet(in *files.Input) (err error) {
@@ -46,18 +48,49 @@ func (r *Reader) openParquet(in *files.Input) (err error) {
 		return damage(files.Parquet, err)
 	}
 	p := &parquetRows{groups: file.RowGroups(), batch: make([]parquet.Row, 256)}
-	for _, path := range file.Schema().Columns() {
+	types := pandasTypes(file)
+	for i, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
-		repeated := leaf.MaxRepetitionLevel > 0
-		if n := len(path); repeated && n >= 3 && path[n-2] == "list" {
-			path = path[:n-2]
+		t, repeated, pandasType := leaf.Node.Type(), leaf.MaxRepetitionLevel > 0, types[path[0]]
+		render, flaw := parquetRenderer(t, int96IsInstant(file, pandasType))
+		if isCounted(pandasType) && !r.options.Raw {
+			flaw = errCounted
 		}
-		r.Columns = append(r.Columns, strings.TrimSpace(strings.Join(path, ".")))
-		p.leaves = append(p.leaves, parquetLeaf{parquetRenderer(leaf.Node.Type()), repeated, parquetOrigin(leaf.Node.Type())})
+		r.Columns = append(r.Columns, leafName(path, repeated))
+		p.leaves = append(p.leaves, parquetLeaf{render, repeated, parquetOrigin(t), Flaw{i, flaw}})
+	}
+	outside := rangeIndexes(file)
+	if !r.options.List {
+		outside = append(outside, partitions(in.Name)...)
+	}
+	for _, column := range outside {
+		if findColumn(r.Columns, column.name) == nil {
+			r.Columns, p.outside = append(r.Columns, columnName(column.name)), append(p.outside, column)
+		}
 	}
 	r.source, r.Unit, r.close = p, "row", p.closeGroup
-	r.origin = func(column int) cell.Origin { return p.leaves[column].origin }
+	r.origin = p.origin
 	return nil
+}
+
+// leafName leaves out the two levels that the format puts around a list's items.
+func leafName(path []string, repeated bool) string {
+	var names []string
+	for i := 0; i < len(path); i++ {
+		if repeated && i > 0 && i+1 < len(path) && path[i] == "list" {
+			i++
+		} else {
+			names = append(names, path[i])
+		}
+	}
+	return columnName(strings.TrimSpace(strings.Join(names, ".")))
+}
+
+func (p *parquetRows) origin(column int) cell.Origin {
+	if column < len(p.leaves) {
+		return p.leaves[column].origin
+	}
+	return p.outside[column-len(p.leaves)].origin
 }
 
 func (p *parquetRows) read(r *record) error {
@@ -69,13 +102,20 @@ func (p *parquetRows) read(r *record) error {
 	row := p.pending[0]
 	p.pending, p.values = p.pending[1:], p.values[:0]
 	p.line++
-	r.cells, r.line = r.cells[:0], p.line
+	r.cells, r.flaws, r.line = r.cells[:0], r.flaws[:0], p.line
 	row.Range(func(column int, values []parquet.Value) bool {
-		start := len(p.values)
-		p.values = p.leaves[column].appendCell(p.values, values)
+		start, leaf := len(p.values), &p.leaves[column]
+		if p.values = leaf.appendCell(p.values, values); leaf.flaw.Cause != nil && len(p.values) > start {
+			r.flaws, p.values = append(r.flaws, leaf.flaw), p.values[:start]
+		}
 		r.cells = append(r.cells, Trim(p.values[start:]))
 		return true
 	})
+	for _, column := range p.outside {
+		start := len(p.values)
+		p.values = column.render(p.values, int64(p.line-1))
+		r.cells = append(r.cells, Trim(p.values[start:]))
+	}
 	return nil
 }
 

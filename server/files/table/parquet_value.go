@@ -1,13 +1,17 @@
 package table
 
 import (
+	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"strconv"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/throngdb/throng/server/files/cell"
@@ -20,8 +24,25 @@ const (
 	localTime   = "2006-01-02T15:04:05.999999999"
 )
 
-// parquetRenderer returns what appends a value of that type as canonical text.
-func parquetRenderer(t parquet.Type) func([]byte, parquet.Value) []byte {
+var errInterval = errors.New("an INTERVAL has no one number; convert the column, or leave it out with --columns")
+
+// parquetRenderer returns what appends a value of that type as canonical text,
+// and why that is of no use, if so.
+func parquetRenderer(t parquet.Type, int96IsInstant bool) (_ func([]byte, parquet.Value) []byte, flaw error) {
+	if converted := t.ConvertedType(); converted != nil && *converted == deprecated.Interval {
+		return appendPhysical, errInterval
+	}
+	if t.Kind() != parquet.Int96 {
+		return logicalRenderer(t), nil
+	}
+	layout := map[bool]string{false: localTime, true: time.RFC3339Nano}[int96IsInstant]
+	return func(text []byte, v parquet.Value) []byte {
+		n := v.Int96()
+		return time.Unix((int64(n[2])-julianEpoch)*secondsPerDay, int64(n[1])<<32|int64(n[0])).UTC().AppendFormat(text, layout)
+	}, nil
+}
+
+func logicalRenderer(t parquet.Type) func([]byte, parquet.Value) []byte {
 	var logical format.LogicalTypeValue
 	if l := t.LogicalType(); l != nil {
 		logical = l.Value
@@ -42,6 +63,8 @@ func parquetRenderer(t parquet.Type) func([]byte, parquet.Value) []byte {
 		return decimalRenderer(int(l.Scale))
 	case *format.UUIDType:
 		return appendUUID
+	case *format.Float16Type:
+		return appendHalf
 	case *format.IntType:
 		if !l.IsSigned {
 			return appendUnsigned
@@ -54,7 +77,8 @@ func parquetRenderer(t parquet.Type) func([]byte, parquet.Value) []byte {
 // they are by their spelling.
 func parquetOrigin(t parquet.Type) cell.Origin {
 	if l := t.LogicalType(); l != nil {
-		if _, decimal := l.Value.(*format.DecimalType); decimal {
+		switch l.Value.(type) {
+		case *format.DecimalType, *format.Float16Type:
 			return cell.TypedNumber
 		}
 	}
@@ -70,9 +94,6 @@ func appendPhysical(text []byte, v parquet.Value) []byte {
 		return strconv.AppendBool(text, v.Boolean())
 	case parquet.Int32, parquet.Int64:
 		return strconv.AppendInt(text, signed(v), 10)
-	case parquet.Int96:
-		n := v.Int96()
-		return time.Unix((int64(n[2])-julianEpoch)*secondsPerDay, int64(n[1])<<32|int64(n[0])).UTC().AppendFormat(text, localTime)
 	case parquet.Float:
 		return appendFloat(text, float64(v.Float()), 32)
 	case parquet.Double:
@@ -80,6 +101,26 @@ func appendPhysical(text []byte, v parquet.Value) []byte {
 	default:
 		return append(text, v.ByteArray()...)
 	}
+}
+
+// appendHalf writes a 16-bit float in the fewest digits that tell it from its neighbours.
+func appendHalf(text []byte, v parquet.Value) []byte {
+	half := int(binary.LittleEndian.Uint16(v.ByteArray()))
+	exponent, steps := half>>10&31, half&1023
+	step := math.Ldexp(1, max(exponent, 1)-25)
+	exact := float64((1-half>>15*2)*(steps+1024*min(exponent, 1))) * step
+	switch {
+	case exponent == 31 && steps == 0:
+		return appendFloat(text, math.Inf(int(exact)), 64)
+	case exponent == 31:
+		return text
+	}
+	for digits := 0; exact != math.Trunc(exact); digits++ {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'f', digits, 64), 64); math.Abs(short-exact) < step/2 && (steps > 0 || short == exact) {
+			return appendFloat(text, short, 64)
+		}
+	}
+	return appendFloat(text, exact, 64)
 }
 
 func signed(v parquet.Value) int64 {

@@ -32,10 +32,12 @@ type Options struct {
 	// Header names the columns of a grid that has no header.
 	Header []string
 	// Sheet chooses among the sheets of a workbook.
-	Sheet string
+	Sheet  string
+	Hidden HiddenRows
 	// Nulls are texts that stand for an empty cell.
 	Nulls []string
-	// Raw keeps the apostrophe that guards a formula, and rows like the header.
+	// Raw keeps the apostrophe that guards a formula, rows like the header, and
+	// the cells of a Flaw that have any use.
 	Raw bool
 	// Need names the columns that the caller will ask for. They mark the header.
 	Need []string
@@ -48,7 +50,15 @@ type Options struct {
 // until the next record is read.
 type record struct {
 	cells [][]byte
+	flaws []Flaw
 	line  int
+}
+
+// Flaw is a cell whose value cannot be had. It reads as empty, and spoils its
+// row only for a caller who uses the column.
+type Flaw struct {
+	Column int
+	Cause  error
 }
 
 // source fills a record with the next row. It returns io.EOF after the last,
@@ -60,8 +70,8 @@ type source interface {
 // Reader reads the rows of one file.
 type Reader struct {
 	Layout
-	// EmptyRows and RepeatedHeaders count the rows that Next has passed over.
-	EmptyRows, RepeatedHeaders uint64
+	// These count the rows that Next has passed over.
+	EmptyRows, RepeatedHeaders, HiddenRows, TotalRows uint64
 
 	source  source
 	row     record
@@ -112,7 +122,7 @@ func (r *Reader) Next() ([][]byte, error) {
 			return nil, err
 		}
 		cells := r.row.cells
-		if (len(cells) == 0 || len(cells[0]) == 0) && width(cells) == 0 {
+		if (len(cells) == 0 || len(cells[0]) == 0) && width(cells) == 0 && len(r.row.flaws) == 0 {
 			r.EmptyRows++
 			continue
 		}
@@ -139,8 +149,13 @@ func (r *Reader) Next() ([][]byte, error) {
 
 // fit gives the row as many cells as there are columns, if that loses nothing.
 func (r *Reader) fit() error {
+	if r.HeaderLine > 0 && r.Format == files.XLSX {
+		r.widen(width(r.row.cells)) // A note beside a table is a column without a name.
+	}
 	cells, want := r.row.cells, len(r.Columns)
 	switch filled := width(cells); {
+	case filled > want && r.Format == files.XLSX:
+		return &RowError{Unit: r.Unit, Line: r.row.line, Column: fmt.Sprint(filled), Value: string(cells[filled-1]), Cause: errors.New("this column has no header")}
 	case filled > want:
 		return &RowError{
 			Unit: r.Unit, Line: r.row.line, Column: fmt.Sprint(filled), Value: string(cells[filled-1]),
@@ -154,6 +169,11 @@ func (r *Reader) fit() error {
 	}
 	r.row.cells = cells[:want]
 	return nil
+}
+
+// widen adds columns without names, up to that many in all.
+func (r *Reader) widen(columns int) {
+	r.Columns = append(slices.Clip(r.Columns), make([]string, max(0, columns-len(r.Columns)))...)
 }
 
 func (r *Reader) repeatsHeader(cells [][]byte) bool {
@@ -170,6 +190,9 @@ func (r *Reader) repeatsHeader(cells [][]byte) bool {
 
 // Line returns the number of the row that Next returned last.
 func (r *Reader) Line() int { return r.row.line }
+
+// Flaws lists those of that row.
+func (r *Reader) Flaws() []Flaw { return r.row.flaws }
 
 // Origin says what the format knows about a cell, which is not empty, of that row.
 func (r *Reader) Origin(column int) cell.Origin {

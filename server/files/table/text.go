@@ -19,7 +19,8 @@ const bitmapHint = "a bitmap needs --format roaring or --format redis"
 
 var (
 	// sepLine is the first line by which a file tells Excel its delimiter.
-	sepLine = regexp.MustCompile(`^(?i)"?sep=([\t -~])"?[,;\t ]*(\r\n|\r|\n)`)
+	sepLine     = regexp.MustCompile(`^(?i)"?sep=([\t -~])"?[,;\t ]*(\r\n|\r|\n)`)
+	markupStart = regexp.MustCompile(`^(?i)\s*<(\?xml\s|!doctype\s|(html|head|meta|body|style|div|table)[\s>])`)
 	// jsonStart is unlike any ID, even a GUID in braces.
 	jsonStart = regexp.MustCompile(`^\s*(\{\s*"|\[\s*[{"\d])`)
 )
@@ -42,6 +43,9 @@ func (r *Reader) openText(in *files.Input) error {
 	if before, _, ok := bytes.Cut(head, []byte{0}); ok {
 		return fmt.Errorf("line %d holds a NUL byte, so this is not text: %s, and UTF-16 without a byte-order mark needs --encoding utf-16le",
 			1+countBreaks(before), bitmapHint)
+	}
+	if markupStart.Match(head) {
+		return errors.New("this is a web page or an XML file, whatever its name; open it in a spreadsheet and save it as xlsx or CSV")
 	}
 	if r.Format == files.JSONL || r.Format == "" && jsonStart.Match(head) {
 		return r.openJSON(text)

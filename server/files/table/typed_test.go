@@ -2,13 +2,12 @@ package table
 
 import (
 	"bytes"
-	"errors"
 	"math/rand/v2"
 	"testing"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/xuri/excelize/v2"
+	"github.com/parquet-go/parquet-go/deprecated"
 )
 
 var noon = time.Date(2026, 3, 1, 12, 30, 15, 0, time.UTC)
@@ -50,35 +49,26 @@ func TestDamagedParquetIsRefusedOrWhole(t *testing.T) {
 	}
 }
 
-func TestWorkbook(t *testing.T) {
-	book := excelize.NewFile()
-	save := func(errs ...error) []byte {
-		data, err := book.WriteToBuffer()
-		if err := errors.Join(append(errs, err)...); err != nil {
+func TestOtherParquetTypes(t *testing.T) {
+	for bits, want := range map[uint16]string{0x2e66: "0.1", 0xc100: "-2.5", 0x7bff: "65504", 0x0001: "0.00000006", 0x3400: "0.25", 0x7e00: "", 0: "0"} {
+		if got := appendHalf(nil, parquet.FixedLenByteArrayValue([]byte{byte(bits), byte(bits >> 8)})); string(got) != want {
+			t.Errorf("the 16-bit float %#x reads as %s, want %s", bits, got, want)
+		}
+	}
+	type row struct {
+		At    deprecated.Int96
+		Items []struct{ SKU string } `parquet:",list"`
+	}
+	for writer, want := range map[string]string{"parquet-mr": "Z", "impala": ""} {
+		var data bytes.Buffer
+		if err := parquet.Write(&data, []row{{deprecated.Int96{1e9, 0, julianEpoch + 1}, []struct{ SKU string }{{"a"}}}}, parquet.CreatedBy(writer, "1", "")); err != nil {
 			t.Fatal(err)
 		}
-		return data.Bytes()
+		check(t, data.Bytes(), Options{}, "At/Items.SKU 1970-01-02T00:00:01"+want+`/["a"]`)
 	}
-	style := func(cell, code string) error {
-		id, err := book.NewStyle(&excelize.Style{CustomNumFmt: &code})
-		return errors.Join(err, book.SetCellStyle("Sheet1", cell, cell, id))
-	}
-	data := save(
-		book.SetSheetRow("Sheet1", "A1", &[]any{"Customers"}),
-		book.SetSheetRow("Sheet1", "A3", &[]any{"ID", "seen", "spend"}),
-		book.SetSheetRow("Sheet1", "A4", &[]any{123456789012, noon, 1234.567}), style("A4", "0.00E+00"), style("C4", `#,##0.00 "days"`),
-		book.SetSheetRow("Sheet1", "A5", &[]any{42, noon.Truncate(24 * time.Hour)}), style("A5", "00000"), style("B5", "d/m/yy"),
-		book.SetSheetRow("Sheet1", "A6", &[]any{1234567890123450, "1234567890123450", 1.25}), style("C6", "[h]:mm"),
-	)
-	const want = "ID/seen/spend 123456789012/2026-03-01T12:30:15/1234.567 00042/2026-03-01/ 1.23456789012345E+15/1234567890123450/30:00:00"
-	check(t, data, Options{Need: []string{"id"}}, want)
-	check(t, data[:len(data)/2], Options{}, "!valid xlsx file")
+}
 
-	_, err := book.NewSheet("Notes")
-	check(t, save(err), Options{}, want)
-	data = save(book.SetCellValue("Notes", "A1", "hello"))
-	check(t, data, Options{}, `!--sheet: "Sheet1", "Notes"`)
-	check(t, data, Options{Sheet: "sheet1"}, want)
-	check(t, data, Options{Need: []string{"id"}}, want)
-	check(t, save(book.SetCellValue("Notes", "A2", "id")), Options{Need: []string{"id"}}, "!--sheet")
+func TestOtherFormatsAreNamed(t *testing.T) {
+	check(t, []byte("<html><body><table>\n<tr><td>1</td></tr>"), Options{List: true}, "!web page")
+	check(t, []byte("ARROW1\x00\x00"), Options{}, "!Feather")
 }

@@ -4,176 +4,177 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
-	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/server/files"
 	"github.com/throngdb/throng/server/files/cell"
+	"github.com/throngdb/throng/server/files/xlsx"
 )
 
+// HiddenRows says what becomes of the rows that a sheet's filter hides. The zero
+// value refuses them, since either could be meant.
+type HiddenRows string
+
+// The choices.
 const (
-	// The library holds a workbook's compressed bytes in memory.
-	maxWorkbookBytes = 1 << 30
-	maxUnzippedBytes = 8 << 30
-	// excelDigits is how many digits of a number a spreadsheet keeps.
-	excelDigits = 15
+	TakeHidden HiddenRows = "take"
+	SkipHidden HiddenRows = "skip"
 )
+
+// Set makes a HiddenRows the value of a flag.
+func (h *HiddenRows) Set(choice string) error {
+	if *h = HiddenRows(choice); *h != TakeHidden && *h != SkipHidden {
+		return errors.New("use skip or take")
+	}
+	return nil
+}
+
+func (h *HiddenRows) String() string { return string(*h) }
+
+// Type is how a flag's help shows its value.
+func (*HiddenRows) Type() string { return "skip|take" }
+
+var errUncalculated = errors.New("this formula was saved without its result; open the workbook in a spreadsheet and save it again " +
+	"(--raw takes the cell as it is)")
 
 // sheetRows reads one sheet of a workbook.
 type sheetRows struct {
-	book   *excelize.File
-	sheet  string
-	rows   *excelize.Rows
+	reader *Reader
+	rows   *xlsx.Rows
+	row    *xlsx.Row // the first that the sheet lists from line on
 	line   int
-	values []byte
 }
 
-func (r *Reader) openWorkbook(in *files.Input) (err error) {
-	defer recoverDamage(files.XLSX, &err)
+func (r *Reader) openWorkbook(in *files.Input) error {
 	data, err := in.Seekable()
 	if err != nil {
 		return err
 	}
-	if data.Size() > maxWorkbookBytes {
-		return fmt.Errorf("the workbook is larger than %d GiB", maxWorkbookBytes>>30)
-	}
-	book, err := excelize.OpenReader(data, excelize.Options{UnzipSizeLimit: maxUnzippedBytes})
-	if err != nil {
-		return fmt.Errorf("%w; a zip archive of other files must be unpacked first", damage(files.XLSX, err))
-	}
-	s := &sheetRows{book: book}
-	r.source, r.Unit, r.ragged, r.close = s, "row", true, s.close
-	r.origin = func(column int) cell.Origin { return s.origin(column, r.row.cells[column]) }
-	if len(book.GetSheetList()) == 0 {
-		return errors.New("this zip archive is no xlsx workbook; unpack it, or save it as xlsx or CSV")
-	}
-	if err := showCanonically(book); err != nil {
+	book, err := xlsx.Open(data)
+	if errors.Is(err, xlsx.ErrOtherArchive) {
+		return err
+	} else if err != nil {
 		return damage(files.XLSX, err)
 	}
-	rows, err := s.chooseSheet(r.options)
+	sheet, sample, err := r.chooseSheet(book)
 	if err != nil {
 		return err
 	}
-	r.Sheet = s.sheet
-	return r.findHeader(rows)
+	s := &sheetRows{reader: r}
+	if s.rows, err = book.Rows(sheet); err != nil {
+		return damage(files.XLSX, err)
+	}
+	r.Sheet, r.source, r.Unit, r.ragged, r.origin = sheet.Name, s, "row", true, s.origin
+	r.close = func() error { s.rows.Close(); return nil }
+	if err := r.findHeader(sample); err != nil {
+		return err
+	}
+	s.rows.Below = r.HeaderLine
+	return s.finishHeader()
 }
 
-// chooseSheet opens the named sheet, or the only visible one that has rows, or
-// of several the only one with the needed columns. It returns a sample of it.
-func (s *sheetRows) chooseSheet(options Options) ([]sampleRow, error) {
-	all := s.book.GetSheetList()
-	candidates := slices.DeleteFunc(slices.Clone(all), func(sheet string) bool {
-		if options.Sheet != "" {
-			return !strings.EqualFold(options.Sheet, sheet)
+// chooseSheet returns the named sheet, or the only visible one that has rows, or
+// of several the only one with the needed columns, and a sample of it.
+func (r *Reader) chooseSheet(book *xlsx.Book) (xlsx.Sheet, []sampleRow, error) {
+	samples := map[xlsx.Sheet][]sampleRow{}
+	var names []string
+	var candidates, filled, fitting []xlsx.Sheet
+	for _, sheet := range book.Sheets {
+		names = append(names, sheet.Name)
+		if named := r.options.Sheet; named == "" && !sheet.Visible || named != "" && !strings.EqualFold(named, sheet.Name) {
+			continue
 		}
-		visible, _ := s.book.GetSheetVisible(sheet)
-		return !visible
-	})
-	samples := map[string][]sampleRow{}
-	var filled, fitting []string
-	for _, sheet := range candidates {
-		if err := s.start(sheet); err != nil {
-			return nil, err
+		rows, err := book.Sample(sheet)
+		if err != nil {
+			return sheet, nil, damage(files.XLSX, err)
 		}
-		if samples[sheet] = takeSample(s.read); len(samples[sheet]) > 0 {
+		candidates, samples[sheet] = append(candidates, sheet), takeSample((&sheetRows{reader: r, rows: rows}).read)
+		if rows.Close(); len(samples[sheet]) > 0 {
 			filled = append(filled, sheet)
 		}
-		if rowWith(samples[sheet], options.Need) >= 0 {
+		if rowWith(samples[sheet], r.options.Need) >= 0 {
 			fitting = append(fitting, sheet)
 		}
 	}
-	var chosen string
 	switch {
 	case len(fitting) == 1:
-		chosen = fitting[0]
+		candidates = fitting
 	case len(filled) == 1:
-		chosen = filled[0]
-	case len(filled) == 0 && len(candidates) > 0:
-		chosen = candidates[0]
-	default:
-		return nil, fmt.Errorf("choose a sheet with --sheet: %s", QuoteAll(all))
+		candidates = filled
+	case len(filled) > 0 || len(candidates) == 0:
+		return xlsx.Sheet{}, nil, fmt.Errorf("choose a sheet with --sheet: %s", QuoteAll(names))
 	}
-	return samples[chosen], s.start(chosen)
+	return candidates[0], samples[candidates[0]], nil
 }
 
-func (s *sheetRows) start(sheet string) (err error) {
-	if s.rows != nil {
-		_ = s.rows.Close() // It was only sampled.
+// finishHeader takes the rows that the header is merged with. The lowest name counts.
+func (s *sheetRows) finishHeader() error {
+	r := s.reader
+	if r.HeaderLine == 0 {
+		return nil
 	}
-	s.sheet, s.line = sheet, 0
-	if s.rows, err = s.book.Rows(sheet); err != nil {
-		return damage(files.XLSX, err)
-	}
-	return nil
-}
-
-func (s *sheetRows) close() error {
-	if s.rows != nil {
-		_ = s.rows.Close() // The book's own Close removes the temporary files.
-	}
-	return s.book.Close()
-}
-
-func (s *sheetRows) read(r *record) (err error) {
-	defer recoverDamage(files.XLSX, &err)
-	if !s.rows.Next() {
-		if err := s.rows.Error(); err != nil {
-			return damage(files.XLSX, err)
+	for bottom := s.rows.MergedDownTo(); s.line < bottom; {
+		if err := s.read(&r.row); isEOF(err) {
+			break
+		} else if err != nil {
+			return err
 		}
-		return io.EOF
-	}
-	texts, err := s.rows.Columns()
-	if err != nil {
-		return damage(files.XLSX, err)
-	}
-	s.line++
-	r.cells, r.line, s.values = r.cells[:0], s.line, s.values[:0]
-	for column, text := range texts {
-		start := len(s.values)
-		s.values = append(s.values, s.canonical(column, text)...)
-		r.cells = append(r.cells, Trim(s.values[start:]))
+		for i, name := range r.row.cells[:width(r.row.cells)] {
+			if r.widen(i + 1); len(name) > 0 {
+				r.Columns[i] = columnName(string(name))
+			}
+		}
 	}
 	return nil
 }
 
-var midnight = regexp.MustCompile(`^\d{4}-\d\d-\d\dT00:00:00$`)
-
-// canonical drops the time from a plain date, and gives an exponent to a number
-// whose last digits the spreadsheet has replaced with zeros.
-func (s *sheetRows) canonical(column int, text string) string {
-	if len(text) <= excelDigits {
-		return text
+// read gives an empty record for each row that the sheet does not list.
+func (s *sheetRows) read(r *record) (err error) {
+	for taken := false; !taken; {
+		if s.line++; s.row == nil || s.row.Number < s.line {
+			if s.row, err = s.rows.Next(); isEOF(err) {
+				return io.EOF
+			} else if err != nil {
+				return damage(files.XLSX, err)
+			}
+		}
+		if r.cells, r.flaws, r.line = r.cells[:0], r.flaws[:0], s.line; s.line < s.row.Number {
+			return nil
+		}
+		if taken, err = s.takesRow(); err != nil {
+			return err
+		}
 	}
-	if midnight.MatchString(text) {
-		return strings.TrimSuffix(text, "T00:00:00")
+	for column, c := range s.row.Cells {
+		if c.Uncalculated && !s.reader.options.Raw {
+			r.flaws, c.Text = append(r.flaws, Flaw{column, errUncalculated}), nil
+		}
+		r.cells = append(r.cells, Trim(c.Text))
 	}
-	if files.Digits(text) && strings.Trim(text[excelDigits:], "0") == "" && s.isNumber(column) {
-		number, _ := strconv.ParseFloat(text, 64)
-		return strconv.FormatFloat(number, 'E', -1, 64)
-	}
-	return text
+	return nil
 }
 
-// isNumber makes the library load the whole sheet, so it is asked only where
-// the answer changes a value.
-func (s *sheetRows) isNumber(column int) bool {
-	name, _ := excelize.CoordinatesToCellName(column+1, s.line)
-	kind, _ := s.book.GetCellType(s.sheet, name)
-	return kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber
+func (s *sheetRows) takesRow() (bool, error) {
+	switch r := s.reader; {
+	case s.line <= s.rows.Below:
+		return true, nil
+	case s.row.Totals:
+		r.TotalRows++
+	case !s.row.Filtered || len(s.row.Cells) == 0 || r.options.Hidden == TakeHidden:
+		return true, nil
+	case r.options.Hidden == SkipHidden:
+		r.HiddenRows++
+	default:
+		return false, fmt.Errorf("row %d is hidden by a filter; use --hidden-rows skip for only the rows that show, or --hidden-rows take for all", s.line)
+	}
+	return false, nil
 }
-
-var mayBeThousands = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
 
 // origin treats text as it would be in CSV, because spreadsheets keep as text
 // any number that was typed or pasted in another locale's spelling.
-func (s *sheetRows) origin(column int, text []byte) cell.Origin {
-	if _, plain := value.ParseNumber(text); !plain || mayBeThousands.Match(text) && !s.isNumber(column) {
-		return cell.Untyped
+func (s *sheetRows) origin(column int) cell.Origin {
+	if s.row.Cells[column].Number {
+		return cell.TypedNumber
 	}
-	return cell.TypedNumber
+	return cell.Untyped
 }
