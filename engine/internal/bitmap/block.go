@@ -90,8 +90,7 @@ func (b *Block) Step(op kernel.Op) (kernel.Step, bool) {
 func (b *Block) CopyTo(d *kernel.Dense) {
 	base := Block{data: b.data, count: b.count, form: b.form}
 	if load, ok := base.Step(kernel.Load); ok {
-		steps := [...]kernel.Step{load, kernel.DenseStep(kernel.Store, d)}
-		kernel.Run(steps[:], kernel.BlockTiles)
+		d.Load(load)
 	} else {
 		clear(d[:])
 		base.OrInto(d)

@@ -77,6 +77,16 @@ func Advance(steps []Step) {
 	}
 }
 
+// Load overwrites d with the operand of a step that loads.
+func (d *Dense) Load(load Step) {
+	if load.code == uint64(Load)*2 {
+		*d = *(*Dense)(load.operand)
+		return
+	}
+	steps := [...]Step{load, DenseStep(Store, d)}
+	perform(steps[:], BlockBytes)
+}
+
 // Count returns how many offsets are set.
 func (d *Dense) Count() int {
 	steps := [...]Step{DenseStep(Load, d)}
