@@ -41,6 +41,9 @@ func DenseBlock(d *kernel.Dense, count int) Block {
 // Count returns how many offsets the block holds.
 func (b *Block) Count() int { return int(b.count) + net(b.edits) }
 
+// Edits returns at how many offsets it differs from its stored form.
+func (b *Block) Edits() int { return len(b.edits) }
+
 func (b *Block) dense() *kernel.Dense { return (*kernel.Dense)(b.data) }
 
 func (b *Block) array() []uint16 {
@@ -84,6 +87,18 @@ func (b *Block) Step(op kernel.Op) (kernel.Step, bool) {
 		return kernel.StoredStep(op, b.dense()), true
 	}
 	return kernel.Step{}, false
+}
+
+// PatchedStep is Step for a dense block whose edits fit into a patch, as those of
+// the step with that index.
+func (b *Block) PatchedStep(op kernel.Op, patch *kernel.Patch, index int) (kernel.Step, bool) {
+	if b.form < Dense || len(b.edits) > patch.Room() {
+		return kernel.Step{}, false
+	}
+	for _, e := range b.edits {
+		patch.Flip(index, e.offset())
+	}
+	return kernel.StoredStep(op, b.dense()), true
 }
 
 // CopyTo overwrites d with the block.

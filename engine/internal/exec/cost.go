@@ -10,6 +10,9 @@ import (
 // maxCandidates is how many one pass can test, at a byte each.
 const maxCandidates = kernel.BlockBytes
 
+// copyLookups is how many bits can be looked up in the time that copying a block takes.
+const copyLookups = 256
+
 // Costs are in nanoseconds for one block, fitted with the planner suite in bench/.
 const (
 	arrayUsers = 512 // up to which a block is an array

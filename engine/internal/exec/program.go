@@ -14,6 +14,7 @@ const (
 type program struct {
 	steps   []kernel.Step
 	tiles   int
+	patch   kernel.Patch
 	free    []*kernel.Dense
 	waiting []*kernel.Dense // given back, but still used by steps that have not run
 	carry   *kernel.Dense   // the accumulator between two parts
@@ -76,7 +77,7 @@ func (p *program) run(dst *kernel.Dense) int {
 		p.steps = append(p.steps, kernel.DenseStep(kernel.Store, dst))
 	}
 	p.free, p.waiting, p.whole = append(p.free, p.waiting...), p.waiting[:0], !p.cut
-	return kernel.Run(p.steps, p.tiles)
+	return p.patch.Run(p.steps, p.tiles)
 }
 
 // runPart is run for a program that is to go on.

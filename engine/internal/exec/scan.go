@@ -126,6 +126,14 @@ func (w *worker) applyBlock(op kernel.Op, b *bitmap.Block) {
 		w.program.add(step)
 		return
 	}
+	// A patch looks each edit up in every operand, of which there may be one for each node.
+	if b.Edits()*len(w.states) <= copyLookups {
+		if step, ok := b.PatchedStep(op, &w.program.patch, len(w.program.steps)); ok {
+			w.use(DenseKernel)
+			w.program.add(step)
+			return
+		}
+	}
 	if b.Scatters() {
 		w.use(ScatterKernel)
 	} else {

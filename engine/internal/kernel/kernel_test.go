@@ -58,6 +58,35 @@ func TestProgramsMatchBytewiseEvaluation(t *testing.T) {
 	})
 }
 
+func TestPatchedProgramsMatchEditedOperands(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		var patch Patch
+		for range 60 {
+			var steps, plain []Step
+			var got, want [2]Dense
+			for i := range 2 + rng.IntN(12) {
+				op, scratch := Op(rng.IntN(int(Store)+1)*min(i, 1)), rng.IntN(len(got))
+				if op == Store || rng.IntN(4) == 0 {
+					steps, plain = append(steps, DenseStep(op, &got[scratch])), append(plain, DenseStep(op, &want[scratch]))
+					continue
+				}
+				x, _ := randomBlock(rng)
+				edited := *x
+				for range min(rng.IntN(9), patch.Room()) {
+					offset := uint16(rng.IntN(20) * 1024 * rng.IntN(4)) // many meet, or look alike
+					patch.Flip(i, offset)
+					edited.Flip(offset)
+				}
+				forms := [...]Step{StoredStep(op, x), PackedStep(op, AppendPacked(nil, x))}
+				steps, plain = append(steps, forms[rng.IntN(2)]), append(plain, DenseStep(op, &edited))
+			}
+			if count, wanted := patch.Run(steps, BlockTiles), Run(plain, BlockTiles); count != wanted || got != want {
+				t.Fatalf("counted %d, want %d; same blocks stored: %v", count, wanted, got == want)
+			}
+		}
+	})
+}
+
 func TestFormsHoldTheSameOffsets(t *testing.T) {
 	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
 		for range 30 {
