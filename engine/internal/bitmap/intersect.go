@@ -69,7 +69,7 @@ func (e *extent) intersectionCount(other *extent) uint64 {
 	count := 0
 	var a, b Block
 	// Thin sets seldom have a block in common, which takes no branches to find.
-	meet := x.high == y.high && (!e.thin && !other.thin || kernel.Match(x.keys, false, y.keys, nil) > 0)
+	meet := x.high == y.high && (!e.thin && !other.thin || shareAKey(x.keys, y.keys))
 	for i, j := 0, 0; meet && i < len(x.keys) && j < len(y.keys); {
 		switch keyX, keyY := x.keys[i], y.keys[j]; {
 		case keyX < keyY:
@@ -94,6 +94,13 @@ func (e *extent) intersectionCount(other *extent) uint64 {
 		}
 	}
 	return uint64(count)
+}
+
+func shareAKey(a, b []uint16) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	return kernel.Match(a, false, b, nil) > 0
 }
 
 var scratchBlocks = sync.Pool{New: func() any { return new(kernel.Dense) }}

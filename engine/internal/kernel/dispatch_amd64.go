@@ -182,16 +182,16 @@ func scatter(d *Dense, lists [][]uint16) {
 }
 
 func fill(d *Dense, runs []uint16) {
-	if active.Load() == avx512 && len(runs) > 1 {
-		fillAVX512(&d[0], &runs[0], len(runs)/2)
+	if Vectorized() && len(runs) > 1 {
+		fillAVX2(&d[0], &runs[0], len(runs)/2)
 		return
 	}
 	fillPortable(d, runs)
 }
 
 func overlap(few, many []uint16) int {
-	if active.Load() == avx512 {
-		return overlapAVX512(&few[0], len(few)/2, &many[0], len(many)/2)
+	if Vectorized() {
+		return overlapAVX2(&few[0], len(few)/2, &many[0], len(many)/2)
 	}
 	return overlapPortable(few, many)
 }
@@ -199,14 +199,20 @@ func overlap(few, many []uint16) int {
 func matchesQuickly() bool { return active.Load() != portable }
 
 func match(sorted []uint16, runs int, offsets []uint16, hits *byte) int {
-	const window = 16
-	switch set := active.Load(); {
-	case set == avx512:
+	switch active.Load() {
+	case avx512:
 		return matchAVX512(sorted, offsets, hits, runs)
-	case set == avx2 && len(sorted) >= window:
-		return matchAVX2(sorted, offsets, hits, runs)
+	case portable:
+		return matchPortable(sorted, runs, offsets, hits)
 	}
-	return matchPortable(sorted, runs, offsets, hits)
+	var window [16]uint16 // the least that it takes. The last entry fills it up
+	if len(sorted) < len(window) {
+		for i := range window {
+			window[i] = sorted[min(i, len(sorted)-1)]
+		}
+		sorted = window[:]
+	}
+	return matchAVX2(sorted, offsets, hits, runs)
 }
 
 func sieve(dst, offsets []uint16, hits []byte, unwanted int) int {

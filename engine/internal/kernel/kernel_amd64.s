@@ -7799,158 +7799,170 @@ return:
 	VZEROUPPER
 	RET
 
-DATA laneFirsts<>+0(SB)/8, $0x0030002000100000
-DATA laneFirsts<>+8(SB)/8, $0x0070006000500040
-DATA laneFirsts<>+16(SB)/8, $0x00b000a000900080
-DATA laneFirsts<>+24(SB)/8, $0x00f000e000d000c0
-DATA laneFirsts<>+32(SB)/8, $0x0130012001100100
-DATA laneFirsts<>+40(SB)/8, $0x0170016001500140
-DATA laneFirsts<>+48(SB)/8, $0x01b001a001900180
-DATA laneFirsts<>+56(SB)/8, $0x01f001e001d001c0
-GLOBL laneFirsts<>(SB), RODATA|NOPTR, $64
-
-DATA laneLasts<>+0(SB)/8, $0x003f002f001f000f
-DATA laneLasts<>+8(SB)/8, $0x007f006f005f004f
-DATA laneLasts<>+16(SB)/8, $0x00bf00af009f008f
-DATA laneLasts<>+24(SB)/8, $0x00ff00ef00df00cf
-DATA laneLasts<>+32(SB)/8, $0x013f012f011f010f
-DATA laneLasts<>+40(SB)/8, $0x017f016f015f014f
-DATA laneLasts<>+48(SB)/8, $0x01bf01af019f018f
-DATA laneLasts<>+56(SB)/8, $0x01ff01ef01df01cf
-GLOBL laneLasts<>(SB), RODATA|NOPTR, $64
-
-DATA swapped<>+0(SB)/8, $0x0607040502030001
-DATA swapped<>+8(SB)/8, $0x0e0f0c0d0a0b0809
-DATA swapped<>+16(SB)/8, $0x1617141512131011
-DATA swapped<>+24(SB)/8, $0x1e1f1c1d1a1b1819
-DATA swapped<>+32(SB)/8, $0x2627242522232021
-DATA swapped<>+40(SB)/8, $0x2e2f2c2d2a2b2829
-DATA swapped<>+48(SB)/8, $0x3637343532333031
-DATA swapped<>+56(SB)/8, $0x3e3f3c3d3a3b3839
-GLOBL swapped<>(SB), RODATA|NOPTR, $64
-
-// func fillAVX512(dense *byte, runs *uint16, n int)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·fillAVX512(SB), NOSPLIT, $0-24
-	MOVQ         dense+0(FP), AX
-	MOVQ         runs+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         $-1, BX
-	VPBROADCASTW BX, Z3
-	VMOVDQU64    laneFirsts<>+0(SB), Z0
-	VMOVDQU64    laneLasts<>+0(SB), Z1
-	VMOVDQU64    swapped<>+0(SB), Z2
+// func fillAVX2(dense *byte, runs *uint16, n int)
+// Requires: AVX, AVX2
+TEXT ·fillAVX2(SB), NOSPLIT, $0-24
+	MOVQ     dense+0(FP), AX
+	MOVQ     runs+8(FP), CX
+	MOVQ     n+16(FP), DX
+	VMOVDQU  laneFirsts<>+0(SB), Y1
+	VMOVDQU  laneLasts<>+0(SB), Y2
+	VMOVDQU  lowBytes<>+0(SB), Y3
+	VMOVDQU  swapped<>+0(SB), Y4
+	VPCMPEQB Y0, Y0, Y0
 
 run:
-	MOVWQZX      (CX), BX
-	MOVWQZX      2(CX), SI
-	MOVQ         BX, DI
-	ANDQ         $0x000001ff, DI
-	XORQ         DI, BX
-	VPBROADCASTW DI, Z4
-	VPSUBUSW     Z0, Z4, Z4
-	VPSRLVW      Z4, Z3, Z4
-	SHRQ         $0x03, BX
-	MOVQ         SI, DI
-	ANDQ         $0x000001ff, DI
-	XORQ         DI, SI
-	VPBROADCASTW DI, Z5
-	VPSUBUSW     Z5, Z1, Z5
-	VPSLLVW      Z5, Z3, Z5
-	SHRQ         $0x03, SI
+	VPBROADCASTW (CX), Y5
+	VPAND        Y3, Y5, Y5
+	MOVBQZX      1(CX), BX
+	SHLQ         $0x05, BX
+	VPSUBUSW     Y1, Y5, Y5
+	VPSRLVD      Y5, Y0, Y5
+	VPBROADCASTW 2(CX), Y6
+	VPAND        Y3, Y6, Y6
+	MOVBQZX      3(CX), SI
+	SHLQ         $0x05, SI
+	VPSUBUSW     Y6, Y2, Y6
+	VPSLLVD      Y6, Y0, Y6
 	CMPQ         BX, SI
 	JAE          last
-	VPSHUFB      Z2, Z4, Z4
-	VPORQ        (AX)(BX*1), Z4, Z4
-	VMOVDQU64    Z4, (AX)(BX*1)
-	VMOVDQA64    Z3, Z4
+	VPSHUFB      Y4, Y5, Y5
+	VPOR         (AX)(BX*1), Y5, Y5
+	VMOVDQU      Y5, (AX)(BX*1)
+	VMOVDQA      Y0, Y5
 
 whole:
-	ADDQ      $0x40, BX
-	CMPQ      BX, SI
-	JAE       last
-	VMOVDQU64 Z3, (AX)(BX*1)
-	JMP       whole
+	ADDQ    $0x20, BX
+	CMPQ    BX, SI
+	JAE     last
+	VMOVDQU Y0, (AX)(BX*1)
+	JMP     whole
 
 last:
-	VPANDQ    Z4, Z5, Z5
-	VPSHUFB   Z2, Z5, Z5
-	VPORQ     (AX)(SI*1), Z5, Z5
-	VMOVDQU64 Z5, (AX)(SI*1)
-	ADDQ      $0x04, CX
-	DECQ      DX
-	JNZ       run
+	VPAND   Y5, Y6, Y6
+	VPSHUFB Y4, Y6, Y6
+	VPOR    (AX)(SI*1), Y6, Y6
+	VMOVDQU Y6, (AX)(SI*1)
+	ADDQ    $0x04, CX
+	DECQ    DX
+	JNZ     run
 	VZEROUPPER
 	RET
 
-// func overlapAVX512(few *uint16, m int, many *uint16, n int) int
-// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
-TEXT ·overlapAVX512(SB), NOSPLIT, $0-40
+DATA laneFirsts<>+0(SB)/8, $0x0000002000000000
+DATA laneFirsts<>+8(SB)/8, $0x0000006000000040
+DATA laneFirsts<>+16(SB)/8, $0x000000a000000080
+DATA laneFirsts<>+24(SB)/8, $0x000000e0000000c0
+DATA laneFirsts<>+32(SB)/8, $0x0000012000000100
+DATA laneFirsts<>+40(SB)/8, $0x0000016000000140
+DATA laneFirsts<>+48(SB)/8, $0x000001a000000180
+DATA laneFirsts<>+56(SB)/8, $0x000001e0000001c0
+GLOBL laneFirsts<>(SB), RODATA|NOPTR, $64
+
+DATA laneLasts<>+0(SB)/8, $0x0000003f0000001f
+DATA laneLasts<>+8(SB)/8, $0x0000007f0000005f
+DATA laneLasts<>+16(SB)/8, $0x000000bf0000009f
+DATA laneLasts<>+24(SB)/8, $0x000000ff000000df
+DATA laneLasts<>+32(SB)/8, $0x0000013f0000011f
+DATA laneLasts<>+40(SB)/8, $0x0000017f0000015f
+DATA laneLasts<>+48(SB)/8, $0x000001bf0000019f
+DATA laneLasts<>+56(SB)/8, $0x000001ff000001df
+GLOBL laneLasts<>(SB), RODATA|NOPTR, $64
+
+DATA lowBytes<>+0(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+8(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+16(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+24(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+32(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+40(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+48(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+56(SB)/8, $0x000000ff000000ff
+GLOBL lowBytes<>(SB), RODATA|NOPTR, $64
+
+DATA swapped<>+0(SB)/8, $0x0405060700010203
+DATA swapped<>+8(SB)/8, $0x0c0d0e0f08090a0b
+DATA swapped<>+16(SB)/8, $0x1415161710111213
+DATA swapped<>+24(SB)/8, $0x1c1d1e1f18191a1b
+DATA swapped<>+32(SB)/8, $0x2425262720212223
+DATA swapped<>+40(SB)/8, $0x2c2d2e2f28292a2b
+DATA swapped<>+48(SB)/8, $0x3435363730313233
+DATA swapped<>+56(SB)/8, $0x3c3d3e3f38393a3b
+GLOBL swapped<>(SB), RODATA|NOPTR, $64
+
+// func overlapAVX2(few *uint16, m int, many *uint16, n int) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·overlapAVX2(SB), NOSPLIT, $0-40
 	MOVQ         few+0(FP), AX
 	MOVQ         m+8(FP), CX
 	MOVQ         many+16(FP), DX
 	MOVQ         n+24(FP), BX
 	LEAQ         (AX)(CX*4), CX
-	MOVQ         $-1, SI
-	VPBROADCASTW SI, Z1
-	XORQ         SI, SI
-	VPBROADCASTW SI, Z2
-	XORQ         SI, SI
-	VPBROADCASTW SI, Z3
 	MOVQ         $+2147450880, SI
-	VPBROADCASTD SI, Z0
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
 
 window:
-	MOVQ        $+32, SI
-	MOVQ        $-1, DI
-	CMPQ        BX, SI
-	CMOVQLT     BX, SI
-	BZHIQ       SI, DI, DI
-	KMOVQ       DI, K1
-	MOVWQZX     -2(DX)(SI*4), DI
-	KSHIFTRQ    $0x10, K1, K2
-	VMOVDQU32.Z (DX), K1, Z4
-	VPXORD      Z0, Z4, Z4
-	VMOVDQU32.Z 64(DX), K2, Z5
-	VPXORD      Z0, Z5, Z5
+	MOVQ         $+16, SI
+	CMPQ         BX, SI
+	CMOVQLT      BX, SI
+	VMOVD        SI, X3
+	VPBROADCASTD X3, Y3
+	MOVWQZX      -2(DX)(SI*4), DI
+	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y5
+	VPMASKMOVD   (DX), Y5, Y4
+	VPXOR        Y0, Y4, Y4
+	VPCMPGTD     laneNumbers<>+32(SB), Y3, Y6
+	VPMASKMOVD   32(DX), Y6, Y3
+	VPXOR        Y0, Y3, Y3
 
 run:
-	VPXORD.BCST (AX), Z0, Z6
-	VPMAXSW     Z6, Z4, Z7
-	VPMADDWD    Z1, Z7, Z7
-	VPMAXSD.Z   Z2, Z7, K1, Z7
-	VPADDD      Z7, Z3, Z3
-	VPMAXSW     Z6, Z5, Z7
-	VPMADDWD    Z1, Z7, Z7
-	VPMAXSD.Z   Z2, Z7, K2, Z7
-	VPADDD      Z7, Z3, Z3
-	CMPW        2(AX), DI
-	JA          next
-	ADDQ        $0x04, AX
-	CMPQ        AX, CX
-	JB          run
-	JMP         done
+	VPBROADCASTD (AX), Y7
+	VPXOR        Y0, Y7, Y7
+	VPMAXSW      Y7, Y4, Y8
+	VPMADDWD     Y5, Y8, Y8
+	VPMAXSD      Y1, Y8, Y8
+	VPADDD       Y8, Y2, Y2
+	VPMAXSW      Y7, Y3, Y8
+	VPMADDWD     Y6, Y8, Y8
+	VPMAXSD      Y1, Y8, Y8
+	VPADDD       Y8, Y2, Y2
+	CMPW         2(AX), DI
+	JA           next
+	ADDQ         $0x04, AX
+	CMPQ         AX, CX
+	JB           run
+	JMP          done
 
 next:
-	ADDQ $0x00000080, DX
+	ADDQ $0x40, DX
 	SUBQ SI, BX
 	JNZ  window
 
 done:
-	VEXTRACTI64X4 $0x01, Z3, Y0
-	VPADDQ        Y0, Y3, Y3
-	VEXTRACTI64X2 $0x01, Y3, X0
-	VPADDQ        X0, X3, X3
-	VPSRLDQ       $0x08, X3, X0
-	VPADDQ        X0, X3, X3
-	VMOVQ         X3, AX
-	MOVQ          AX, CX
-	MOVL          CX, AX
-	SHRQ          $0x20, CX
-	ADDQ          CX, AX
-	MOVQ          AX, ret+32(FP)
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDQ       X0, X2, X2
+	VPSRLDQ      $0x08, X2, X0
+	VPADDQ       X0, X2, X2
+	VMOVQ        X2, AX
+	MOVQ         AX, CX
+	MOVL         CX, AX
+	SHRQ         $0x20, CX
+	ADDQ         CX, AX
+	MOVQ         AX, ret+32(FP)
 	VZEROUPPER
 	RET
+
+DATA laneNumbers<>+0(SB)/8, $0x0000000100000000
+DATA laneNumbers<>+8(SB)/8, $0x0000000300000002
+DATA laneNumbers<>+16(SB)/8, $0x0000000500000004
+DATA laneNumbers<>+24(SB)/8, $0x0000000700000006
+DATA laneNumbers<>+32(SB)/8, $0x0000000900000008
+DATA laneNumbers<>+40(SB)/8, $0x0000000b0000000a
+DATA laneNumbers<>+48(SB)/8, $0x0000000d0000000c
+DATA laneNumbers<>+56(SB)/8, $0x0000000f0000000e
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
 
 // func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int
 // Requires: AVX, AVX512BW, AVX512F, AVX512VL, BMI2, CMOV, POPCNT

@@ -87,10 +87,10 @@ func scatterBMI2(dense *byte, lists [][]uint16)
 func scatterAVX512(dense *byte, lists [][]uint16)
 
 //go:noescape
-func fillAVX512(dense *byte, runs *uint16, n int)
+func fillAVX2(dense *byte, runs *uint16, n int)
 
 //go:noescape
-func overlapAVX512(few *uint16, m int, many *uint16, n int) int
+func overlapAVX2(few *uint16, m int, many *uint16, n int) int
 
 //go:noescape
 func matchAVX512(sorted []uint16, offsets []uint16, hits *byte, runs int) int

@@ -3,35 +3,51 @@ package main
 import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
+
+// lanesOf declares a line of 32-bit numbers.
+func lanesOf(name string, value func(lane int) int) operand.Mem {
+	return table(name, func(i int) int { return value(i/4) >> (i % 4 * 8) })
+}
 
 // overlap measures each run of one list against a window of another's. With
 // each last offset inverted, one maximum gives both ends of an overlap. With the
 // top bits flipped as well, the two then add up to minus its length.
 func overlap() {
-	const runBytes, lineRuns = 4, lineBytes / 4
-	function("overlapAVX512", "func(few *uint16, m int, many *uint16, n int) int")
+	const runBytes, windowBytes = 4, 2 * halfLine
+	function("overlapAVX2", "func(few *uint16, m int, many *uint16, n int) int")
 	few, end, many, n := param("few"), param("m"), param("many"), param("n")
 	build.LEAQ(indexed(few, end, runBytes), end)
-	flip, minusOne, zero, sum := build.ZMM(), words(constant(-1)), words(zeroed()), words(zeroed())
-	build.VPBROADCASTD(constant(0x7fff8000).As32(), flip)
+	each := func(value reg.GPVirtual) reg.VecVirtual {
+		lanes := build.YMM()
+		build.VMOVD(value.As32(), lanes.AsX())
+		build.VPBROADCASTD(lanes.AsX(), lanes)
+		return lanes
+	}
+	flip, zero, sum := each(constant(0x7fff8000)), zeroedYMM(), zeroedYMM()
 
+	// A lane with a run has the weight -1, and one past the last run has none.
 	build.Label("window")
-	taken, bits := upTo(n, 2*lineRuns)
-	top, window, valid := build.GP64(), registers(2, build.ZMM), []operand.Op{maskOf(bits), build.K()}
+	taken := constant(windowBytes / runBytes)
+	build.CMPQ(n, taken)
+	build.CMOVQLT(n, taken)
+	top, limit := build.GP64(), each(taken)
 	build.MOVWQZX(indexed(many, taken, runBytes).Offset(-2), top)
-	build.KSHIFTRQ(operand.U8(lineRuns), valid[0], valid[1])
+	window, weights := registers(windowBytes/halfLine, build.YMM), registers(windowBytes/halfLine, build.YMM)
 	for i, runs := range window {
-		build.VMOVDQU32_Z(at(many, i*lineBytes), valid[i], runs)
-		build.VPXORD(flip, runs, runs)
+		build.VPCMPGTD(lanesOf("laneNumbers", func(lane int) int { return lane }).Offset(i*halfLine), limit, weights[i])
+		build.VPMASKMOVD(at(many, i*halfLine), weights[i], runs)
+		build.VPXOR(flip, runs, runs)
 	}
 	build.Label("run")
-	run, length := build.ZMM(), build.ZMM()
-	build.VPXORD_BCST(at(few, 0), flip, run)
+	run, length := build.YMM(), build.YMM()
+	build.VPBROADCASTD(at(few, 0), run)
+	build.VPXOR(flip, run, run)
 	for i, runs := range window {
 		build.VPMAXSW(run, runs, length)
-		build.VPMADDWD(minusOne, length, length)
-		build.VPMAXSD_Z(zero, length, valid[i], length)
+		build.VPMADDWD(weights[i], length, length)
+		build.VPMAXSD(zero, length, length)
 		build.VPADDD(length, sum, sum)
 	}
 	// A run that goes on past the window meets the next one too.
@@ -42,14 +58,14 @@ func overlap() {
 	build.JB(to("run"))
 	build.JMP(to("done"))
 	build.Label("next")
-	build.ADDQ(operand.U32(2*lineBytes), many)
+	build.ADDQ(operand.U8(windowBytes), many)
 	build.SUBQ(taken, n)
 	build.JNZ(to("window"))
 
 	build.Label("done")
 	// Neither half of a sum of 64-bit lanes can carry.
 	total, upper := build.GP64(), build.GP64()
-	build.MOVQ(sumLanes(sum, lineBytes), upper)
+	build.MOVQ(sumLanes(sum, halfLine), upper)
 	build.MOVL(upper.As32(), total.As32())
 	build.SHRQ(operand.U8(32), upper)
 	build.ADDQ(upper, total)
@@ -58,55 +74,54 @@ func overlap() {
 	build.RET()
 }
 
-// fill sets runs a line at a time. Each 16-bit lane shifts ones in from either
-// end, by how far the run's first and last offsets lie inside it.
+// fill sets runs 256 offsets at a time. Each 32-bit lane shifts ones in from
+// either end, by how far the run's first and last offsets lie inside it.
 func fill() {
-	const lineBits = 8 * lineBytes
-	lanes := func(name string, plus int) operand.Mem {
-		return table(name, func(i int) int { return (i/2*16 + plus) >> (i % 2 * 8) })
+	function("fillAVX2", "func(dense *byte, runs *uint16, n int)")
+	dense, runs, n, ones := param("dense"), param("runs"), param("n"), build.YMM()
+	loaded := func(from operand.Mem) reg.VecVirtual {
+		v := build.YMM()
+		build.VMOVDQU(from, v)
+		return v
 	}
-	firsts, lasts, swapped := lanes("laneFirsts", 0), lanes("laneLasts", 15), table("swapped", func(i int) int { return i ^ 1 })
-	function("fillAVX512", "func(dense *byte, runs *uint16, n int)")
-	dense, runs, n := param("dense"), param("runs"), param("n")
-	laneFirsts, laneLasts, swap, ones := build.ZMM(), build.ZMM(), build.ZMM(), words(constant(-1))
-	build.VMOVDQU64(firsts, laneFirsts)
-	build.VMOVDQU64(lasts, laneLasts)
-	build.VMOVDQU64(swapped, swap)
+	laneFirsts := loaded(lanesOf("laneFirsts", func(lane int) int { return 32 * lane }))
+	laneLasts := loaded(lanesOf("laneLasts", func(lane int) int { return 32*lane + 31 }))
+	lowByte, swap := loaded(lanesOf("lowBytes", func(int) int { return 0xff })), loaded(table("swapped", func(i int) int { return i ^ 3 }))
+	build.VPCMPEQB(ones, ones, ones)
 
+	// edge returns an offset's place among its 256 in each lane, and where those start.
+	edge := func(offset operand.Mem) (reg.VecVirtual, reg.Register) {
+		inside, start := build.YMM(), build.GP64()
+		build.VPBROADCASTW(offset, inside)
+		build.VPAND(lowByte, inside, inside)
+		build.MOVBQZX(offset.Offset(1), start)
+		build.SHLQ(operand.U8(5), start)
+		return inside, start
+	}
 	build.Label("run")
-	from, end, head, tail := build.GP64(), build.GP64(), build.ZMM(), build.ZMM()
-	build.MOVWQZX(at(runs, 0), from)
-	build.MOVWQZX(at(runs, 2), end)
-	inLine := build.GP64()
-	build.MOVQ(from, inLine)
-	build.ANDQ(operand.U32(lineBits-1), inLine)
-	build.XORQ(inLine, from)
-	build.VPSUBUSW(laneFirsts, words(inLine), head)
-	build.VPSRLVW(head, ones, head)
-	build.SHRQ(operand.U8(3), from)
-	build.MOVQ(end, inLine)
-	build.ANDQ(operand.U32(lineBits-1), inLine)
-	build.XORQ(inLine, end)
-	build.VPSUBUSW(words(inLine), laneLasts, tail)
-	build.VPSLLVW(tail, ones, tail)
-	build.SHRQ(operand.U8(3), end)
-	set := func(bits, line operand.Op) {
+	head, from := edge(at(runs, 0))
+	build.VPSUBUSW(laneFirsts, head, head)
+	build.VPSRLVD(head, ones, head)
+	tail, end := edge(at(runs, 2))
+	build.VPSUBUSW(tail, laneLasts, tail)
+	build.VPSLLVD(tail, ones, tail)
+	set := func(bits, place operand.Op) {
 		build.VPSHUFB(swap, bits, bits)
-		build.VPORQ(line, bits, bits)
-		build.VMOVDQU64(bits, line)
+		build.VPOR(place, bits, bits)
+		build.VMOVDQU(bits, place)
 	}
 	build.CMPQ(from, end)
 	build.JAE(to("last"))
 	set(head, indexed(dense, from, 1))
-	build.VMOVDQA64(ones, head)
+	build.VMOVDQA(ones, head)
 	build.Label("whole")
-	build.ADDQ(operand.U8(lineBytes), from)
+	build.ADDQ(operand.U8(halfLine), from)
 	build.CMPQ(from, end)
 	build.JAE(to("last"))
-	build.VMOVDQU64(ones, indexed(dense, from, 1))
+	build.VMOVDQU(ones, indexed(dense, from, 1))
 	build.JMP(to("whole"))
 	build.Label("last")
-	build.VPANDQ(head, tail, tail)
+	build.VPAND(head, tail, tail)
 	set(tail, indexed(dense, end, 1))
 	build.ADDQ(operand.U8(4), runs)
 	build.DECQ(n)
