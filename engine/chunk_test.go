@@ -18,8 +18,8 @@ import (
 // chunks with 16 blocks of one form, which take paths of their own.
 func TestWholeChunksAgreeWithBigIntegers(t *testing.T) {
 	const users = 3<<20 + 70_000
-	rng := rand.New(rand.NewPCG(7, 7))
-	db, err := Open(t.TempDir(), Options{Create: true, Workers: 3})
+	rng, dir := rand.New(rand.NewPCG(7, 7)), t.TempDir()
+	db, err := Open(dir, Options{Create: true, Workers: 3})
 	must(t, err)
 	defer func() { must(t, db.Close()) }()
 
@@ -55,6 +55,11 @@ func TestWholeChunksAgreeWithBigIntegers(t *testing.T) {
 
 	defer func(set string) { must(t, kernel.Use(set)) }(kernel.InstructionSet())
 	for round := range 240 {
+		if round%20 == 10 { // to count what is not in memory
+			must(t, db.Close())
+			db, err = Open(dir, Options{Workers: 3, Once: true})
+			must(t, err)
+		}
 		must(t, kernel.Use(kernel.Supported()[round%len(kernel.Supported())]))
 		text, want := expression(1 + round%4/2)
 		ones := 0

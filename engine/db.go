@@ -49,6 +49,9 @@ type Options struct {
 	// Brief is for a program that closes the database again soon and adds little.
 	// It leaves finding disk space to reclaim to one that is not.
 	Brief bool
+	// Once is for a program that counts once. Counts then keep none of the bitmaps
+	// that they read, which spares it the time to find memory for them.
+	Once bool
 	// Shard, if set, makes the database a node of a cluster.
 	Shard *Shard
 
@@ -122,7 +125,7 @@ func Open(dir string, opts Options) (*DB, error) {
 		derived = 0
 	}
 	db.rollUps, db.indexes = rollup.New(derived, db.executor), index.New(2*derived)
-	db.executor.Indexes = db.indexes
+	db.executor.Indexes, db.executor.Once = db.indexes, opts.Once
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, memory/2); err == nil {
 		db.purger, err = newPurger(db)

@@ -98,7 +98,7 @@ func (r *trial) play(script []func(*trial)) {
 func (r *trial) open() {
 	var err error
 	// The smaller budget is far below the data, which keeps leaving memory.
-	r.db, err = Open(r.dir, Options{Create: true, Memory: []int64{0, 1 << 20}[r.IntN(2)], ResultCache: []int64{0, 1 << 20}[r.IntN(2)]})
+	r.db, err = Open(r.dir, Options{Create: true, Memory: []int64{0, 1 << 20}[r.IntN(2)], ResultCache: []int64{0, 1 << 20}[r.IntN(2)], Once: r.IntN(2) == 0})
 	must(r, err)
 	r.db.rollUps.Least, r.db.indexes.Least = 0, 1
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/sstable"
 )
 
 func (s *Store) pebbleOptions() *pebble.Options {
@@ -39,6 +40,10 @@ func (s *Store) pebbleOptions() *pebble.Options {
 	}
 	// Small objects are mostly read with their neighbours, so one read brings several.
 	opts.Levels[0].BlockSize = 32 << 10
+	// A tag of one user in ten shrinks by a fifth, and then takes several times as long to load.
+	halving := *sstable.SnappyCompression
+	halving.MinReductionPercent = 50
+	opts.Levels[0].Compression = func() *sstable.CompressionProfile { return &halving }
 	// A purge rewrites each file that has an erased object, so they are kept small.
 	for level := range opts.TargetFileSizes {
 		opts.TargetFileSizes[level] = 4 << 20

@@ -27,6 +27,7 @@ type app struct {
 	json   bool   // --json
 	asOf   string // --as-of, on the commands that call addAsOfFlag
 
+	countsOnce bool                     // see engine.Options.Once
 	connection grpc.ClientConnInterface // made by conn
 
 	// onInterrupt, when set, is what Ctrl-C cancels in place of the command.

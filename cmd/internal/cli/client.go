@@ -30,7 +30,7 @@ func (a *app) conn(ctx context.Context, create ifMissing) (_ grpc.ClientConnInte
 	switch {
 	case a.connection != nil:
 	case a.server == "":
-		_, err = a.openDirectory(ctx, sharing.Options{Engine: engine.Options{Create: bool(create), Brief: create == mustExist}})
+		_, err = a.openDirectory(ctx, sharing.Options{Engine: engine.Options{Create: bool(create), Brief: create == mustExist, Once: a.countsOnce}})
 	default:
 		err = a.dialServer()
 	}

@@ -27,7 +27,10 @@ func (a *app) countCommand() *cobra.Command {
 		Long:    "Count the users who match each expression, all at one version of the data.",
 		Example: "  throng count 'member AND (active OR vip) AND NOT unsubscribed'",
 		Args:    textArgs(cobra.MinimumNArgs(1)),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.count(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			a.countsOnce = len(args) == 1
+			return a.count(cmd.Context(), args)
+		},
 	}
 	a.addAsOfFlag(cmd)
 	return cmd

@@ -48,6 +48,8 @@ type Stats struct {
 type Executor struct {
 	// Indexes, unless nil, speed up counts of ranges.
 	Indexes *index.Cache
+	// Once has counts keep none of the inputs that they have to load.
+	Once bool
 
 	strategy Strategy
 	// spare has a token for each goroutine that may help the callers' own.
