@@ -130,3 +130,47 @@ func TestManyThinTags(t *testing.T) {
 		}
 	}
 }
+
+// TestThinChunksAgreeWithBigIntegers is for IDs that lie far apart, with parts of an
+// expression that are used twice, and with edits.
+func TestThinChunksAgreeWithBigIntegers(t *testing.T) {
+	rng, db := rand.New(rand.NewPCG(8, 8)), openIn(t, t.TempDir(), 0)
+	ids := make([]string, 4000)
+	for i := range ids {
+		ids[i] = fmt.Sprint(100_000_000 + 900*i + rng.IntN(900))
+	}
+	type part struct {
+		text  string
+		users *big.Int
+	}
+	var tags []part
+	add := func(tag part, n int) {
+		var some []string
+		for range n {
+			user := rng.IntN(len(ids))
+			some = append(some, ids[user])
+			tag.users.SetBit(tag.users, user, 1)
+		}
+		write(t, db, Add{Tag: tag.text, IDs: some, Create: true})
+	}
+	for i := range 12 {
+		tags = append(tags, part{fmt.Sprint("t", i), new(big.Int)})
+		add(tags[i], 2<<i)
+	}
+	for round := range 300 {
+		if round%30 == 29 {
+			add(tags[rng.IntN(len(tags))], 3)
+		}
+		parts := slices.Clone(tags)
+		for range 1 + rng.IntN(10) {
+			recent := parts[max(0, len(parts)-8):]
+			x, y, op, users := recent[rng.IntN(len(recent))], parts[rng.IntN(len(parts))], rng.IntN(4), new(big.Int)
+			[]func(x, y *big.Int) *big.Int{users.And, users.AndNot, users.Or, users.Xor}[op](x.users, y.users)
+			parts = append(parts, part{"(" + x.text + []string{" & ", " & !", " | ", " ^ "}[op] + y.text + ")", users})
+		}
+		want := parts[len(parts)-1]
+		if got, err := db.Count(t.Context(), want.text); err != nil || int(got) != strings.Count(want.users.Text(2), "1") {
+			t.Fatalf("%s counted %d (%v), want %d", want.text, got, err, strings.Count(want.users.Text(2), "1"))
+		}
+	}
+}

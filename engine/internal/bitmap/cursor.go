@@ -3,6 +3,7 @@ package bitmap
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sort"
 
 	"github.com/throngdb/throng/engine/internal/kernel"
@@ -206,6 +207,42 @@ func (c *Cursor) AppendOffsets(lists *[ChunkBlocks][]uint16, scratch *kernel.Den
 			lists[i] = b.AppendOffsets(lists[i], scratch)
 		}
 	}
+}
+
+// AppendPositions appends where in the current chunk its users are. It may
+// overwrite scratch.
+func (c *Cursor) AppendPositions(dst []uint32, scratch *kernel.Dense) []uint32 {
+	dst = slices.Grow(dst, c.Count)[:len(dst)+c.Count]
+	out := dst[len(dst)-c.Count:]
+	widen := func(block uint16, offsets []uint16) {
+		positions, first := out[:len(offsets)], uint32(block%ChunkBlocks)<<16
+		for i, offset := range offsets {
+			positions[i] = first | uint32(offset)
+		}
+		out = out[len(offsets):]
+	}
+	switch plain := c.stored != 0 && len(c.edits) == 0; {
+	case plain && c.body.thin():
+		offsets := object.View[uint16](c.body.data)[c.start:c.end]
+		for i, key := range c.body.keys[c.start:c.end] {
+			out[i] = uint32(key%ChunkBlocks)<<16 | uint32(offsets[i])
+		}
+	case plain && c.forms == 1<<Array:
+		offsets, keys := object.View[uint16](c.Data()), c.body.keys[c.start:c.end]
+		for i, count := range c.body.counts[c.start:c.end] {
+			widen(keys[i], offsets[:count+1])
+			offsets = offsets[count+1:]
+		}
+	default:
+		var b Block
+		var offsets []uint16
+		for left := c.Mask; left != 0; left &= left - 1 {
+			c.Block(bits.TrailingZeros16(left), &b)
+			offsets = b.AppendOffsets(offsets[:0], scratch)
+			widen(uint16(bits.TrailingZeros16(left)), offsets)
+		}
+	}
+	return dst
 }
 
 func (c *Cursor) appendArrays(lists *[ChunkBlocks][]uint16) {

@@ -103,8 +103,7 @@ func (a *adder) addUp() []*kernel.Dense {
 			offsets = c.thin[a.pass.block]
 		}
 		if len(offsets)+len(a.carries) > 0 {
-			d := a.program.borrow()
-			clear(d[:a.program.tiles*kernel.TileBytes])
+			d := a.program.borrowBlank()
 			a.carries, a.spare = d.Toggle(d.Toggle(a.spare[:0], a.carries), offsets), a.carries
 			a.addBorrowed(shift, d)
 		}

@@ -25,10 +25,11 @@ const (
 	unrollCost  = 1   // for each user that is listed from a run
 	listedCost  = 3   // for each of them
 
-	visitCost = 30  // to probe a block at all
-	linesCost = 400 // to fetch all of a dense block's lines out of order
-	probeCost = 0.8 // for each candidate
-	matchCost = 0.3 // for each user of an array that is probed
+	visitCost  = 30  // to probe a block at all
+	linesCost  = 400 // to fetch all of a dense block's lines out of order
+	probeCost  = 0.8 // for each candidate
+	numberCost = 3   // for each user of a leaf in a thin chunk
+	matchCost  = 0.3 // for each user of an array that is probed
 )
 
 // head returns how many of an AND's first terms should give the candidates, or

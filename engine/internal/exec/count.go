@@ -86,12 +86,12 @@ func (w *worker) countChunk(p *plan.Plan, indexes *index.Cache, chunk uint32) (c
 		}
 	}
 	root := p.Counting.Node
+	if s := w.survey(root); w.isThin(root, s) {
+		return w.countThin(root), s.next
+	}
 	s := w.prepare(root)
-	switch {
-	case s.listed:
+	if s.listed {
 		return s.list.len(), s.next
-	case w.isThinUnion(root, s):
-		return w.countThinUnion(root.Op, s), s.next
 	}
 	var b bitmap.Block
 	for i := range blocksOf(s.mask) {

@@ -65,12 +65,7 @@ func (w *worker) narrowDense(candidates *list, terms []input) []input {
 		return terms
 	}
 	w.use(ProbeKernel)
-	flat := w.flat[:0]
-	for i := range uint32(bitmap.ChunkBlocks) {
-		for _, offset := range w.lists[candidates[i]:candidates[i+1]] {
-			flat = append(flat, i<<16|uint32(offset))
-		}
-	}
+	flat := w.appendPositions(w.flat[:0], candidates)
 	for w.flat = flat; isDense(); terms = terms[1:] {
 		flat = kernel.Keep(flat, w.states[terms[0].Index].cursor.Data(), !terms[0].Excluded)
 	}

@@ -31,6 +31,13 @@ func (p *program) borrow() *kernel.Dense {
 	return d
 }
 
+// borrowBlank lends a block whose tiles are clear.
+func (p *program) borrowBlank() *kernel.Dense {
+	d := p.borrow()
+	clear(d[:p.tiles*kernel.TileBytes])
+	return d
+}
+
 func (p *program) add(step kernel.Step) {
 	p.steps = append(p.steps, step)
 	if len(p.steps) >= maxSteps || len(p.waiting) >= maxScratch {

@@ -8,11 +8,13 @@ import (
 
 // pass says what the program being written runs over: one block, or a list of
 // candidates. For candidates, each operand is a block whose byte i is 1 if the
-// node holds candidate i, so the same steps serve both.
+// node holds candidate i, so the same steps serve both. A thin chunk's users are
+// numbered, which makes them all candidates.
 type pass struct {
 	mask       uint16
 	block      int
 	candidates *list
+	numbered   bool
 }
 
 // maxHeld bounds the memory for values that several nodes share. Past it they
@@ -109,6 +111,12 @@ func swapped(op kernel.Op) kernel.Op {
 }
 
 func (w *worker) applyReady(op kernel.Op, n *plan.Node) {
+	if w.pass.numbered {
+		d := w.program.borrowBlank()
+		w.mark(n, d)
+		w.program.consume(op, d)
+		return
+	}
 	if w.pass.candidates != nil {
 		d := w.program.borrow()
 		w.probe(n, w.pass.candidates, d[:])
@@ -146,7 +154,7 @@ func (w *worker) applyBlock(op kernel.Op, b *bitmap.Block) {
 
 // combine adds the steps that leave the terms, joined by op, in the accumulator.
 func (w *worker) combine(op plan.Op, terms []input, arrays [][]uint16) {
-	scanning := w.pass.candidates == nil
+	scanning := w.pass.candidates == nil && !w.pass.numbered
 	// Starting with a compound term spares saving the accumulator around it.
 	first := -1
 	for i, t := range terms {
@@ -168,9 +176,7 @@ func (w *worker) combine(op plan.Op, terms []input, arrays [][]uint16) {
 	var sparse *kernel.Dense
 	shared := func() *kernel.Dense {
 		if sparse == nil {
-			w.use(ScatterKernel)
-			sparse = w.program.borrow()
-			clear(sparse[:])
+			sparse = w.program.borrowBlank()
 		}
 		return sparse
 	}
@@ -181,6 +187,8 @@ func (w *worker) combine(op plan.Op, terms []input, arrays [][]uint16) {
 	for i, t := range terms {
 		switch {
 		case i == first || t.mask&w.pass.mask == 0 || t.batched && scanning:
+		case w.pass.numbered && w.ready(t.Node) && (op == plan.Or || t.Excluded):
+			w.mark(t.Node, shared())
 		case !scanning || !w.ready(t.Node):
 			w.apply(next(t.Excluded), t.Node)
 		default:
@@ -192,6 +200,9 @@ func (w *worker) combine(op plan.Op, terms []input, arrays [][]uint16) {
 		}
 	}
 	if sparse != nil {
+		if scanning {
+			w.use(ScatterKernel)
+		}
 		w.program.consume(next(op == plan.And), sparse)
 	}
 }

@@ -17,6 +17,7 @@ func (w *worker) survey(n *plan.Node) *state {
 		return s
 	}
 	s.surveyed, s.mask, s.users, s.settled, s.listed, s.live, s.arrays = w.chunk+1, 0, 0, false, false, nil, nil
+	s.read, s.weighed, s.found = 0, false, false
 	switch {
 	case w.chunk < s.next:
 	case n.Op == plan.Leaf:
@@ -27,7 +28,7 @@ func (w *worker) survey(n *plan.Node) *state {
 			}
 		}
 		s.cursor.Seek(w.chunk)
-		s.mask, s.users, s.next = s.cursor.Mask, float64(s.cursor.Count), s.cursor.Next
+		s.mask, s.users, s.read, s.next = s.cursor.Mask, float64(s.cursor.Count), float64(s.cursor.Count), s.cursor.Next
 	case n.Op == plan.Filter:
 		s.mask, s.users, s.next = 0xffff, math.Inf(1), w.chunk+1
 	case n.Op == plan.And:
@@ -114,7 +115,7 @@ func (w *worker) gatherLive(n *plan.Node, s *state) {
 }
 
 func (w *worker) addLive(n *plan.Node, s *state, i int32) {
-	if mask := w.states[n.Terms[i].Index].mask; mask&s.mask != 0 {
-		w.live = append(w.live, input{Term: n.Terms[i], number: i, mask: mask})
+	if term := &w.states[n.Terms[i].Index]; term.mask&s.mask != 0 {
+		w.live, s.read = append(w.live, input{Term: n.Terms[i], number: i, mask: term.mask}), s.read+term.read
 	}
 }

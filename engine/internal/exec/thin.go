@@ -2,55 +2,122 @@ package exec
 
 import (
 	"math/bits"
+	"sync"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
 )
 
-// Up to this many users in a block, setting and clearing their bits one by one
-// is quicker than clearing and counting the whole block.
-const thinPerBlock = 96
+// thin counts a chunk in one pass, where IDs lie so far apart that visiting a
+// block costs more than its few users do. The users of all inputs are listed one
+// after another, and each one's number is their last place in that list. An
+// operand then has a byte for each number.
+type thin struct {
+	inputs        []*plan.Node // those that are ready
+	users, blocks int          // of all the inputs
+	numbers       *numbering
+}
 
-// isThinUnion reports whether a node joins bitmaps that are nearly empty here.
-func (w *worker) isThinUnion(n *plan.Node, s *state) bool {
-	if n.Op != plan.Or && n.Op != plan.Xor || w.strategy != Planned || s.users > float64(thinPerBlock*bits.OnesCount16(s.mask)) {
+// numbering has the numbers by position in the chunk. Its other entries mean nothing.
+type numbering [bitmap.ChunkBlocks * kernel.BlockBits]uint16
+
+var numberings = sync.Pool{New: func() any { return new(numbering) }}
+
+func (n *numbering) at(position uint32) *uint16 { return &n[position%uint32(len(n))] }
+
+// isThin reports whether that is the quickest way to count a surveyed root.
+func (w *worker) isThin(root *plan.Node, s *state) bool {
+	t := &w.thin
+	t.inputs, t.users, t.blocks = t.inputs[:0], 0, 0
+	if w.strategy != Planned || s.mask == 0 || s.users >= maxCandidates || root.Summed {
 		return false
 	}
-	for _, t := range s.live {
-		if !w.ready(t.Node) {
+	if w.probeFew(root); w.ready(root) || !w.findInputs(root) {
+		return false
+	}
+	scanning := float64(bits.OnesCount16(s.mask))*(scanCost+scratchCost) + visitCost*float64(t.blocks)
+	return visitCost*float64(len(t.inputs))+(numberCost-scatterCost)*float64(t.users) < scanning
+}
+
+// probeFew settles the ANDs that are quicker to probe, which makes them inputs.
+func (w *worker) probeFew(n *plan.Node) {
+	s := &w.states[n.Index]
+	if s.weighed {
+		return
+	}
+	if s.weighed = true; n.Op == plan.And {
+		probing := 2*visitCost*float64(bits.OnesCount16(s.mask)) + probeCost*w.states[s.live[0].Index].users
+		if s.read > maxCandidates || s.live[0].Op == plan.Leaf && probing < (numberCost-matchCost)*s.read {
+			w.settle(n)
+			return
+		}
+	}
+	for _, term := range s.live {
+		w.probeFew(term.Node)
+	}
+}
+
+// findInputs reports false if they have too many users, or there is a filter.
+func (w *worker) findInputs(n *plan.Node) bool {
+	s, t := &w.states[n.Index], &w.thin
+	if s.found {
+		return true
+	}
+	s.found = true
+	if w.ready(n) {
+		users := s.cursor.Count
+		if s.listed {
+			users = s.list.len()
+		}
+		t.inputs, t.users, t.blocks = append(t.inputs, n), t.users+users, t.blocks+bits.OnesCount16(s.mask)
+		return t.users <= maxCandidates
+	}
+	for _, term := range s.live {
+		if !w.findInputs(term.Node) {
 			return false
 		}
 	}
-	return true
+	return n.Op != plan.Filter
 }
 
-// countThinUnion costs in proportion to the users, however many blocks they are in.
-func (w *worker) countThinUnion(op plan.Op, s *state) (count int) {
-	var b bitmap.Block
-	for _, t := range s.live {
-		if w.use(RoaringKernel); t.Op == plan.Leaf {
-			w.states[t.Index].cursor.AppendOffsets(&w.thin, &w.result)
-			continue
-		}
-		for i := range blocksOf(t.mask) {
-			w.block(t.Node, i, &b)
-			w.thin[i] = b.AppendOffsets(w.thin[i], &w.result)
-		}
+func (w *worker) countThin(root *plan.Node) int {
+	w.use(RoaringKernel)
+	if w.thin.numbers == nil {
+		w.thin.numbers = numberings.Get().(*numbering)
 	}
-	for i := range blocksOf(s.mask) {
-		for _, offset := range w.thin[i] {
-			if !w.blank.Has(offset) {
-				w.blank.Flip(offset)
-				count++
-			} else if op == plan.Xor {
-				w.blank.Flip(offset)
-				count--
-			}
+	flat, numbers := w.flat[:0], w.thin.numbers
+	for _, n := range w.thin.inputs {
+		s := &w.states[n.Index]
+		if s.places[0] = len(flat); !s.listed {
+			flat = s.cursor.AppendPositions(flat, &w.result)
+		} else {
+			flat = w.appendPositions(flat, &s.list)
 		}
-		for _, offset := range w.thin[i] {
-			w.blank[offset>>3] = 0
-		}
-		w.thin[i] = w.thin[i][:0]
+		s.places[1] = len(flat)
 	}
-	return count
+	for i, position := range flat {
+		*numbers.at(position) = uint16(i)
+	}
+	w.program.reset()
+	w.flat, w.pass = flat, pass{mask: 0xffff, numbered: true}
+	w.program.tiles = (len(flat) + kernel.TileBytes - 1) / kernel.TileBytes
+	w.apply(kernel.Load, root)
+	return w.finish(nil)
+}
+
+// mark sets the byte of each of an input's users.
+func (w *worker) mark(input *plan.Node, d *kernel.Dense) {
+	places, numbers := w.states[input.Index].places, w.thin.numbers
+	for _, position := range w.flat[places[0]:places[1]] {
+		d[*numbers.at(position)%maxCandidates] = 1
+	}
+}
+
+func (t *thin) release() {
+	if t.numbers != nil {
+		numberings.Put(t.numbers)
+	}
+	clear(t.inputs[:cap(t.inputs)])
+	t.numbers = nil
 }

@@ -31,7 +31,7 @@ type worker struct {
 	lists   []uint16   // backs each state's list
 	arrays  [][]uint16 // backs each state's arrays
 	flat    []uint32
-	thin    [bitmap.ChunkBlocks][]uint16
+	thin    thin
 	program program
 	pass    pass
 	held    []*state // those with a value kept for the rest of the pass
@@ -59,6 +59,7 @@ type state struct {
 	next     uint32  // a later chunk, before which the node is empty
 	mask     uint16  // the blocks that may hold anyone
 	users    float64 // an estimate, exact for a leaf
+	read     float64 // how many users the leaves below it have
 	live     []input // the terms with a mask
 	settled  bool
 	uniform  bool       // once settled: one program serves all 16 blocks
@@ -67,6 +68,10 @@ type state struct {
 	list     list
 	value    *kernel.Dense
 	digits   []*kernel.Dense // of a Sum, once added up in this pass
+
+	// These are for a thin chunk.
+	weighed, found bool
+	places         [2]int // where an input's users are listed
 
 	cursor bitmap.Cursor // of a leaf
 }
@@ -86,6 +91,16 @@ type list [bitmap.ChunkBlocks + 1]int32
 
 func (l *list) len() int { return int(l[bitmap.ChunkBlocks] - l[0]) }
 
+// appendPositions appends where in the chunk a list's users are.
+func (w *worker) appendPositions(dst []uint32, l *list) []uint32 {
+	for i := range uint32(bitmap.ChunkBlocks) {
+		for _, offset := range w.lists[l[i]:l[i+1]] {
+			dst = append(dst, i<<16|uint32(offset))
+		}
+	}
+	return dst
+}
+
 var workers = sync.Pool{New: func() any { return new(worker) }}
 
 func newWorker(p *plan.Plan, strategy Strategy) *worker {
@@ -102,6 +117,7 @@ func (w *worker) release() {
 	w.program.reset()
 	clear(w.states)
 	w.glancing = false
+	w.thin.release()
 	w.begin(0)
 	workers.Put(w)
 }
