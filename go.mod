@@ -19,6 +19,7 @@ require (
 	github.com/google/renameio/v2 v2.0.2
 	github.com/grpc-ecosystem/grpc-gateway/v2 v2.35.0
 	github.com/klauspost/compress v1.21.1
+	github.com/klauspost/pgzip v1.3.1
 	github.com/nats-io/nats.go v1.56.0
 	github.com/nyaruka/phonenumbers/v2 v2.1.2
 	github.com/parquet-go/parquet-go v0.34.2

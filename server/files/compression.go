@@ -3,9 +3,12 @@ package files
 import (
 	"bytes"
 	"io"
+	"runtime"
+	"time"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/pgzip"
 )
 
 // Compression is what a file of any format may be wrapped in.
@@ -42,13 +45,16 @@ func (c Compression) newReader(r io.Reader) (io.ReadCloser, error) {
 	return decoder.IOReadCloser(), nil
 }
 
-// NewWriter compresses into w. Closing the result leaves w open.
+// NewWriter compresses into w, on several cores. Closing the result leaves w open.
 func (c Compression) NewWriter(w io.Writer) (io.WriteCloser, error) {
-	switch c {
+	const blockBytes = 1 << 20
+	switch cores := min(runtime.GOMAXPROCS(0), 8); c {
 	case Gzip:
-		return gzip.NewWriter(w), nil
+		writer := pgzip.NewWriter(w)
+		writer.ModTime = time.Unix(0, 0) // which means none
+		return writer, writer.SetConcurrency(blockBytes, 2*cores)
 	case Zstd:
-		return zstd.NewWriter(w)
+		return zstd.NewWriter(w, zstd.WithConcurrentBlocks(true), zstd.WithEncoderConcurrency(cores), zstd.WithWindowSize(blockBytes))
 	default:
 		return plainWriter{w}, nil
 	}

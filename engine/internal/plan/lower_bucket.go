@@ -61,20 +61,32 @@ type hasher struct {
 func (h *hasher) hash(key uint32, offsets []uint16) []uint16 {
 	const endings = kernel.Buckets
 	position := bitmap.Position(key, offsets[0])
-	if position < catalog.FirstText {
-		h.text = strconv.AppendUint(h.text[:h.prefix], position, 10)
-	} else {
-		h.text = append(h.text[:h.prefix], h.catalog.ID(position)...)
-	}
 	if position < endings/10 || position >= catalog.FirstText {
-		h.buckets = append(h.buckets[:0], uint16(xxhash.Sum64(h.text)%kernel.Buckets))
-		return h.buckets
+		return h.hashEach(key, offsets)
 	}
+	h.text = strconv.AppendUint(h.text[:h.prefix], position, 10)
 	ending := int(position % endings)
 	if end := int(offsets[0]) - ending + endings; end < kernel.BlockBits {
 		offsets = offsets[:kernel.Seek(offsets, uint16(end))]
 	}
 	h.buckets = slices.Grow(h.buckets[:0], len(offsets))[:len(offsets)]
 	kernel.HashEndings(h.buckets, h.text, offsets, uint16(ending)-offsets[0])
+	return h.buckets
+}
+
+// hashEach spells some IDs before it hashes any. Reading bytes that have only just
+// been written, in other pieces, takes longer than the hash.
+func (h *hasher) hashEach(key uint32, offsets []uint16) []uint16 {
+	var ends [64]int
+	offsets = offsets[:min(len(offsets), len(ends))]
+	h.text, h.buckets = h.text[:h.prefix], h.buckets[:0]
+	for i, offset := range offsets {
+		h.text = append(append(h.text, h.text[:h.prefix]...), h.catalog.ID(bitmap.Position(key, offset))...)
+		ends[i] = len(h.text)
+	}
+	start := h.prefix
+	for _, end := range ends[:len(offsets)] {
+		h.buckets, start = append(h.buckets, uint16(xxhash.Sum64(h.text[start:end])%kernel.Buckets)), end
+	}
 	return h.buckets
 }
