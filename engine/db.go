@@ -20,6 +20,7 @@ import (
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/index"
 	"github.com/throngdb/throng/engine/internal/kernel"
+	"github.com/throngdb/throng/engine/internal/recent"
 	"github.com/throngdb/throng/engine/internal/recount"
 	"github.com/throngdb/throng/engine/internal/rollup"
 	"github.com/throngdb/throng/store"
@@ -41,7 +42,7 @@ type Options struct {
 	// Workers is how many goroutines one count may use. Zero means GOMAXPROCS.
 	Workers int
 	// Strategy overrules the choice between scanning and probing, to measure it.
-	// AlwaysScan also does without roll-ups and indexes.
+	// AlwaysScan also does without roll-ups, indexes and remembered buckets.
 	Strategy Strategy
 	// DiskReserve is the free disk space, in bytes, below which writes that add
 	// data fail with ErrNoSpace. Zero means 512 MiB, or a tenth of a small disk.
@@ -121,11 +122,12 @@ func Open(dir string, opts Options) (*DB, error) {
 	}
 	memory := cmp.Or(opts.Memory, halfOfMemory())
 	derived := memory / 16
-	if opts.Strategy == AlwaysScan {
+	if opts.Strategy == AlwaysScan || opts.Once {
 		derived = 0
 	}
 	db.rollUps, db.indexes = rollup.New(derived, db.executor), index.New(2*derived)
 	db.executor.Indexes, db.executor.Once = db.indexes, opts.Once
+	db.executor.Verdicts = recent.New[exec.Verdicts](derived)
 	// The collector lets the heap grow to twice what is live.
 	if db.checkpoints, err = loadCheckpoint(s, memory/2); err == nil {
 		db.purger, err = newPurger(db)

@@ -105,6 +105,7 @@ func (db *DB) forgetQueries() {
 	db.pins.clear()
 	db.rollUps.Clear()
 	db.indexes.Clear()
+	db.executor.Verdicts.Clear()
 	if db.syntax.table.Store(nil); db.results != nil {
 		db.results.Clear()
 	}

@@ -41,7 +41,7 @@ type tally struct {
 }
 
 func (t *tally) work(c *crew) error {
-	w, size := newWorker(t.plan, t.executor.strategy), uint64(0)
+	w, size := t.executor.newWorker(t.plan), uint64(0)
 	w.glancing = t.executor.Once
 	warm(t.plan.First)
 	err := c.each(func(chunk uint32) uint32 {

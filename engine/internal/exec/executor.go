@@ -1,6 +1,9 @@
 package exec
 
-import "github.com/throngdb/throng/engine/internal/index"
+import (
+	"github.com/throngdb/throng/engine/internal/index"
+	"github.com/throngdb/throng/engine/internal/recent"
+)
 
 // Strategy can overrule the choice between scanning and probing, for tests and
 // measurements. The answer must be the same.
@@ -48,6 +51,8 @@ type Stats struct {
 type Executor struct {
 	// Indexes, unless nil, speed up counts of ranges.
 	Indexes *index.Cache
+	// Verdicts, unless nil, spare lasting filters from testing a user twice.
+	Verdicts *recent.Map[Verdicts]
 	// Once has counts keep none of the inputs that they have to load.
 	Once bool
 

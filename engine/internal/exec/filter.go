@@ -18,18 +18,28 @@ func (w *worker) filter(n *plan.Node, wanted bool) {
 		for block := range bitmap.ChunkBlocks {
 			w.filterCandidates(n, wanted, block, d[candidates[block]-candidates[0]:])
 		}
+	} else if v := w.verdicts(n, d, count); v != nil {
+		w.use(CheckKernel)
+		w.program.consume(kernel.Load, d)
+		w.program.add(kernel.DenseStep(joining(plan.And, !wanted), &v.passed))
+		return
 	} else if count > 0 {
-		w.tested = d.AppendOffsets(w.tested[:0], count)
-		w.passes = slices.Grow(w.passes[:0], count+kernel.ThinSlack)[:count]
-		w.runTest(n, w.pass.block, d, w.tested, w.passes)
-		if !wanted {
-			for i := range w.passes {
-				w.passes[i] ^= 1
-			}
-		}
-		d.Thin(w.tested, w.passes)
+		w.thinOut(n, d, count, wanted)
 	}
 	w.program.consume(kernel.Load, d)
+}
+
+// thinOut keeps those of a block's users whose test comes out as wanted.
+func (w *worker) thinOut(n *plan.Node, users *kernel.Dense, count int, wanted bool) {
+	w.tested = users.AppendOffsets(w.tested[:0], count)
+	w.passes = slices.Grow(w.passes[:0], count+kernel.ThinSlack)[:count]
+	w.runTest(n, w.pass.block, users, w.tested, w.passes)
+	if !wanted {
+		for i := range w.passes {
+			w.passes[i] ^= 1
+		}
+	}
+	users.Thin(w.tested, w.passes)
 }
 
 // filterCandidates is filter for those of a block's candidates that are hits.
@@ -73,5 +83,7 @@ func (w *worker) runTest(n *plan.Node, block int, users *kernel.Dense, offsets [
 	}
 	w.use(CheckKernel)
 	w.stats.Checked += uint64(len(offsets))
-	s.test(sliced.Users{Key: w.chunk*bitmap.ChunkBlocks + uint32(block), Offsets: offsets, Dense: users}, passes[:len(offsets)])
+	s.test(sliced.Users{Key: w.key(block), Offsets: offsets, Dense: users}, passes[:len(offsets)])
 }
+
+func (w *worker) key(block int) uint32 { return w.chunk*bitmap.ChunkBlocks + uint32(block) }

@@ -25,9 +25,9 @@ type frame struct {
 
 var frames = sync.Pool{New: func() any { return new(frame) }}
 
-func newFrame(p *plan.Shared, strategy Strategy) *frame {
+func (x *Executor) newFrame(p *plan.Shared) *frame {
 	f := frames.Get().(*frame)
-	f.w, f.plan, f.counts = newWorker(&p.Plan, strategy), p, make([]int32, p.Nodes)
+	f.w, f.plan, f.counts = x.newWorker(&p.Plan), p, make([]int32, p.Nodes)
 	return f
 }
 

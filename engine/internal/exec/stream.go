@@ -10,13 +10,13 @@ import (
 // Blocks yields the plan's blocks that are not empty, in order from a key on,
 // until yield returns false. A block is valid only during the call.
 func (x *Executor) Blocks(ctx context.Context, p *plan.Plan, from uint32, yield func(key uint32, b *bitmap.Block) bool) error {
-	return newWorker(p, x.strategy).stream(ctx, p, from, yield)
+	return x.newWorker(p).stream(ctx, p, from, yield)
 }
 
 // Glance is Blocks for one pass over everything. The inputs that it has to load
 // share a little memory, and displace nothing.
 func (x *Executor) Glance(ctx context.Context, p *plan.Plan, from uint32, yield func(key uint32, b *bitmap.Block) bool) error {
-	w := newWorker(p, x.strategy)
+	w := x.newWorker(p)
 	w.glancing = true
 	return w.stream(ctx, p, from, yield)
 }
@@ -62,7 +62,7 @@ func (x *Executor) Bitmap(ctx context.Context, p *plan.Plan) (*bitmap.Bitmap, er
 // plan holds it. It only probes.
 func (x *Executor) Contains(ctx context.Context, p *plan.Plan, positions []uint64) ([]bool, error) {
 	found := make([]bool, 0, len(positions))
-	w := newWorker(p, x.strategy)
+	w := x.newWorker(p)
 	for surveyed := 0; len(positions) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err

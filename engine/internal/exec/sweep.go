@@ -16,7 +16,7 @@ type sink interface{ take(f *frame) }
 // roots are run on one block before the next is touched, so an input comes from
 // memory once, however many roots read it.
 func sweep[S sink](ctx context.Context, x *Executor, p *plan.Shared, sinks int, newSink func() S) ([]S, error) {
-	s := &sweeping[S]{plan: p, strategy: x.strategy, newSink: newSink}
+	s := &sweeping[S]{plan: p, executor: x, newSink: newSink}
 	err := x.run(ctx, &p.Plan, sinks, s)
 	return s.sinks, err
 }
@@ -24,7 +24,7 @@ func sweep[S sink](ctx context.Context, x *Executor, p *plan.Shared, sinks int, 
 // sweeping is the job of a sweep.
 type sweeping[S sink] struct {
 	plan     *plan.Shared
-	strategy Strategy
+	executor *Executor
 	newSink  func() S
 	sinks    []S
 }
@@ -34,7 +34,7 @@ func (s *sweeping[S]) work(c *crew) error {
 	c.mu.Lock()
 	s.sinks = append(s.sinks, own)
 	c.mu.Unlock()
-	f, due := newFrame(s.plan, s.strategy), newAgenda(len(s.plan.Roots), s.plan.EndChunk)
+	f, due := s.executor.newFrame(s.plan), newAgenda(len(s.plan.Roots), s.plan.EndChunk)
 	var roots [bitmap.ChunkBlocks][]int32
 	var stopped error // a block of many roots can take as long as a chunk of one
 	err := c.each(func(chunk uint32) uint32 {

@@ -15,17 +15,19 @@ import (
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
+	"github.com/throngdb/throng/engine/internal/recent"
 )
 
 // worker is one goroutine's state for running one plan over ascending chunks.
 type worker struct {
-	strategy Strategy
-	glancing bool    // keeps none of the inputs that it has to load
-	states   []state // by node index
-	chunk    uint32
-	endChunk uint32
-	stats    Stats
-	kernels  uint8 // bit k says that the current chunk used Kernel k
+	strategy   Strategy
+	remembered *recent.Map[Verdicts]
+	glancing   bool    // keeps none of the inputs that it has to load
+	states     []state // by node index
+	chunk      uint32
+	endChunk   uint32
+	stats      Stats
+	kernels    uint8 // bit k says that the current chunk used Kernel k
 
 	live    []input    // backs each state's live
 	lists   []uint16   // backs each state's list
@@ -103,9 +105,9 @@ func (w *worker) appendPositions(dst []uint32, l *list) []uint32 {
 
 var workers = sync.Pool{New: func() any { return new(worker) }}
 
-func newWorker(p *plan.Plan, strategy Strategy) *worker {
+func (x *Executor) newWorker(p *plan.Plan) *worker {
 	w := workers.Get().(*worker)
-	if w.strategy, w.stats = strategy, (Stats{}); cap(w.states) < p.Nodes {
+	if w.strategy, w.remembered, w.stats = x.strategy, x.Verdicts, (Stats{}); cap(w.states) < p.Nodes {
 		w.states = make([]state, p.Nodes)
 	}
 	w.states, w.endChunk = w.states[:p.Nodes], p.EndChunk
@@ -116,7 +118,7 @@ func newWorker(p *plan.Plan, strategy Strategy) *worker {
 func (w *worker) release() {
 	w.program.reset()
 	clear(w.states)
-	w.glancing = false
+	w.glancing, w.remembered = false, nil
 	w.thin.release()
 	w.begin(0)
 	workers.Put(w)

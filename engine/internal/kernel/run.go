@@ -87,6 +87,12 @@ func (d *Dense) Load(load Step) {
 	perform(steps[:], BlockBytes)
 }
 
+// Set overwrites d with a op b, and returns how many offsets that has.
+func (d *Dense) Set(a *Dense, op Op, b *Dense) int {
+	steps := [...]Step{DenseStep(Load, a), DenseStep(op, b), DenseStep(Store, d)}
+	return run(steps[:], BlockBytes)
+}
+
 // Count returns how many offsets are set.
 func (d *Dense) Count() int {
 	steps := [...]Step{DenseStep(Load, d)}

@@ -207,9 +207,13 @@ func (t Term) rank() float64 {
 	return t.Passes()
 }
 
-// filter is the users of domain who pass a test, which about that share do.
-func (a *algebra) filter(domain Term, label string, share float64, newTest func() Test) Term {
-	return a.and(Term{Node: a.positive(domain)}, Term{Node: a.add(&Node{Op: Filter, Label: label, Share: share, NewTest: newTest})})
+// filter is the users of domain who pass a test, which about half are taken to do.
+func (a *algebra) filter(domain Term, label string, newTest func() Test) Term {
+	return a.filterBy(domain, &Node{Op: Filter, Label: label, Share: 0.5, NewTest: newTest})
+}
+
+func (a *algebra) filterBy(domain Term, filter *Node) Term {
+	return a.and(Term{Node: a.positive(domain)}, Term{Node: a.add(filter)})
 }
 
 // node returns the one node with that op and those terms, which it takes over.

@@ -38,7 +38,7 @@ func eachMain(test func(main uint64) bool) valueTest {
 
 // lookUp is the users of domain who pass a test of some digits of their value.
 func (a attribute) lookUp(domain Term, main, extra sliced.Field, test valueTest) Term {
-	return a.filter(domain, a.name, 0.5, func() Test {
+	return a.filter(domain, a.name, func() Test {
 		var mains, extras []uint64
 		return func(u sliced.Users, passes []byte) {
 			mains, extras = slices.Grow(mains[:0], len(passes))[:len(passes)], slices.Grow(extras[:0], len(passes))[:len(passes)]
@@ -68,7 +68,7 @@ func (a attribute) lookUpMain(domain Term, test valueTest) Term {
 		test(answers[:size], numbers, nil)
 		return answers
 	})
-	tabled := a.filter(a.and(domain, small), a.name, 0.5, func() Test {
+	tabled := a.filter(a.and(domain, small), a.name, func() Test {
 		var lows, highs []byte
 		return func(u sliced.Users, passes []byte) {
 			lows, highs = low.LowBytes(u, lows), high.LowBytes(u, highs)

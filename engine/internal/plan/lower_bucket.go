@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
@@ -15,15 +17,16 @@ import (
 )
 
 func (l *lowering) bucket(e *grammar.Bucket, c comparison) Term {
-	wanted, share := new(bucketSet), 0.0
+	wanted, share, name := new(bucketSet), 0.0, fmt.Appendf(nil, "%q %q", l.catalog.Epoch, e.Salt)
 	for _, s := range clamp(l.numberSpans(c, "bucket")(2), big.NewInt(kernel.Buckets-1)) {
+		name = fmt.Append(name, " ", s.low, s.high)
 		for b := s.low.Int64(); b <= s.high.Int64(); b++ {
 			wanted[b], share = 1, share+1.0/kernel.Buckets
 		}
 	}
 	l.size += kernel.Buckets / 64
 	users := l.catalog
-	return l.filter(l.everybody(), "bucket", share, func() Test {
+	filter := &Node{Op: Filter, Label: "bucket", Share: share, NewTest: func() Test {
 		h := hasher{catalog: users, prefix: len(e.Salt) + 1, text: []byte(e.Salt + ":")}
 		return func(u sliced.Users, passes []byte) {
 			for offsets := u.Offsets; len(offsets) > 0; {
@@ -32,7 +35,13 @@ func (l *lowering) bucket(e *grammar.Bucket, c comparison) Term {
 				offsets, passes = offsets[len(buckets):], passes[len(buckets):]
 			}
 		}
-	})
+	}}
+	// Within an epoch, a position keeps its ID.
+	if l.catalog.Epoch != "" && !l.literal {
+		digest := sha256.Sum256(name)
+		filter.Lasting = string(digest[:])
+	}
+	return l.filterBy(l.everybody(), filter)
 }
 
 // bucketSet has a one for some buckets. Its size spares a check of each index.

@@ -43,11 +43,11 @@ func (e event) laterThan(other event) Term {
 	newTest := func() Test { return newLatest(ours, theirs) }
 	e.size += len(ours) + len(theirs)
 	if e.literal || e.areThin(slices.Concat(ours, theirs)) {
-		return e.filter(e.anyDay(ours), "latest time", 0.5, newTest)
+		return e.filter(e.anyDay(ours), "latest time", newTest)
 	}
 	later := e.onLaterDay(other)
 	sameDay := e.and(e.anyDay(ours), other.anyDay(theirs), e.not(later), e.not(other.onLaterDay(e)))
-	return e.or(later, e.filter(sameDay, "time of day", 0.5, newTest))
+	return e.or(later, e.filter(sameDay, "time of day", newTest))
 }
 
 // areThin reports whether days have so few users that testing each beats a scan.

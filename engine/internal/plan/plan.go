@@ -52,6 +52,8 @@ type Node struct {
 	Label  string // of a Leaf or a Filter
 	Shifts []int  // of a Sum, one for each term
 	Bit    int    // of a Digit; of a Sum, how many digits it has
+	// Lasting, if set, names a Filter whose answer for a position never changes.
+	Lasting string
 	// NewTest gives each worker its own test for a Filter.
 	NewTest func() Test
 }
