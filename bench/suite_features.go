@@ -35,7 +35,7 @@ var forms = []form{
 
 // featuresSuite is breadthSuite for the rest of the language, and for breakdowns.
 func featuresSuite(ctx context.Context, b *bench) error {
-	b.printf("\n## Features\n\nWithout reuse, Throng plans anew and has no roll-up or index. A command has none either.\n")
+	b.printf("\n## Features\n\nWithout reuse, Throng plans anew and has no roll-up, index or remembered bucket. A command has none either.\n")
 	for _, users := range []int{10_000, b.users / 10} {
 		r := &race{patience: slowPatience}
 		if err := b.scope(func() error { return b.raceFeatures(ctx, r, users) }); err != nil {

@@ -92,6 +92,10 @@ func (b *bench) recounts(ctx context.Context, db *engine.DB) error {
 		// The count changes with every write, so both answer with how far off they are.
 		count := func(contender string) run {
 			return func() (uint64, time.Duration, error) {
+				// Other queries share its tags, and their writes are not among the 100.
+				if _, err := db.Count(ctx, q.expression); err != nil {
+					return 0, 0, err
+				}
 				if _, err := db.Write(ctx, b.scatteredWrites(random, 100, q.tags())...); err != nil {
 					return 0, 0, err
 				}
