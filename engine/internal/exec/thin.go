@@ -2,7 +2,7 @@ package exec
 
 import (
 	"math/bits"
-	"sync"
+	"runtime"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
@@ -22,15 +22,17 @@ type thin struct {
 // numbering has the numbers by position in the chunk. Its other entries mean nothing.
 type numbering [bitmap.ChunkBlocks * kernel.BlockBits]uint16
 
-var numberings = sync.Pool{New: func() any { return new(numbering) }}
+// spareNumberings outlast collections, since making one takes as long as many counts.
+var spareNumberings = make(chan *numbering, runtime.GOMAXPROCS(0))
 
 func (n *numbering) at(position uint32) *uint16 { return &n[position%uint32(len(n))] }
 
-// isThin reports whether that is the quickest way to count a surveyed root.
+// isThin reports whether that is the quickest way to count a surveyed root. A
+// database of one chunk has too little to gain.
 func (w *worker) isThin(root *plan.Node, s *state) bool {
 	t := &w.thin
 	t.inputs, t.users, t.blocks = t.inputs[:0], 0, 0
-	if w.strategy != Planned || s.mask == 0 || s.users >= maxCandidates || root.Summed {
+	if w.strategy != Planned || s.mask == 0 || w.endChunk == 1 || s.users >= maxCandidates || root.Summed {
 		return false
 	}
 	if w.probeFew(root); w.ready(root) || !w.findInputs(root) {
@@ -47,8 +49,12 @@ func (w *worker) probeFew(n *plan.Node) {
 		return
 	}
 	if s.weighed = true; n.Op == plan.And {
-		probing := 2*visitCost*float64(bits.OnesCount16(s.mask)) + probeCost*w.states[s.live[0].Index].users
-		if s.read > maxCandidates || s.live[0].Op == plan.Leaf && probing < (numberCost-matchCost)*s.read {
+		blocks := float64(bits.OnesCount16(s.mask))
+		probing := 2*visitCost*blocks + probeCost*w.states[s.live[0].Index].users
+		if s.live[0].Op != plan.Leaf {
+			probing += (scanCost + listCost) * blocks
+		}
+		if s.read > maxCandidates || probing < (numberCost-matchCost)*s.read {
 			w.settle(n)
 			return
 		}
@@ -84,7 +90,11 @@ func (w *worker) findInputs(n *plan.Node) bool {
 func (w *worker) countThin(root *plan.Node) int {
 	w.use(RoaringKernel)
 	if w.thin.numbers == nil {
-		w.thin.numbers = numberings.Get().(*numbering)
+		select {
+		case w.thin.numbers = <-spareNumberings:
+		default:
+			w.thin.numbers = new(numbering)
+		}
 	}
 	flat, numbers := w.flat[:0], w.thin.numbers
 	for _, n := range w.thin.inputs {
@@ -116,7 +126,10 @@ func (w *worker) mark(input *plan.Node, d *kernel.Dense) {
 
 func (t *thin) release() {
 	if t.numbers != nil {
-		numberings.Put(t.numbers)
+		select {
+		case spareNumberings <- t.numbers:
+		default:
+		}
 	}
 	clear(t.inputs[:cap(t.inputs)])
 	t.numbers = nil
