@@ -157,6 +157,13 @@ func TestThinChunksAgreeWithBigIntegers(t *testing.T) {
 		tags = append(tags, part{fmt.Sprint("t", i), new(big.Int)})
 		add(tags[i], 2<<i)
 	}
+	large, small := tags[11].users, new(big.Int).Or(tags[0].users, tags[1].users)
+	check := func(want part) {
+		t.Helper()
+		wantCount(t, db.Current(), want.text, uint64(strings.Count(want.users.Text(2), "1")))
+	}
+	check(part{"t11 | t0 | t1", new(big.Int).Or(large, small)})
+	check(part{"t11 & !t0 & !t1", new(big.Int).AndNot(large, small)})
 	for round := range 300 {
 		if round%30 == 29 {
 			add(tags[rng.IntN(len(tags))], 3)
@@ -168,9 +175,6 @@ func TestThinChunksAgreeWithBigIntegers(t *testing.T) {
 			[]func(x, y *big.Int) *big.Int{users.And, users.AndNot, users.Or, users.Xor}[op](x.users, y.users)
 			parts = append(parts, part{"(" + x.text + []string{" & ", " & !", " | ", " ^ "}[op] + y.text + ")", users})
 		}
-		want := parts[len(parts)-1]
-		if got, err := db.Count(t.Context(), want.text); err != nil || int(got) != strings.Count(want.users.Text(2), "1") {
-			t.Fatalf("%s counted %d (%v), want %d", want.text, got, err, strings.Count(want.users.Text(2), "1"))
-		}
+		check(parts[len(parts)-1])
 	}
 }

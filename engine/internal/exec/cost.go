@@ -15,7 +15,8 @@ const copyLookups = 256
 
 // Costs are in nanoseconds for one block, fitted with the planner suite in bench/.
 const (
-	arrayUsers = 512 // up to which a block is an array
+	sortedUsers = 24  // up to which sorting a block's users beats scanning for them
+	arrayUsers  = 512 // up to which a block is an array
 
 	scanCost    = 300 // of a dense or packed block
 	scratchCost = 100 // to clear and read the block that an array is scattered into

@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
@@ -10,16 +12,19 @@ import (
 func (w *worker) gather(s *state, terms, limit int) bool {
 	head, uniform := s.live[:terms], w.settleAll(s.live[:terms])
 	w.program.reset()
-	start := len(w.lists)
+	start, merges := len(w.lists), terms == 1 && w.isTinyUnion(head[0].Node)
 	var b bitmap.Block
 	for i := range bitmap.ChunkBlocks {
 		s.list[i] = int32(len(w.lists))
 		if s.mask>>i&1 == 0 {
 			continue
 		}
-		if len(head) == 1 {
+		switch {
+		case merges:
+			b = bitmap.ArrayBlock(w.merge(head[0].Node, i))
+		case len(head) == 1:
 			w.evaluate(head[0].Node, i, true, &b)
-		} else {
+		default:
 			b = bitmap.DenseBlock(&w.result, w.scan(i, uniform, &w.result, func() { w.combine(plan.And, head, nil) }))
 		}
 		if len(w.lists)-start+b.Count() > limit {
@@ -37,6 +42,27 @@ func (w *worker) gather(s *state, terms, limit int) bool {
 	}
 	s.list[bitmap.ChunkBlocks] = int32(len(w.lists))
 	return true
+}
+
+// isTinyUnion reports whether a settled node's users are quicker to sort than to scan for.
+func (w *worker) isTinyUnion(n *plan.Node) bool {
+	return n.Op == plan.Or && w.perBlock(n) <= sortedUsers &&
+		!slices.ContainsFunc(w.states[n.Index].live, func(t input) bool { return !w.ready(t.Node) })
+}
+
+// merge returns block i of a tiny union. It is valid until a filter runs.
+func (w *worker) merge(n *plan.Node, i int) []uint16 {
+	w.use(RoaringKernel)
+	var b bitmap.Block
+	w.tested = w.tested[:0]
+	for _, t := range w.states[n.Index].live {
+		if t.mask>>i&1 == 1 {
+			w.block(t.Node, i, &b)
+			w.tested = b.AppendOffsets(w.tested, &w.result)
+		}
+	}
+	slices.Sort(w.tested)
+	return slices.Compact(w.tested)
 }
 
 // narrow keeps the candidates that pass every term.

@@ -1,6 +1,11 @@
 package plan
 
-import "github.com/throngdb/throng/engine/internal/bitmap"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/throngdb/throng/engine/internal/bitmap"
+)
 
 // Union plans the union of bitmaps, which need not hold known users.
 func Union(bitmaps []*bitmap.Bitmap) *Plan {
@@ -60,7 +65,8 @@ func (p *Plan) visit(n *Node) {
 }
 
 // counting leaves out what stored counts already tell: a complement's size, and
-// of two bitmaps all but their intersection, which can skip and probe.
+// of two bitmaps all but their intersection, which can skip and probe. So can
+// what some small bitmaps add to a large one, or take from it.
 func (a *algebra) counting(t Term) Counting {
 	c := Counting{Factor: 1, Node: t.Node}
 	switch {
@@ -87,9 +93,39 @@ func (a *algebra) counting(t Term) Counting {
 				c = Counting{Base: c.Base}
 			}
 		}
+	case t.Op == Or || t.Op == And:
+		if large, small := dwarfing(t.Node); large != nil && t.Op == Or {
+			c = Counting{Base: int64(large.Bitmap.Count()), Factor: 1, Node: a.and(a.or(small...), Term{large, true}).Node}
+		} else if large != nil {
+			c = Counting{Base: int64(large.Bitmap.Count()), Factor: -1, Node: a.and(a.or(small...), Term{Node: large}).Node}
+		}
 	}
 	if t.Excluded {
 		c.Base, c.Factor = int64(a.known.Count())-c.Base, -c.Factor
 	}
 	return c
+}
+
+// dwarfing returns the leaf that is far larger than all other terms together, and
+// those. They must be leaves, and in an And excluded.
+func dwarfing(n *Node) (large *Node, small []Term) {
+	const times = 128
+	if slices.ContainsFunc(n.Terms, func(t Term) bool { return t.Op != Leaf }) {
+		return nil, nil
+	}
+	largest := slices.MaxFunc(n.Terms, func(x, y Term) int { return cmp.Compare(x.Bitmap.Size(), y.Bitmap.Size()) })
+	var size uint64
+	for _, t := range n.Terms {
+		if t == largest {
+			continue
+		}
+		if size += t.Bitmap.Size(); t.Excluded != (n.Op == And) || t.Bitmap.Count() > largest.Bitmap.Count() {
+			return nil, nil
+		}
+		small = append(small, Term{Node: t.Node})
+	}
+	if largest.Excluded || times*size > largest.Bitmap.Size() {
+		return nil, nil
+	}
+	return largest.Node, small
 }
