@@ -137,7 +137,7 @@ func TestThinChunksAgreeWithBigIntegers(t *testing.T) {
 	rng, db := rand.New(rand.NewPCG(8, 8)), openIn(t, t.TempDir(), 0)
 	ids := make([]string, 4000)
 	for i := range ids {
-		ids[i] = fmt.Sprint(100_000_000 + 900*i + rng.IntN(900))
+		ids[i] = fmt.Sprint(100_000_000 + 4500*i + rng.IntN(4500))
 	}
 	type part struct {
 		text  string

@@ -86,7 +86,7 @@ func (w *worker) countChunk(p *plan.Plan, indexes *index.Cache, chunk uint32) (c
 		}
 	}
 	root := p.Counting.Node
-	if s := w.survey(root); w.isThin(root, s) {
+	if s := w.survey(root); p.EndChunk-p.FirstChunk >= fewestThinChunks && w.isThin(root, s) {
 		return w.countThin(root), s.next
 	}
 	s := w.prepare(root)

@@ -27,12 +27,14 @@ var spareNumberings = make(chan *numbering, runtime.GOMAXPROCS(0))
 
 func (n *numbering) at(position uint32) *uint16 { return &n[position%uint32(len(n))] }
 
-// isThin reports whether that is the quickest way to count a surveyed root. A
-// database of one chunk has too little to gain.
+// A plan over fewer chunks gains less than it takes to bring a numbering into the cache.
+const fewestThinChunks = 16
+
+// isThin reports whether that is the quickest way to count a surveyed root.
 func (w *worker) isThin(root *plan.Node, s *state) bool {
 	t := &w.thin
 	t.inputs, t.users, t.blocks = t.inputs[:0], 0, 0
-	if w.strategy != Planned || s.mask == 0 || w.endChunk == 1 || s.users >= maxCandidates || root.Summed {
+	if w.strategy != Planned || s.mask == 0 || s.users >= maxCandidates || root.Summed {
 		return false
 	}
 	if w.probeFew(root); w.ready(root) || !w.findInputs(root) {
