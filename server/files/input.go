@@ -156,9 +156,11 @@ func (in *Input) identify(name Name) error {
 		in.Format = Parquet
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
 		in.Format = XLSX
-	case name.Format() == XLSX && len(head) > 0 && foreignFormat(head) == nil: // text under a workbook's name
 	default:
-		in.Format = name.Format()
+		// Under a workbook's name, what is no zip archive is read as text.
+		if name.Format() != XLSX || len(head) == 0 {
+			in.Format = name.Format()
+		}
 		return foreignFormat(head)
 	}
 	return nil

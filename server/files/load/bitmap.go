@@ -106,13 +106,18 @@ func (l *loader) readRoaring(ctx context.Context, in *files.Input, file *FileSum
 // isWide tells the 64-bit form, whose count of buckets could look like the
 // cookie that opens the 32-bit form, but is then followed by a real one.
 func isWide(head []byte) bool {
-	return !cookieAt(head, 0) || cookieAt(head, 12) && binary.LittleEndian.Uint32(head[4:]) == 0
+	return !cookieAt(head, 0) || hasFirstBucket(head)
 }
 
 // isRoaring reports whether bytes start with a cookie and few enough containers to
 // be no accident.
 func isRoaring(head []byte) bool {
-	return cookieAt(head, 0) && head[3] == 0 || cookieAt(head, 12) && binary.LittleEndian.Uint32(head[4:]) == 0
+	return cookieAt(head, 0) && head[3] == 0 || hasFirstBucket(head)
+}
+
+// hasFirstBucket reports whether a bitmap follows a count of buckets, as in the 64-bit form.
+func hasFirstBucket(head []byte) bool {
+	return cookieAt(head, 12) && binary.LittleEndian.Uint32(head[4:]) == 0
 }
 
 // The cookies that open a 32-bit bitmap.

@@ -53,7 +53,8 @@ func (b *Book) readOutline(s Sheet) (o outline, _ error) {
 		return o, fmt.Errorf("a cell is longer than %d MiB", maxCellBytes>>20)
 	}
 	slices.SortFunc(o.merged, func(a, b area) int { return cmp.Compare(a.top, b.top) })
-	return o, cmp.Or(tags.Err(), b.readTables(s, &o))
+	err = cmp.Or(tags.Err(), b.readTables(s, &o))
+	return o, err
 }
 
 const maxCellBytes = 8 << 20

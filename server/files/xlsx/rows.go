@@ -197,7 +197,11 @@ func (r *Rows) readCell(e xml.StartElement) (c Cell, err error) {
 		}
 		return c, err
 	case "b":
-		r.texts = append(r.texts, map[bool]string{false: "FALSE", true: "TRUE"}[string(r.value) == "1" || string(r.value) == "true"]...)
+		word := "FALSE"
+		if string(r.value) == "1" || string(r.value) == "true" {
+			word = "TRUE"
+		}
+		r.texts = append(r.texts, word...)
 	case "str":
 		r.texts = append(r.texts, unescaped(r.value)...)
 	case "", "n":
