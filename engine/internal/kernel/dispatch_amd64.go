@@ -175,7 +175,7 @@ func scatter(d *Dense, lists [][]uint16) {
 	case avx512:
 		scatterAVX512(&d[0], lists)
 	case avx2:
-		scatterBMI2(&d[0], lists)
+		scatterAVX2(&d[0], lists)
 	default:
 		scatterPortable(d, lists)
 	}

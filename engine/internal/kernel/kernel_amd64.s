@@ -7453,115 +7453,276 @@ done:
 	VZEROUPPER
 	RET
 
-// func scatterBMI2(dense *byte, lists [][]uint16)
-// Requires: BMI2, CMOV, MMX+
-TEXT ·scatterBMI2(SB), $0-32
-	MOVQ dense+0(FP), AX
-	MOVQ lists_base+8(FP), SI
-	MOVQ lists_len+16(FP), DI
-	MOVL $0x80808080, R8
+// func scatterAVX2(dense *byte, lists [][]uint16)
+// Requires: AVX, AVX2, BMI2, CMOV, MMX+
+TEXT ·scatterAVX2(SB), $1584-32
+	MOVQ    dense+0(FP), AX
+	XORQ    SI, SI
+	VMOVDQU lowThree<>+0(SB), Y0
+	MOVQ    lists_base+8(FP), DI
+	MOVQ    lists_len+16(FP), R8
 
 list:
-	SUBQ $0x01, DI
+	SUBQ $0x01, R8
 	JB   done
-	MOVQ (SI), CX
-	MOVQ 8(SI), DX
+	MOVQ (DI), CX
+	MOVQ 8(DI), DX
 	MOVQ CX, BX
 	JZ   start
-	MOVQ 24(SI), BX
+	MOVQ 24(DI), BX
 
 start:
-	ADDQ $0x18, SI
+	ADDQ $0x18, DI
 	CMPQ DX, $0x10
 	JB   short
-	LEAQ -32(CX)(DX*2), DX
 
-group:
-	CMPQ       CX, DX
-	CMOVQHI    DX, CX
-	PREFETCHT1 1024(CX)
-	PREFETCHT0 (BX)
-	ADDQ       $0x28, BX
-	MOVWQZX    (CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    2(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    4(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    6(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    8(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    10(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    12(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    14(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    16(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    18(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    20(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    22(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    24(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    26(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    28(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	MOVWQZX    30(CX), R9
-	SHRXL      R9, R8, R10
-	SHRL       $0x03, R9
-	ORB        R10, (AX)(R9*1)
-	CMPQ       CX, DX
-	LEAQ       32(CX), CX
-	JB         group
-	JMP        list
+step:
+	MOVQ         $+160, R9
+	CMPQ         DX, R9
+	CMOVQLT      DX, R9
+	LEAQ         -16(R9), R10
+	LEAQ         32(SP)(SI*2), R11
+	PREFETCHT1   1024(CX)
+	MOVQ         $+0, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	MOVQ         $+16, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	PREFETCHT1   1088(CX)
+	MOVQ         $+32, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	MOVQ         $+48, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	PREFETCHT1   1152(CX)
+	MOVQ         $+64, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	MOVQ         $+80, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	PREFETCHT1   1216(CX)
+	MOVQ         $+96, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	MOVQ         $+112, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	PREFETCHT1   1280(CX)
+	MOVQ         $+128, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	MOVQ         $+144, R12
+	CMPQ         R12, R10
+	CMOVQGT      R10, R12
+	VPXOR        (CX)(R12*2), Y0, Y1
+	VMOVDQU      Y1, (R11)(R12*2)
+	ADDQ         R9, SI
+	ADDQ         $0x00000140, CX
+	ADDQ         $0x00000140, BX
+	CMPQ         SI, $0x00000258
+	JB           staged
+	XORQ         R10, R10
+	MOVQ         $+1, R11
+	VPBROADCASTW 30(SP)(SI*2), Y1
+	VMOVDQU      Y1, 32(SP)(SI*2)
+
+full:
+	MOVWQZX 32(SP)(R10*2), R12
+	MOVWQZX 34(SP)(R10*2), R13
+	MOVWQZX 36(SP)(R10*2), R14
+	MOVWQZX 38(SP)(R10*2), R15
+	SHLXL   R12, R11, BP
+	SHRL    $0x05, R12
+	ORL     BP, (AX)(R12*4)
+	SHLXL   R13, R11, R12
+	SHRL    $0x05, R13
+	ORL     R12, (AX)(R13*4)
+	SHLXL   R14, R11, R12
+	SHRL    $0x05, R14
+	ORL     R12, (AX)(R14*4)
+	SHLXL   R15, R11, R12
+	SHRL    $0x05, R15
+	ORL     R12, (AX)(R15*4)
+	MOVWQZX 40(SP)(R10*2), R12
+	MOVWQZX 42(SP)(R10*2), R13
+	MOVWQZX 44(SP)(R10*2), R14
+	MOVWQZX 46(SP)(R10*2), R15
+	SHLXL   R12, R11, BP
+	SHRL    $0x05, R12
+	ORL     BP, (AX)(R12*4)
+	SHLXL   R13, R11, R12
+	SHRL    $0x05, R13
+	ORL     R12, (AX)(R13*4)
+	SHLXL   R14, R11, R12
+	SHRL    $0x05, R14
+	ORL     R12, (AX)(R14*4)
+	SHLXL   R15, R11, R12
+	SHRL    $0x05, R15
+	ORL     R12, (AX)(R15*4)
+	MOVWQZX 48(SP)(R10*2), R12
+	MOVWQZX 50(SP)(R10*2), R13
+	MOVWQZX 52(SP)(R10*2), R14
+	MOVWQZX 54(SP)(R10*2), R15
+	SHLXL   R12, R11, BP
+	SHRL    $0x05, R12
+	ORL     BP, (AX)(R12*4)
+	SHLXL   R13, R11, R12
+	SHRL    $0x05, R13
+	ORL     R12, (AX)(R13*4)
+	SHLXL   R14, R11, R12
+	SHRL    $0x05, R14
+	ORL     R12, (AX)(R14*4)
+	SHLXL   R15, R11, R12
+	SHRL    $0x05, R15
+	ORL     R12, (AX)(R15*4)
+	MOVWQZX 56(SP)(R10*2), R12
+	MOVWQZX 58(SP)(R10*2), R13
+	MOVWQZX 60(SP)(R10*2), R14
+	MOVWQZX 62(SP)(R10*2), R15
+	SHLXL   R12, R11, BP
+	SHRL    $0x05, R12
+	ORL     BP, (AX)(R12*4)
+	SHLXL   R13, R11, R12
+	SHRL    $0x05, R13
+	ORL     R12, (AX)(R13*4)
+	SHLXL   R14, R11, R12
+	SHRL    $0x05, R14
+	ORL     R12, (AX)(R14*4)
+	SHLXL   R15, R11, R12
+	SHRL    $0x05, R15
+	ORL     R12, (AX)(R15*4)
+	ADDQ    $0x10, R10
+	CMPQ    R10, SI
+	JB      full
+	XORQ    SI, SI
+
+staged:
+	SUBQ R9, DX
+	JNZ  step
+	JMP  list
 
 short:
 	SUBQ    $0x01, DX
 	JB      list
+	MOVL    $0x80808080, R9
 	MOVWQZX (CX)(DX*2), BX
-	SHRXL   BX, R8, R9
+	SHRXL   BX, R9, R9
 	SHRL    $0x03, BX
 	ORB     R9, (AX)(BX*1)
 	JMP     short
 
 done:
+	TESTQ        SI, SI
+	JZ           return
+	XORQ         CX, CX
+	MOVQ         $+1, DX
+	VPBROADCASTW 30(SP)(SI*2), Y0
+	VMOVDQU      Y0, 32(SP)(SI*2)
+
+rest:
+	MOVWQZX 32(SP)(CX*2), BX
+	MOVWQZX 34(SP)(CX*2), DI
+	MOVWQZX 36(SP)(CX*2), R8
+	MOVWQZX 38(SP)(CX*2), R9
+	SHLXL   BX, DX, R10
+	SHRL    $0x05, BX
+	ORL     R10, (AX)(BX*4)
+	SHLXL   DI, DX, BX
+	SHRL    $0x05, DI
+	ORL     BX, (AX)(DI*4)
+	SHLXL   R8, DX, BX
+	SHRL    $0x05, R8
+	ORL     BX, (AX)(R8*4)
+	SHLXL   R9, DX, BX
+	SHRL    $0x05, R9
+	ORL     BX, (AX)(R9*4)
+	MOVWQZX 40(SP)(CX*2), BX
+	MOVWQZX 42(SP)(CX*2), DI
+	MOVWQZX 44(SP)(CX*2), R8
+	MOVWQZX 46(SP)(CX*2), R9
+	SHLXL   BX, DX, R10
+	SHRL    $0x05, BX
+	ORL     R10, (AX)(BX*4)
+	SHLXL   DI, DX, BX
+	SHRL    $0x05, DI
+	ORL     BX, (AX)(DI*4)
+	SHLXL   R8, DX, BX
+	SHRL    $0x05, R8
+	ORL     BX, (AX)(R8*4)
+	SHLXL   R9, DX, BX
+	SHRL    $0x05, R9
+	ORL     BX, (AX)(R9*4)
+	MOVWQZX 48(SP)(CX*2), BX
+	MOVWQZX 50(SP)(CX*2), DI
+	MOVWQZX 52(SP)(CX*2), R8
+	MOVWQZX 54(SP)(CX*2), R9
+	SHLXL   BX, DX, R10
+	SHRL    $0x05, BX
+	ORL     R10, (AX)(BX*4)
+	SHLXL   DI, DX, BX
+	SHRL    $0x05, DI
+	ORL     BX, (AX)(DI*4)
+	SHLXL   R8, DX, BX
+	SHRL    $0x05, R8
+	ORL     BX, (AX)(R8*4)
+	SHLXL   R9, DX, BX
+	SHRL    $0x05, R9
+	ORL     BX, (AX)(R9*4)
+	MOVWQZX 56(SP)(CX*2), BX
+	MOVWQZX 58(SP)(CX*2), DI
+	MOVWQZX 60(SP)(CX*2), R8
+	MOVWQZX 62(SP)(CX*2), R9
+	SHLXL   BX, DX, R10
+	SHRL    $0x05, BX
+	ORL     R10, (AX)(BX*4)
+	SHLXL   DI, DX, BX
+	SHRL    $0x05, DI
+	ORL     BX, (AX)(DI*4)
+	SHLXL   R8, DX, BX
+	SHRL    $0x05, R8
+	ORL     BX, (AX)(R8*4)
+	SHLXL   R9, DX, BX
+	SHRL    $0x05, R9
+	ORL     BX, (AX)(R9*4)
+	ADDQ    $0x10, CX
+	CMPQ    CX, SI
+	JB      rest
+	XORQ    SI, SI
+
+return:
+	VZEROUPPER
 	RET
+
+DATA lowThree<>+0(SB)/8, $0x0007000700070007
+DATA lowThree<>+8(SB)/8, $0x0007000700070007
+DATA lowThree<>+16(SB)/8, $0x0007000700070007
+DATA lowThree<>+24(SB)/8, $0x0007000700070007
+DATA lowThree<>+32(SB)/8, $0x0007000700070007
+DATA lowThree<>+40(SB)/8, $0x0007000700070007
+DATA lowThree<>+48(SB)/8, $0x0007000700070007
+DATA lowThree<>+56(SB)/8, $0x0007000700070007
+GLOBL lowThree<>(SB), RODATA|NOPTR, $64
 
 DATA bitOf<>+0(SB)/8, $0x0102040810204080
 DATA bitOf<>+8(SB)/8, $0x0102040810204080
@@ -7584,7 +7745,6 @@ TEXT ·scatterAVX512(SB), $2376-32
 	VMOVDQU64    ranks<>+0(SB), Z1
 	MOVQ         lists_base+8(FP), DI
 	MOVQ         lists_len+16(FP), R8
-	MOVL         $0x80808080, R9
 
 list:
 	SUBQ $0x01, R8
@@ -7601,10 +7761,10 @@ start:
 	JB   short
 
 step:
-	MOVQ         $+160, R10
-	CMPQ         DX, R10
-	CMOVQLT      DX, R10
-	VPBROADCASTW R10, Z3
+	MOVQ         $+160, R9
+	CMPQ         DX, R9
+	CMOVQLT      DX, R9
+	VPBROADCASTW R9, Z3
 	PREFETCHT1   1024(CX)
 	PREFETCHT0   (BX)
 	VPCMPGTW     Z1, Z3, K1
@@ -7655,82 +7815,83 @@ step:
 	VPSRLW       $0x03, Z3, Z3
 	VMOVDQU64    Z3, 256(SP)(SI*2)
 	VMOVDQU64    Y4, 1712(SP)(SI*1)
-	ADDQ         R10, SI
+	ADDQ         R9, SI
 	ADDQ         $0x00000140, CX
 	ADDQ         $0x00000140, BX
 	CMPQ         SI, $0x00000258
 	JB           staged
-	XORQ         R11, R11
+	XORQ         R10, R10
 	VPXORQ       Y6, Y6, Y6
 	VMOVDQU64    Y6, (SP)(SI*2)
 	VMOVDQU64    Y6, 1584(SP)(SI*1)
 
 full:
-	MOVL    1584(SP)(R11*1), R12
-	MOVWQZX (SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 2(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 4(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 6(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	MOVL    1588(SP)(R11*1), R12
-	MOVWQZX 8(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 10(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 12(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 14(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	MOVL    1592(SP)(R11*1), R12
-	MOVWQZX 16(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 18(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 20(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 22(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	MOVL    1596(SP)(R11*1), R12
-	MOVWQZX 24(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 26(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 28(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	SHRL    $0x08, R12
-	MOVWQZX 30(SP)(R11*2), R13
-	ORB     R12, (AX)(R13*1)
-	ADDQ    $0x10, R11
-	CMPQ    R11, SI
+	MOVL    1584(SP)(R10*1), R11
+	MOVWQZX (SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 2(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 4(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 6(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	MOVL    1588(SP)(R10*1), R11
+	MOVWQZX 8(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 10(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 12(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 14(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	MOVL    1592(SP)(R10*1), R11
+	MOVWQZX 16(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 18(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 20(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 22(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	MOVL    1596(SP)(R10*1), R11
+	MOVWQZX 24(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 26(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 28(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	SHRL    $0x08, R11
+	MOVWQZX 30(SP)(R10*2), R12
+	ORB     R11, (AX)(R12*1)
+	ADDQ    $0x10, R10
+	CMPQ    R10, SI
 	JB      full
 	XORQ    SI, SI
 
 staged:
-	SUBQ R10, DX
+	SUBQ R9, DX
 	JNZ  step
 	JMP  list
 
 short:
 	SUBQ    $0x01, DX
 	JB      list
+	MOVL    $0x80808080, R9
 	MOVWQZX (CX)(DX*2), BX
-	SHRXL   BX, R9, R10
+	SHRXL   BX, R9, R9
 	SHRL    $0x03, BX
-	ORB     R10, (AX)(BX*1)
+	ORB     R9, (AX)(BX*1)
 	JMP     short
 
 done:

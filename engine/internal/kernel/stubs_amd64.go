@@ -81,7 +81,7 @@ func extractAVX512(dst *uint16, dense *byte) int
 func extractAVX2(dst *uint16, dense *byte) int
 
 //go:noescape
-func scatterBMI2(dense *byte, lists [][]uint16)
+func scatterAVX2(dense *byte, lists [][]uint16)
 
 //go:noescape
 func scatterAVX512(dense *byte, lists [][]uint16)

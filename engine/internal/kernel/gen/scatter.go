@@ -25,20 +25,9 @@ func newScatterer(name string) scatterer {
 }
 
 // eachList runs long for the lists that fill a group, and sets the others itself.
-func (s scatterer) eachList(long func(set func(operand.Mem))) {
+func (s scatterer) eachList(long func()) {
 	const sliceSize = 24
 	list, lists := sliceParam("lists")
-	topBits := build.GP32()
-	build.MOVL(operand.U32(0x80808080), topBits)
-	set := func(from operand.Mem) {
-		offset, bit := build.GP64(), build.GP32()
-		build.MOVWQZX(from, offset)
-		// The shift takes five bits of the offset, and the low byte sees three.
-		build.SHRXL(offset.As32(), topBits, bit)
-		build.SHRL(operand.U8(3), offset.As32())
-		build.ORB(bit.As8(), indexed(s.dense, offset, 1))
-	}
-
 	build.Label("list")
 	build.SUBQ(operand.U8(1), lists)
 	build.JB(to("done"))
@@ -51,36 +40,99 @@ func (s scatterer) eachList(long func(set func(operand.Mem))) {
 	build.ADDQ(operand.U8(sliceSize), list)
 	build.CMPQ(s.n, operand.U8(groupOffsets))
 	build.JB(to("short"))
-	long(set)
+	long()
 	build.JMP(to("list"))
 
 	build.Label("short")
 	build.SUBQ(operand.U8(1), s.n)
 	build.JB(to("list"))
-	set(indexed(s.src, s.n, 2))
+	offset, bit := build.GP64(), build.GP64()
+	build.MOVL(operand.U32(0x80808080), bit.As32())
+	build.MOVWQZX(indexed(s.src, s.n, 2), offset)
+	// The shift takes five bits of the offset, and the low byte sees three.
+	build.SHRXL(offset.As32(), bit.As32(), bit.As32())
+	build.SHRL(operand.U8(3), offset.As32())
+	build.ORB(bit.As8(), indexed(s.dense, offset, 1))
 	build.JMP(to("short"))
 	build.Label("done")
 }
 
+// scatter first copies the lists end to end, so that no branch depends on where
+// one ends. The copy numbers the bits of each byte from the lowest, as a word does.
 func scatter() {
-	s := newScatterer("scatterBMI2")
-	s.eachList(func(set func(operand.Mem)) {
-		last := s.n
-		build.LEAQ(indexed(s.src, s.n, 2).Offset(-2*groupOffsets), last)
-		// Setting an offset twice does no harm, so the last group overlaps the one before.
-		build.Label("group")
-		build.CMPQ(s.src, last)
-		build.CMOVQHI(last, s.src)
-		build.PREFETCHT1(at(s.src, listAhead))
-		build.PREFETCHT0(at(s.next, 0))
-		build.ADDQ(operand.U8(2*groupOffsets+8), s.next)
-		for i := range groupOffsets {
-			set(at(s.src, 2*i))
+	const vectors, full = 10, 600
+	const step, room = vectors * groupOffsets, groupOffsets + full + (vectors+1)*groupOffsets
+	s := newScatterer("scatterAVX2")
+	copied, size, flip := build.AllocLocal(2*room).Offset(halfLine), zeroed(), build.YMM()
+	build.VMOVDQU(table("lowThree", func(i int) int { return 7 * (1 - i%2) }), flip)
+	s.eachList(func() {
+		build.Label("step")
+		taken, last, dst := constant(step), build.GP64(), build.GP64()
+		build.CMPQ(s.n, taken)
+		build.CMOVQLT(s.n, taken)
+		build.LEAQ(at(taken, -groupOffsets), last)
+		build.LEAQ(copied.Idx(size, 2), dst)
+		for i := range vectors {
+			if i%2 == 0 {
+				build.PREFETCHT1(at(s.src, listAhead+i*halfLine))
+			}
+			// Past the end of the list, its last offsets are copied again.
+			from, offsets := constant(i*groupOffsets), build.YMM()
+			build.CMPQ(from, last)
+			build.CMOVQGT(last, from)
+			build.VPXOR(indexed(s.src, from, 2), flip, offsets)
+			build.VMOVDQU(offsets, indexed(dst, from, 2))
 		}
-		build.CMPQ(s.src, last)
-		build.LEAQ(at(s.src, 2*groupOffsets), s.src)
-		build.JB(to("group"))
+		s.afterStep(taken, step, size, full, func() { setWords(s.dense, copied, size, "full") })
 	})
+	s.finish(size, func() { setWords(s.dense, copied, size, "rest") })
+}
+
+// setWords empties the copy into a block. The last offset fills up its group.
+func setWords(dense reg.Register, copied operand.Mem, size reg.Register, label string) {
+	const together = 4 // loads that go ahead of their stores
+	last, i, one := build.YMM(), zeroed(), constant(1)
+	build.VPBROADCASTW(copied.Idx(size, 2).Offset(-2), last)
+	build.VMOVDQU(last, copied.Idx(size, 2))
+	build.Label(label)
+	for j := 0; j < groupOffsets; j += together {
+		var offsets [together]reg.GPVirtual
+		for k := range offsets {
+			offsets[k] = build.GP64()
+			build.MOVWQZX(copied.Idx(i, 2).Offset(2*(j+k)), offsets[k])
+		}
+		for _, offset := range offsets {
+			bit := build.GP32()
+			build.SHLXL(offset.As32(), one.As32(), bit)
+			build.SHRL(operand.U8(5), offset.As32())
+			build.ORL(bit, indexed(dense, offset, 4))
+		}
+	}
+	build.ADDQ(operand.U8(groupOffsets), i)
+	build.CMPQ(i, size)
+	build.JB(to(label))
+	build.XORQ(size, size)
+}
+
+// afterStep moves on in a list, and empties a stage that has become full.
+func (s scatterer) afterStep(taken reg.Register, step int, size reg.Register, full int, empty func()) {
+	build.ADDQ(taken, size)
+	build.ADDQ(operand.U32(2*step), s.src)
+	build.ADDQ(operand.U32(2*step), s.next)
+	build.CMPQ(size, operand.U32(full))
+	build.JB(to("staged"))
+	empty()
+	build.Label("staged")
+	build.SUBQ(taken, s.n)
+	build.JNZ(to("step"))
+}
+
+func (scatterer) finish(size reg.Register, empty func()) {
+	build.TESTQ(size, size)
+	build.JZ(to("return"))
+	empty()
+	build.Label("return")
+	build.VZEROUPPER()
 	build.RET()
 }
 
@@ -101,7 +153,7 @@ func scatterStaged() {
 	build.VMOVDQU(bitOf, bitTable)
 	build.VMOVDQU64(ranks(), rank)
 
-	s.eachList(func(func(operand.Mem)) {
+	s.eachList(func() {
 		build.Label("step")
 		taken := constant(step)
 		build.CMPQ(s.n, taken)
@@ -119,22 +171,9 @@ func scatterStaged() {
 			build.VPSRLW(operand.U8(3), offsets, offsets)
 			t.put(i*lineOffsets, offsets, bits)
 		}
-		build.ADDQ(taken, t.size)
-		build.ADDQ(operand.U32(2*step), s.src)
-		build.ADDQ(operand.U32(2*step), s.next)
-		build.CMPQ(t.size, operand.U32(full))
-		build.JB(to("staged"))
-		t.set(s.dense, "full")
-		build.Label("staged")
-		build.SUBQ(taken, s.n)
-		build.JNZ(to("step"))
+		s.afterStep(taken, step, t.size, full, func() { t.set(s.dense, "full") })
 	})
-	build.TESTQ(t.size, t.size)
-	build.JZ(to("return"))
-	t.set(s.dense, "rest")
-	build.Label("return")
-	build.VZEROUPPER()
-	build.RET()
+	s.finish(t.size, func() { t.set(s.dense, "rest") })
 }
 
 func (t stage) put(past int, places, bits operand.Op) {
