@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"strings"
@@ -190,6 +191,32 @@ func TestNearMeasuresOnlyAtTheRim(t *testing.T) {
 	watch(segmentOf(t, db.Current(), near).plan.Root)
 	if wantCount(t, db.Current(), near, inside); measured.Load() == 0 || measured.Load() > 2*inside {
 		t.Errorf("%d distances were computed to find %d of %d users", measured.Load(), inside, users)
+	}
+}
+
+func TestNearAmongCrowds(t *testing.T) {
+	// Each town has enough users for the grid that spares most of their distances.
+	towns := []value.Point{{Lat: 48, Lon: 6}, {Lat: -17, Lon: 179.9}, {Lat: 89.9, Lon: 0}, {Lat: -89.5, Lon: -179.9}, {Lat: 0, Lon: 0}}
+	random, points := rand.New(rand.NewPCG(1, 2)), make([]value.Point, 150_000)
+	for i := range points {
+		town, round := towns[random.IntN(len(towns))], func(degrees float64) float64 { return math.Round(degrees*1e6) / 1e6 }
+		points[i].Lat = round(min(max(town.Lat+random.NormFloat64()/4, -90), 90))
+		points[i].Lon = round(math.Remainder(town.Lon+random.NormFloat64()/4, 360))
+	}
+	db := openWith(t)
+	im := db.NewImport()
+	must(t, im.AddTable(t.Context(), every(1, uint32(len(points))), []Column{{Name: "home", Kind: LocationAttribute, Points: points}}, nil))
+	commit(t, im, CommitOptions{})
+	for _, town := range towns {
+		for _, km := range []float64{10, 31.7, 75, 5372, 19_990} {
+			var want uint64
+			for _, p := range points {
+				if metresBetween(p, town) <= 1000*km {
+					want++
+				}
+			}
+			wantCount(t, db.Current(), fmt.Sprintf("near(home, %g, %g, %g km)", town.Lat, town.Lon, km), want)
+		}
 	}
 }
 

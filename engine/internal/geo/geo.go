@@ -31,11 +31,12 @@ func haversine(angle float64) float64 {
 	return s * s
 }
 
+// The slack, under a millimetre, keeps the centre of a circle of no size inside
+// it however it is spelled: at a pole, or on either side of the date line.
+const slack = 1e-26
+
 // Contains reports whether p is within the circle.
 func (c *Circle) Contains(p value.Point) bool {
-	// The slack, under a millimetre, keeps the centre of a circle of no size inside
-	// it however it is spelled: at a pole, or on either side of the date line.
-	const slack = 1e-26
 	lat, lon := (p.Lat-c.centre.Lat)*radian, (p.Lon-c.centre.Lon)*radian
 	if h := c.estimate(lat, lon); lat*lat+lon*lon < 0.25 && math.Abs(h-c.limit) > h/1000+slack {
 		return h < c.limit

@@ -122,6 +122,9 @@ func TestNumbersOfUsers(t *testing.T) {
 			users, offsets := randomBlock(rng)
 			digits, _ := randomLoads(rng, rng.IntN(ByteDigits+1))
 			numbers := Transpose(nil, users, len(offsets), digits)
+			if !slices.Equal(Pick(nil, offsets, digits), numbers) {
+				t.Fatal("picking and transposing disagree")
+			}
 			var got, want [256]uint64
 			var odd Dense
 			passes := slices.Repeat([]byte{0xff}, len(offsets)+ThinSlack)[:len(offsets)]

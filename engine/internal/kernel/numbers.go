@@ -18,10 +18,28 @@ const transposeSlack = 64
 // Transpose returns a byte for each of count users, in order: the number whose
 // binary digits, from the lowest up, are up to ByteDigits blocks. It reuses dst.
 func Transpose(dst []byte, users *Dense, count int, digits []*Dense) []byte {
-	all := [ByteDigits]*Dense{Blank, Blank, Blank, Blank, Blank, Blank, Blank, Blank}
-	copy(all[:], digits)
+	all := padded(digits)
 	dst = slices.Grow(dst[:0], count+transposeSlack)
 	return dst[:transpose(dst[:cap(dst)], users, &all)]
+}
+
+func padded(digits []*Dense) [ByteDigits]*Dense {
+	all := [ByteDigits]*Dense{Blank, Blank, Blank, Blank, Blank, Blank, Blank, Blank}
+	copy(all[:], digits)
+	return all
+}
+
+// Pick is Transpose for listed users, at a cost for each of them.
+func Pick(dst []byte, offsets []uint16, digits []*Dense) []byte {
+	all := padded(digits)
+	dst = slices.Grow(dst[:0], len(offsets))[:len(offsets)]
+	for i, offset := range offsets {
+		digit := func(d int) uint64 { return uint64(all[d][offset>>3]) << (8 * d) }
+		bytes := digit(0) | digit(1) | digit(2) | digit(3) | digit(4) | digit(5) | digit(6) | digit(7)
+		// The product gathers the lowest bit of each byte in its top byte.
+		dst[i] = byte(bytes >> (^offset & 7) & 0x0101010101010101 * 0x0102040810204080 >> 56)
+	}
+	return dst
 }
 
 func transposePortable(dst []byte, users *Dense, digits *[ByteDigits]*Dense) (n int) {

@@ -38,16 +38,19 @@ func eachMain(test func(main uint64) bool) valueTest {
 
 // lookUp is the users of domain who pass a test of some digits of their value.
 func (a attribute) lookUp(domain Term, main, extra sliced.Field, test valueTest) Term {
-	return a.filter(domain, a.name, func() Test {
-		var mains, extras []uint64
-		return func(u sliced.Users, passes []byte) {
-			mains, extras = slices.Grow(mains[:0], len(passes))[:len(passes)], slices.Grow(extras[:0], len(passes))[:len(passes)]
-			if main.ReadUsers(u, mains); len(extra) > 0 { // or they stay zero
-				extra.ReadUsers(u, extras)
-			}
-			test(passes, mains, extras)
+	return a.filter(domain, a.name, func() Test { return test.reading(main, extra) })
+}
+
+// reading returns a Test that reads the values from those digits.
+func (test valueTest) reading(main, extra sliced.Field) Test {
+	var mains, extras []uint64
+	return func(u sliced.Users, passes []byte) {
+		mains, extras = slices.Grow(mains[:0], len(passes))[:len(passes)], slices.Grow(extras[:0], len(passes))[:len(passes)]
+		if main.ReadUsers(u, mains); len(extra) > 0 { // or they stay zero
+			extra.ReadUsers(u, extras)
 		}
-	})
+		test(passes, mains, extras)
+	}
 }
 
 // lookUpMain is lookUp for a test of Main alone, which must take any number. If

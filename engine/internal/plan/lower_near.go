@@ -7,7 +7,6 @@ import (
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/geo"
-	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/sliced"
 	"github.com/throngdb/throng/engine/value"
 	"github.com/throngdb/throng/grammar"
@@ -16,8 +15,8 @@ import (
 var metresIn = map[grammar.Unit]float64{grammar.Meters: 1, grammar.Kilometers: 1000, grammar.Miles: 1609.344}
 
 // near reads only the leading digits of the coordinates, which name grid cells.
-// Users in cells that the circle covers pass at once, and only those in cells at
-// its rim have their distance computed, from the digits in which they differ.
+// Users in a box inside the circle pass at once, and only the others in a box
+// around it are tested one by one.
 func (l *lowering) near(e *grammar.Near) Term {
 	a := l.attribute(e.Attr, catalog.LocationKind)
 	read := func(literal grammar.Literal) float64 {
@@ -35,11 +34,7 @@ func (l *lowering) near(e *grammar.Near) Term {
 	lat, lon := a.box(circle.Outer(), true)
 	around := l.and(a.present, lat.users, lon.users)
 	contains := func(domain Term) Term {
-		return a.lookUp(domain, lat.varying, lon.varying, func(passes []byte, lats, lons []uint64) {
-			for i := range passes {
-				passes[i] = kernel.OneIf[byte](circle.Contains(catalog.Cell{Main: lat.whole(lats[i]), Extra: lon.whole(lons[i])}.Point()))
-			}
-		})
+		return a.filter(domain, a.name, a.newRim(circle, lat, lon).newTest)
 	}
 	if l.literal || a.present.Passes() < 1.0/16 { // too few could be spared to pay for a second scan
 		return contains(around)

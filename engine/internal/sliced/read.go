@@ -14,8 +14,12 @@ type Users struct {
 	Dense   *kernel.Dense
 }
 
-// Up to this many users, probing a digit beats expanding it.
-const fewUsers = 24
+const (
+	// Up to this many users, probing a digit beats expanding it.
+	fewUsers = 24
+	// Up to this many, picking their bits beats transposing whole blocks.
+	sparseUsers = 1024
+)
 
 type scratch struct {
 	users  kernel.Dense
@@ -38,7 +42,7 @@ func (f Field) ReadUsers(u Users, values []uint64) {
 	}
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	if u.Dense == nil && len(u.Offsets) > fewUsers {
+	if u.Dense == nil && len(u.Offsets) > sparseUsers {
 		u.Dense = &s.users
 		clear(u.Dense[:])
 		u.Dense.Scatter(u.Offsets)
@@ -81,6 +85,9 @@ func (f Field) lowBytes(s *scratch, u Users, dst []byte) []byte {
 			digits[d] = &s.digits[d]
 			blocks[d].CopyTo(digits[d])
 		}
+	}
+	if len(u.Offsets) <= sparseUsers {
+		return kernel.Pick(dst, u.Offsets, digits[:len(blocks)])
 	}
 	return kernel.Transpose(dst, u.Dense, len(u.Offsets), digits[:len(blocks)])
 }
