@@ -65,7 +65,11 @@ func (e *exportStream) sendSegments(ctx context.Context, version *engine.Version
 	for _, segment := range segments {
 		e.warn(segment.Warnings())
 	}
-	if request.GetPriority() {
+	e.byPriority = request.GetPriority() && len(segments) > 1
+	if e.byPriority || request.GetSplit() != nil {
+		e.claims = ads.Claims{}
+	}
+	if e.byPriority {
 		if segments, err = engine.Prioritize(ctx, segments); err != nil {
 			return err
 		}
@@ -126,7 +130,7 @@ func (e *exportStream) sendUsers(ctx context.Context, users *engine.Segment) err
 		return err
 	}
 	if e.form != nil {
-		return e.sendAudience(ctx, &ads.List{Form: *e.form}, *e.form, selection)
+		return e.sendAudience(ctx, e.newList(), *e.form, selection)
 	}
 	return e.sendRows(ctx, selection)
 }

@@ -37,6 +37,16 @@ func (e *exportStream) setAudienceHeader(form ads.Form) {
 	}
 }
 
+// newList starts the current group's list. A user has the same arm in every
+// segment, so an address has too. Only priority also keeps segments apart.
+func (e *exportStream) newList() *ads.List {
+	list := &ads.List{Form: *e.form, Claims: e.claims, Side: e.group.arm}
+	if e.byPriority {
+		list.Side += e.group.segment * maxGroups
+	}
+	return list
+}
+
 // sendAudience adds to a list some users whose columns are in a form.
 func (e *exportStream) sendAudience(ctx context.Context, list *ads.List, form ads.Form, users *engine.Selection) error {
 	e.setAudienceHeader(list.Form)
@@ -45,7 +55,7 @@ func (e *exportStream) sendAudience(ctx context.Context, list *ads.List, form ad
 		const messageRows = 1 << 14
 		for from := 0; from < rows.Len(); from += messageRows {
 			hashed, d := list.Add(form, rows.Slice(from, min(from+messageRows, rows.Len())).Values)
-			dropped := &throngv1.Dropped{Empty: d.Empty, Invalid: d.Invalid, Duplicate: d.Duplicate, Shared: d.Shared,
+			dropped := &throngv1.Dropped{Empty: d.Empty, Invalid: d.Invalid, Duplicate: d.Duplicate, Shared: d.Shared, Claimed: d.Claimed,
 				InvalidEmails: d.InvalidEmails, InvalidPhones: d.InvalidPhones}
 			if err := e.sendValues(&throngv1.ExportResponse{Dropped: dropped}, hashed); err != nil {
 				return err

@@ -25,6 +25,8 @@ type exportStream struct {
 	acceptsBits bool
 	skipsCount  bool
 	form        *ads.Form // set for an audience
+	byPriority  bool
+	claims      ads.Claims // set if an audience's groups must share no address
 
 	version, count uint64
 	warnings       []string // not sent yet

@@ -18,6 +18,8 @@ type Dropped struct {
 	Duplicate      uint64
 	// Shared rows are not removed, because members still have their addresses.
 	Shared uint64
+	// Claimed rows have an address that an earlier list of another side has.
+	Claimed uint64
 	// InvalidEmails and InvalidPhones count cells, also in rows that were kept.
 	InvalidEmails, InvalidPhones uint64
 }
@@ -48,6 +50,9 @@ type List struct {
 	Form Form
 	// Spared, if set, has the addresses to leave out.
 	Spared *Spared
+	// Claims, if set, keeps the list's addresses apart from those of other Sides.
+	Claims Claims
+	Side   uint32
 	seen   map[digest]struct{}
 }
 
@@ -74,6 +79,8 @@ func (l *List) Add(form Form, columns [][]string) (hashed [][]string, dropped Dr
 			dropped.Invalid++
 		case rest == row{}:
 			dropped.Shared++
+		case !l.Claims.claim(rest, l.Side):
+			dropped.Claimed++
 		case !l.isNew(rest):
 			dropped.Duplicate++
 		default:

@@ -51,6 +51,7 @@ func (a *app) noteDropped(job export.Job, d export.Dropped) {
 		{d.Empty, "row", "Dropped %s with no address."},
 		{d.Invalid, "row", "Dropped %s with no valid address."},
 		{d.Duplicate, "duplicate row", "Dropped %s."},
+		{d.Claimed, "row", "Dropped %s with an address that an earlier arm or segment has."},
 		{d.Shared, "row", "Did not remove %s whose addresses a member still has."},
 		{d.InvalidEmails, "invalid e-mail cell", "Left out %s."},
 		{d.InvalidPhones, "invalid phone number", "Left out %s." + phoneHint},

@@ -1566,6 +1566,9 @@ type Dropped struct {
 	// Cells that were not hashed, whether or not their rows were dropped.
 	InvalidEmails uint64 `protobuf:"varint,5,opt,name=invalid_emails,json=invalidEmails,proto3" json:"invalid_emails,omitempty"`
 	InvalidPhones uint64 `protobuf:"varint,6,opt,name=invalid_phones,json=invalidPhones,proto3" json:"invalid_phones,omitempty"`
+	// Rows with an address that was sent for another arm or, with priority, for an
+	// earlier segment.
+	Claimed       uint64 `protobuf:"varint,7,opt,name=claimed,proto3" json:"claimed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1638,6 +1641,13 @@ func (x *Dropped) GetInvalidEmails() uint64 {
 func (x *Dropped) GetInvalidPhones() uint64 {
 	if x != nil {
 		return x.InvalidPhones
+	}
+	return 0
+}
+
+func (x *Dropped) GetClaimed() uint64 {
+	if x != nil {
+		return x.Claimed
 	}
 	return 0
 }
@@ -4563,14 +4573,15 @@ const file_throng_v1_segment_service_proto_rawDesc = "" +
 	"\x06digits\x18\x04 \x01(\rR\x06digits\x12\x1a\n" +
 	"\bdecimals\x18\x05 \x01(\rR\bdecimals\x12\x1b\n" +
 	"\thas_times\x18\x06 \x01(\bR\bhasTimes\x12\x13\n" +
-	"\x05is_id\x18\a \x01(\bR\x04isId\"\xbd\x01\n" +
+	"\x05is_id\x18\a \x01(\bR\x04isId\"\xd7\x01\n" +
 	"\aDropped\x12\x14\n" +
 	"\x05empty\x18\x01 \x01(\x04R\x05empty\x12\x18\n" +
 	"\ainvalid\x18\x02 \x01(\x04R\ainvalid\x12\x1c\n" +
 	"\tduplicate\x18\x03 \x01(\x04R\tduplicate\x12\x16\n" +
 	"\x06shared\x18\x04 \x01(\x04R\x06shared\x12%\n" +
 	"\x0einvalid_emails\x18\x05 \x01(\x04R\rinvalidEmails\x12%\n" +
-	"\x0einvalid_phones\x18\x06 \x01(\x04R\rinvalidPhones\"E\n" +
+	"\x0einvalid_phones\x18\x06 \x01(\x04R\rinvalidPhones\x12\x18\n" +
+	"\aclaimed\x18\a \x01(\x04R\aclaimed\"E\n" +
 	"\x15ConfirmChangesRequest\x12\x12\n" +
 	"\x04feed\x18\x01 \x01(\tR\x04feed\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x04R\aversion\"\x18\n" +

@@ -40,12 +40,13 @@ type Dropped struct {
 	Invalid       uint64 `json:"invalid"`
 	Duplicate     uint64 `json:"duplicate"`
 	Shared        uint64 `json:"shared"`
+	Claimed       uint64 `json:"claimed"`
 	InvalidEmails uint64 `json:"invalid_emails"`
 	InvalidPhones uint64 `json:"invalid_phones"`
 }
 
 // Rows returns how many rows were dropped.
-func (d Dropped) Rows() uint64 { return d.Empty + d.Invalid + d.Duplicate + d.Shared }
+func (d Dropped) Rows() uint64 { return d.Empty + d.Invalid + d.Duplicate + d.Shared + d.Claimed }
 
 func (s *Summary) add(m *throngv1.ExportResponse, rows uint64) {
 	s.Version, s.Rows = m.GetVersion(), s.Rows+rows
@@ -61,6 +62,7 @@ func (s *Summary) add(m *throngv1.ExportResponse, rows uint64) {
 	d.Invalid += more.GetInvalid()
 	d.Duplicate += more.GetDuplicate()
 	d.Shared += more.GetShared()
+	d.Claimed += more.GetClaimed()
 	d.InvalidEmails += more.GetInvalidEmails()
 	d.InvalidPhones += more.GetInvalidPhones()
 	s.Users = cmp.Or(m.GetCount(), s.Rows+d.Rows())
