@@ -35,7 +35,7 @@ func (a *app) noteExport(job export.Job, s *export.Summary) {
 		a.notef("%s got a leading ' so that no spreadsheet runs a formula; --raw leaves it out.", quantity(s.Guarded, "cell"))
 	}
 	if s.Removed != nil {
-		a.notef("Removed the further parts of an earlier export: %s.", strings.Join(s.Removed, ", "))
+		a.notef("Removed what was left of an earlier export: %s.", strings.Join(s.Removed, ", "))
 	}
 }
 

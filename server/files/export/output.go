@@ -17,8 +17,8 @@ import (
 type output struct {
 	*spooler
 	path       string
-	compressor io.WriteCloser // or nil, for a plain file
-	release    func()         // frees a plain file's blocks
+	compressor *compressor // or nil, for a plain file
+	release    func()      // frees a plain file's blocks
 	// At most one of these is set: a file that will be renamed, or a device or
 	// pipe that is written in place.
 	pending *renameio.PendingFile
@@ -45,7 +45,7 @@ func (o *output) start(w io.Writer) (err error) {
 	compression := files.SplitName(o.path).Compression()
 	if o.pending != nil && compression == files.Plain {
 		o.spooler, o.release = newFileSpooler(o.pending.File, o.failure)
-	} else if o.compressor, err = compression.NewWriter(w); err == nil {
+	} else if o.compressor, err = newCompressor(compression, w); err == nil {
 		o.spooler = newSpooler(o.compressor, o.failure)
 	}
 	return err
@@ -94,7 +94,8 @@ func (o *output) finish() (err error) {
 	}
 	o.spooler, o.compressor = nil, nil // Of many parts, only one holds buffers.
 	if err == nil && o.pending != nil {
-		err = o.pending.Sync()
+		err = o.pending.Sync() // A network file system settles the time of the last write only now.
+		mark(o.pending.File, filepath.Base(o.target))
 	}
 	return o.failure(err)
 }
@@ -137,7 +138,11 @@ func (o *output) discard() {
 		_ = o.wait() // The export's own error is the one to report.
 		o.release()
 	default:
-		o.stop() // without waiting, because the reader of a pipe may never read
+		o.compressor.cutOff()
+		go func() { // The reader of a pipe may never take the write that is under way.
+			_ = o.wait()
+			_ = o.compressor.Close()
+		}()
 	}
 	if o.pending != nil {
 		_ = o.pending.Cleanup() // The export's own error is the one to report.

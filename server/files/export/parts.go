@@ -2,11 +2,8 @@ package export
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"os"
 
 	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server/files"
@@ -17,6 +14,8 @@ const (
 	maxParts = 9999
 	// It takes billions of users to fill that many parts of largePart rows.
 	largePart = 500_000
+	// uncut stands for a part's number in a file that is not cut into parts.
+	uncut = 0
 )
 
 // parts writes one group of an export, as one file or several.
@@ -37,11 +36,11 @@ func newParts(set *fileSet, label string, fields []field) *parts {
 	return p
 }
 
-// path returns the name of a part, counting from 1.
+// path returns the name of a part, counting from 1, or of the whole file.
 func (p *parts) path(number int) string {
 	job := &p.set.job
 	name, label := files.SplitName(job.Path), p.label
-	if job.MaxRows > 0 {
+	if number != uncut {
 		label += fmt.Sprintf(".part%04d", number)
 	}
 	if job.Audience != nil && job.Changes != nil {
@@ -62,7 +61,10 @@ func (p *parts) next() (err error) {
 	if err := p.end(); err != nil {
 		return err
 	}
-	path := p.path(len(p.Files) + 1)
+	path := p.path(uncut)
+	if job.MaxRows > 0 {
+		path = p.path(len(p.Files) + 1)
+	}
 	if p.out, err = createOutput(path, job.Stdout); err != nil {
 		return err
 	}
@@ -107,18 +109,4 @@ func (p *parts) writeBits(bits engine.Bits, count uint64) error {
 	}
 	p.room, p.Rows = p.room-count, p.Rows+count
 	return p.writer.(*lineWriter).writeBits(bits)
-}
-
-// removeStale deletes the further parts of an earlier export under the same
-// name. A reader of all the parts would take their users for current ones.
-func (p *parts) removeStale() error {
-	for number := len(p.Files) + 1; p.set.job.MaxRows > 0; number++ {
-		if err := os.Remove(p.path(number)); errors.Is(err, fs.ErrNotExist) {
-			break
-		} else if err != nil {
-			return err
-		}
-		p.set.summary.Removed = append(p.set.summary.Removed, p.path(number))
-	}
-	return nil
 }

@@ -74,14 +74,12 @@ func (s *fileSet) commit(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if err := s.removeStale(); err != nil { // first, so that no crash leaves them beside the new
+		return err
+	}
 	for _, out := range s.outputs {
 		if err := out.publish(); err != nil {
 			s.withdraw()
-			return err
-		}
-	}
-	for _, group := range s.groups {
-		if err := group.removeStale(); err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,7 @@ type Summary struct {
 	Guarded  uint64   `json:"guarded"`
 	Dropped  Dropped  `json:"dropped"`
 	Warnings []string `json:"warnings,omitempty"`
-	// Removed names the further parts of an earlier, larger export.
+	// Removed names the files of an earlier export that this one did not replace.
 	Removed []string `json:"removed,omitempty"`
 }
 
