@@ -2,6 +2,7 @@ package export
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strconv"
 )
@@ -65,4 +66,15 @@ func (f integerLines) appendList(text []byte, ids []uint32) []byte {
 		n += startLen + 3 + len(f.after)
 	}
 	return text[:n]
+}
+
+// leastWith holds the least integer with one digit, with two, and so on.
+var leastWith = [...]uint32{0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9}
+
+func digitCount(id uint32) int {
+	n := bits.Len32(id) * 1233 >> 12 // times log 2, which is the count or one less
+	if id >= leastWith[n] {
+		n++
+	}
+	return n
 }

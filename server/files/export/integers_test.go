@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -73,4 +74,18 @@ func BenchmarkBits(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(ids)), "ns/ID")
+}
+
+func TestDigitCount(t *testing.T) {
+	edges := leastWith[:]
+	for shift := range 32 {
+		edges = append(edges, 1<<shift)
+	}
+	for _, edge := range edges {
+		for _, id := range []uint32{edge - 1, edge} {
+			if got := digitCount(id); got != len(strconv.Itoa(int(id))) {
+				t.Errorf("%d has %d digits", id, got)
+			}
+		}
+	}
 }

@@ -2,26 +2,31 @@ package export
 
 import (
 	"io"
-	"slices"
-	"strconv"
+	"runtime"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/snappy"
 )
 
-// A row group is held in memory until it has this many rows, or bytes of values.
 const (
-	groupRows  = 1 << 20
-	groupBytes = 64 << 20
+	// A row group is gathered until it has this many rows, or they take this much memory.
+	groupRows  = 1 << 18
+	groupBytes = 16 << 20
+	// maxEncoders bounds the row groups that are encoded at once.
+	maxEncoders = 4
 )
 
+// parquetWriter gathers one row group while the ones before it are encoded.
 type parquetWriter struct {
-	writer  *parquet.GenericWriter[any]
-	columns []parquetColumn
-	held    int
-	// These are reused from batch to batch.
-	text   []byte
-	values []parquet.Value
-	rows   []parquet.Row
+	writer   *parquet.Writer
+	columns  []parquetColumn
+	encoders int
+
+	gathered    []rows
+	rows, bytes int
+	// encoding has the groups that are not in the file yet, oldest first.
+	encoding []*rowGroup
 }
 
 // orderedGroup keeps its fields in their order, where parquet.Group sorts them.
@@ -32,8 +37,15 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
+// quickSnappy writes the same format as the library's codec, which searches harder.
+type quickSnappy struct{ snappy.Codec }
+
+func (*quickSnappy) Encode(dst, src []byte) ([]byte, error) {
+	return s2.EncodeSnappy(dst[:cap(dst)], src), nil
+}
+
 func newParquetWriter(out io.Writer, fields []field) *parquetWriter {
-	w, root := new(parquetWriter), orderedGroup{Group: parquet.Group{}}
+	w, root := &parquetWriter{encoders: min(runtime.GOMAXPROCS(0), maxEncoders)}, orderedGroup{Group: parquet.Group{}}
 	for _, f := range fields {
 		column := newParquetColumn(f)
 		// Plain encoding and Snappy are what every reader knows.
@@ -44,39 +56,48 @@ func newParquetWriter(out io.Writer, fields []field) *parquetWriter {
 		root.Group[f.name], root.fields = node, append(root.fields, parquet.Group{f.name: node}.Fields()...)
 		w.columns = append(w.columns, column)
 	}
-	w.writer = parquet.NewGenericWriter[any](out, parquet.NewSchema("segment", root),
-		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows))
+	w.writer = parquet.NewWriter(out, parquet.NewSchema("segment", root), parquet.Compression(new(quickSnappy)))
 	return w
 }
 
 func (w *parquetWriter) write(r rows) error {
-	w.text, w.values = w.text[:0], w.values[:0]
-	for row := range r.count {
-		start := len(w.text)
-		if row < len(r.integers) {
-			w.text = strconv.AppendUint(w.text, uint64(r.integers[row]), 10)
-		} else {
-			w.text = append(w.text, r.texts[row-len(r.integers)]...)
-		}
-		w.values = append(w.values, parquet.ByteArrayValue(w.text[start:]).Level(0, 0, 0))
-		for c, values := range r.others {
-			cell, column := parquet.NullValue().Level(0, 0, c+1), &w.columns[c+1]
-			if text := values[row]; text != "" {
-				cell, w.held = column.value(text).Level(0, column.level, c+1), w.held+len(text)
+	for r.count > 0 {
+		slice := r.take(min(r.count, sliceRows, groupRows-w.rows))
+		w.gathered, w.rows, w.bytes = append(w.gathered, slice), w.rows+slice.count, w.bytes+slice.textBytes()
+		if w.rows == groupRows || w.bytes >= groupBytes {
+			if err := w.startGroup(); err != nil {
+				return err
 			}
-			w.values = append(w.values, cell)
 		}
 	}
-	w.rows = w.rows[:0]
-	for row := range slices.Chunk(w.values, len(w.columns)) {
-		w.rows = append(w.rows, row)
-	}
-	_, err := w.writer.WriteRows(w.rows)
-	if w.held += len(w.text) + 4*len(w.values); err == nil && w.held >= groupBytes {
-		w.held = 0
-		return w.writer.Flush()
-	}
-	return err
+	return nil
 }
 
-func (w *parquetWriter) close() error { return w.writer.Close() }
+func (w *parquetWriter) startGroup() error {
+	var group *rowGroup
+	if len(w.encoding) < w.encoders {
+		group = newRowGroup(w.writer, w.columns)
+	} else {
+		group, w.encoding = w.encoding[0], w.encoding[1:]
+		if err := group.commit(); err != nil {
+			return err
+		}
+	}
+	group.start(w.gathered)
+	w.encoding, w.gathered, w.rows, w.bytes = append(w.encoding, group), nil, 0, 0
+	return nil
+}
+
+func (w *parquetWriter) close() error {
+	if w.rows > 0 {
+		if err := w.startGroup(); err != nil {
+			return err
+		}
+	}
+	for _, group := range w.encoding {
+		if err := group.commit(); err != nil {
+			return err
+		}
+	}
+	return w.writer.Close()
+}

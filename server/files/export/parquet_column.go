@@ -2,6 +2,7 @@ package export
 
 import (
 	"math/big"
+	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -12,7 +13,8 @@ import (
 // parquetColumn is a type that holds every value of an attribute exactly.
 type parquetColumn struct {
 	node parquet.Node
-	// value converts what the service has spelled, which therefore parses.
+	// value converts what the service has spelled, which therefore parses. Several
+	// row groups call it at once.
 	value func(text string) parquet.Value
 	level int // the definition level of a value that is there
 }
@@ -50,7 +52,9 @@ func newParquetColumn(f field) parquetColumn {
 			return parquet.Int32Value(int32(day))
 		}}
 	}
-	return parquetColumn{node: parquet.String(), value: func(text string) parquet.Value { return parquet.ValueOf(text) }}
+	return parquetColumn{node: parquet.String(), value: func(text string) parquet.Value {
+		return parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(text), len(text))) // It is only read.
+	}}
 }
 
 // wideDecimal writes numbers in big-endian two's complement.
@@ -59,10 +63,11 @@ func wideDecimal(decimals int) func(string) parquet.Value {
 	for i := range powers {
 		powers[i] = value.Power(i).Num()
 	}
-	wrap, scaled := new(big.Int).Lsh(big.NewInt(1), 8*wideBytes), new(big.Int)
+	wrap := new(big.Int).Lsh(big.NewInt(1), 8*wideBytes)
 	return func(text string) parquet.Value {
 		n, _ := value.ParseNumber(text)
-		if scaled.Mul(big.NewInt(n.Mantissa), powers[decimals-int(n.Scale)]); n.Mantissa < 0 {
+		scaled := big.NewInt(n.Mantissa)
+		if scaled.Mul(scaled, powers[decimals-int(n.Scale)]); n.Mantissa < 0 {
 			scaled.Add(scaled, wrap)
 		}
 		return parquet.FixedLenByteArrayValue(scaled.FillBytes(make([]byte, wideBytes)))

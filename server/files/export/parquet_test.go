@@ -2,14 +2,18 @@ package export
 
 import (
 	"fmt"
+	"io"
 	"math/big"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
 
 	throngv1 "github.com/throngdb/throng/proto/throng/v1"
+	"github.com/throngdb/throng/server/files"
 )
 
 func TestParquetTypesAreExact(t *testing.T) {
@@ -55,4 +59,45 @@ func TestParquetTypesAreExact(t *testing.T) {
 			t.Errorf("%s came back as %s %s with %s and %v", c.column.GetName(), f.Name(), logical, got, rows[1][i+1])
 		}
 	}
+}
+
+func TestParquetKeepsRowsTogetherAcrossGroups(t *testing.T) {
+	const count = (maxEncoders+1)*groupRows + 3
+	column := &throngv1.ExportColumn{Name: "twice", Kind: throngv1.Kind_KIND_NUMBER, Digits: 7, Values: make([]string, count)}
+	message := &throngv1.ExportResponse{Ids: &throngv1.Ids{Texts: []string{"ann"}}, Columns: []*throngv1.ExportColumn{column}}
+	for i := range count - 1 {
+		if message.Ids.Integers = append(message.Ids.Integers, uint32(i)); i%5 == 0 {
+			column.Values[i] = strconv.Itoa(2 * i)
+		}
+	}
+	path := filepath.Join(t.TempDir(), "a.parquet")
+	if _, err := writeMessage(t.Context(), Job{Path: path}, message); err != nil {
+		t.Fatal(err)
+	}
+	type user struct {
+		ID    string `parquet:"id"`
+		Twice *int   `parquet:"twice"`
+	}
+	users, err := parquet.ReadFile[user](path)
+	if err != nil || len(users) != count || users[count-1] != (user{ID: "ann"}) {
+		t.Fatalf("got %d users, %v", len(users), err)
+	}
+	for i, u := range users[:count-1] {
+		if u.ID != strconv.Itoa(i) || (u.Twice != nil) != (i%5 == 0) || u.Twice != nil && *u.Twice != 2*i {
+			t.Fatalf("row %d is %+v", i, u)
+		}
+	}
+}
+
+func BenchmarkParquet(b *testing.B) {
+	ids, random := &throngv1.Ids{}, rand.New(rand.NewPCG(1, 2))
+	for id := uint32(0); len(ids.Integers) < 15_000_000; id += 1 + random.Uint32N(12) {
+		ids.Integers = append(ids.Integers, id)
+	}
+	for b.Loop() {
+		if _, err := writeIDs(b.Context(), Job{Path: "-", Format: files.Parquet, Stdout: io.Discard}, ids); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(ids.Integers)), "ns/ID")
 }

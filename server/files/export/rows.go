@@ -100,3 +100,14 @@ func (r *rows) take(n int) rows {
 	}
 	return first
 }
+
+// textBytes returns the memory that the rows' texts take.
+func (r *rows) textBytes() (n int) {
+	const header = 16
+	for _, texts := range append([][]string{r.texts}, r.others...) {
+		for _, text := range texts {
+			n += header + len(text)
+		}
+	}
+	return n
+}
