@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 	cdp "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/xuri/excelize/v2"
 )
 
 const markup = "<img src=x onerror=alert(1)>"
@@ -49,6 +51,7 @@ func TestConsole(t *testing.T) {
 		{"a late reply is dropped", lateReplyIsDropped},
 		{"keyboard", keyboardAlone},
 		{"insight", insightPages},
+		{"a filtered sheet", filteredSheet},
 		{"token", tokenIsAskedFor},
 	} {
 		if !t.Run(part.name, func(t *testing.T) { part.run(b.in(t), workspace{t, w.dir}, home) }) {
@@ -109,6 +112,24 @@ func fromUploadToExport(b browser, w workspace, home string) {
 	b.click("Delete new")
 	b.click("Delete")
 	b.await(`!document.querySelector("[aria-label='Delete new']")`)
+}
+
+func filteredSheet(b browser, w workspace, home string) {
+	book, file := excelize.NewFile(), filepath.Join(w.dir, "shown.xlsx")
+	check(b.t, errors.Join(
+		book.SetSheetCol("Sheet1", "A1", &[]string{"id", "ann", "bo", "cy"}), book.SetRowVisible("Sheet1", 3, false),
+		book.AutoFilter("Sheet1", "A1:A4", []excelize.AutoFilterOptions{{Column: "A", Expression: "x != bo"}}), book.SaveAs(file),
+	))
+	b.open(home + "#/upload")
+	b.chooseFile(file)
+	b.see("row 3 is hidden by a filter")
+	b.choose("Rows that a filter hides", "Import them too")
+	b.see("All 3 rows can be read")
+	b.choose("Rows that a filter hides", "Leave them out")
+	b.see("All 2 rows can be read")
+	b.click("Import")
+	b.see("Skipped 1 row that a filter hides")
+	w.want("throng ids shown", "ann\ncy")
 }
 
 // wantDownload presses Download, and compares the file that arrives.

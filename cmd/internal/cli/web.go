@@ -25,7 +25,7 @@ import (
 const (
 	downloadOptions = "as-of format columns raw sample seed email phone region"
 	uploadOptions   = "id row-ids tag tag-column split columns location keep latest event event-column time amount distinct by " +
-		"append replace allow-shrink prefix where type decimal date-order null format delimiter encoding header sheet raw skip-bad dry-run"
+		"append replace allow-shrink prefix where type decimal date-order null format delimiter encoding header sheet hidden-rows raw skip-bad dry-run"
 )
 
 func newHTTP(s *server.Server, hosts []string) (*http.Server, error) {

@@ -18,6 +18,11 @@ const encodings = [
   ["shift_jis", "Japanese"],
   ["euc-kr", "Korean"],
 ] as const;
+const hiddenChoices = [
+  ["", "Refuse the file"],
+  ["skip", "Leave them out"],
+  ["take", "Import them too"],
+] as const;
 
 /** Returns the first lines of a large text file. Any other can be read only whole. */
 async function sampleOf(file: File): Promise<Blob> {
@@ -58,7 +63,8 @@ export function UploadPage() {
 function Chosen({ file, restart, onDone }: { file: File; restart: () => void; onDone: (summary: Summary) => void }) {
   const [encoding, setEncoding] = useState<string>("");
   const [sheet, setSheet] = useState("");
-  const reading: Options = Object.entries({ name: file.name, encoding, sheet });
+  const [hidden, setHidden] = useState<string>("");
+  const reading: Options = Object.entries({ name: file.name, encoding, sheet, hidden_rows: hidden });
   const query = useQuery(
     reading,
     async (signal) => {
@@ -75,7 +81,15 @@ function Chosen({ file, restart, onDone }: { file: File; restart: () => void; on
         </h2>
         <div class="row as-of">
           {/\.xlsx$/i.test(file.name) ? (
-            <TextField label="Sheet" placeholder="Its name, if there are several" value={sheet} onChange={setSheet} />
+            <>
+              <TextField label="Sheet" placeholder="Its name, if there are several" value={sheet} onChange={setSheet} />
+              <SelectField<string>
+                label="Rows that a filter hides"
+                choices={hiddenChoices}
+                value={hidden}
+                onChange={setHidden}
+              />
+            </>
           ) : (
             <SelectField<string> label="Encoding" choices={encodings} value={encoding} onChange={setEncoding} />
           )}
@@ -93,7 +107,11 @@ function Chosen({ file, restart, onDone }: { file: File; restart: () => void; on
 
 function Imported({ summary, restart }: { summary: Summary; restart: () => void }) {
   const { skipped = {}, first_bad_rows = [] } = summary.files[0] ?? {};
-  const reasons = Object.entries({ without_id: "without an ID", bad_rows: "with a fault" });
+  const reasons = Object.entries({
+    without_id: "without an ID",
+    bad_rows: "with a fault",
+    hidden_rows: "that a filter hides",
+  });
   return (
     <section class="card welcome" role="status">
       <h1>Imported {quantity(summary.rows, "row")}</h1>
