@@ -53,6 +53,17 @@ func checkColumns(t *testing.T, s Survey, cases map[string]string) {
 	}
 }
 
+func TestSheetErrorsHaveNoSayInTheKind(t *testing.T) {
+	checkColumns(t, Survey{}, map[string]string{
+		"5|#DIV/0!|#N/A|#VALUE!|#REF!|#NAME?|###": "5|!||!|!|!|!",
+		"5|#WERT!|#¡DIV/0!|#ЗНАЧ!|#NV|Err:502":    "5|!|!|!|!|!",
+		"2026-03-14|#NUM!|#NUM!":                  "2026-03-14|!|!",
+		"#REF!":                                   "empty",
+		"a|b|#N/A":                                "text for #N/A",
+		"#WOW!|#1|#":                              "text",
+	})
+}
+
 func TestNumbers(t *testing.T) {
 	checkColumns(t, Survey{}, map[string]string{
 		"1|-2.50|NULL||n/a|0.5|.5":    "1|-2.50||||0.5|0.5",

@@ -48,6 +48,9 @@ func (r *Reading) Read(v *Value, text []byte, origin Origin) (err error) {
 	if v.Missing = len(text) == 0 || r.Kind != Text && IsNullWord(text); v.Missing {
 		return nil
 	}
+	if r.Kind != Text && IsSheetError(text) {
+		return ErrSheetError
+	}
 	switch r.Kind {
 	case Text:
 		v.Text = text
@@ -131,6 +134,9 @@ func (r *Reading) rank(text []byte, origin Origin) (value.Number, error) {
 // Degrees reads a latitude or a longitude. Those have no thousands, so either
 // mark is the decimal one.
 func Degrees(text []byte) (float64, error) {
+	if IsSheetError(text) {
+		return 0, ErrSheetError
+	}
 	text = bytes.TrimSuffix(text, []byte("°"))
 	mark := Point
 	if bytes.IndexByte(text, ',') >= 0 {

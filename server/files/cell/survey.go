@@ -62,12 +62,17 @@ type Survey struct {
 	// strings hold a number, in a format that could have stored it as one.
 	strings                          count
 	percents, currencies, shortYears count
+	sheetErrors                      count
 	currency                         string
 	ambiguousComma, yearMayComeFirst bool
 }
 
 // See takes in one cell.
 func (s *Survey) See(text []byte, origin Origin, at *Place) {
+	if IsSheetError(text) { // It says nothing of what the formula would have given.
+		s.sheetErrors.add(text, at)
+		return
+	}
 	if len(text) == 0 || s.Want == Text || s.Want == Location {
 		return
 	}

@@ -32,6 +32,8 @@ const (
 	Percent
 	Currency
 	ShortYear
+	// SheetError is kept as it is spelled, in a column of text.
+	SheetError
 	// AmbiguousNumber and AmbiguousDate have no reading until the user gives one.
 	AmbiguousNumber
 	AmbiguousDate
@@ -53,6 +55,8 @@ func (s *Survey) Conclude(presumePoint bool) Verdict {
 		holds = v.ranksBy
 	}
 	switch holds {
+	case Text:
+		v.remark(SheetError, s.sheetErrors)
 	case Number:
 		t := &s.numbers
 		if v.Mark = s.mark(); v.Mark == 0 && (s.ambiguousComma || !presumePoint) {

@@ -46,6 +46,12 @@ func (t *tableLoader) addEvent(u user) error {
 	if err != nil {
 		return err
 	}
+	for _, f := range [...]*field{p.by, p.distinct} {
+		// #N/A leaves --distinct missing. Any other error would make one order of many.
+		if f != nil && !t.Table.Raw && cell.IsSheetError(t.text(f)) && (f == p.by || !cell.IsNullWord(t.text(f))) {
+			return t.fault(f, cell.ErrSheetError)
+		}
+	}
 	events, n, err := t.eventIndexes()
 	if err != nil {
 		return err

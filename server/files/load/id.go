@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/throngdb/throng/server/files"
+	"github.com/throngdb/throng/server/files/cell"
 )
 
 const rawHint = " (if it really is the ID, use --raw)"
@@ -20,17 +21,15 @@ var (
 	errNotAnID    = errors.New("this is markup, a nested value or a spreadsheet's error, not an ID" + rawHint)
 )
 
-const sheetErrors = `#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|#+)`
-
 var (
 	// exponent needs a point or a sign, so that 12e45678 stays a hexadecimal ID.
 	exponent = regexp.MustCompile(`^[-+]?\d+([.,]\d+[eE][-+]?|[eE]\+)\d{1,3}$`)
 	// grouped leaves out dots that repeat, as in 192.168.100.200.
 	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3}|([,'’\x{a0}\x{202f}]\d{3})+(\.0+)?)$`)
 	whole   = regexp.MustCompile(`^-?(0|[1-9]\d*)[.,]0+$`)
-	// markup is a code fence, JSON or the start of an array, a spreadsheet's error,
-	// or the rule and the footer that SQL shells print.
-	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[(.*\]|[^\]]*)|` + sheetErrors + `|-{3,}|\(\d+ rows?( affected)?\))$`)
+	// markup is a code fence, JSON or the start of an array, or the rule
+	// and the footer that SQL shells print.
+	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[(.*\]|[^\]]*)|-{3,}|\(\d+ rows?( affected)?\))$`)
 )
 
 // shortInteger reads most integer IDs of up to nine digits without a loop,
@@ -59,7 +58,9 @@ func shortInteger(id []byte) (uint32, bool) {
 // where that cannot be done. Cheap tests keep most IDs from the patterns.
 func cleanID(id []byte) ([]byte, error) {
 	switch c := id[0]; {
-	case c == '`' || c == '{' || c == '[' || c == '#' || c == '(' || bytes.HasPrefix(id, []byte("--")):
+	case cell.IsSheetError(id):
+		return nil, errNotAnID
+	case c == '`' || c == '{' || c == '[' || c == '(' || bytes.HasPrefix(id, []byte("--")):
 		if markup.Match(id) {
 			return nil, errNotAnID
 		}

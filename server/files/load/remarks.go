@@ -15,11 +15,12 @@ var notes = map[cell.Trait]string{
 		"or find them all with --type COL=number --skip-bad",
 	cell.NotDate: "is text, because %s is no date like the others. To have dates, take such cells as missing with --null, " +
 		"or find them all with --type COL=date --skip-bad",
-	cell.Code:      "is text, because %s would not come back as it is written. To have numbers, use --type COL=number",
-	cell.String:    "is text, because the file stores %s as text. To have numbers, use --type COL=number",
-	cell.Percent:   "has percentages such as %s, which are read as fractions: 50%% is 0.5",
-	cell.Currency:  "has amounts such as %s, which are read without their currency",
-	cell.ShortYear: "has years of two digits, as in %s, which are read as at most ten years from now",
+	cell.Code:       "is text, because %s would not come back as it is written. To have numbers, use --type COL=number",
+	cell.String:     "is text, because the file stores %s as text. To have numbers, use --type COL=number",
+	cell.Percent:    "has percentages such as %s, which are read as fractions: 50%% is 0.5",
+	cell.Currency:   "has amounts such as %s, which are read without their currency",
+	cell.SheetError: "has a spreadsheet's errors such as %s, which are kept as text. To take them as empty, use --null",
+	cell.ShortYear:  "has years of two digits, as in %s, which are read as at most ten years from now. Dates that start with the year need --date-order ymd",
 }
 
 // questions stop an import until an option answers them.

@@ -68,10 +68,8 @@ func (l *loader) surveyFile(in *files.Input, file *surveyedFile) error {
 		}
 		t.cells, t.columns, at.Line = cells, file.columns, reader.Line()
 		for _, f := range l.plan.fields {
-			if f.survey.Want != cell.Text {
-				text, origin := t.cell(f)
-				f.survey.See(text, origin, at)
-			}
+			text, origin := t.cell(f)
+			f.survey.See(text, origin, at)
 		}
 		return nil
 	})

@@ -4,18 +4,16 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"regexp"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/throngdb/throng/engine"
+	"github.com/throngdb/throng/server/files/cell"
 	"github.com/throngdb/throng/server/files/table"
 )
 
 const recentBits = 12
-
-var sheetError = regexp.MustCompile(`^` + sheetErrors + `$`)
 
 // tagTable numbers the tags or the events of the message being gathered, by
 // their spelling in the file. A map would take as long as all the rest of a row, so a small
@@ -58,17 +56,17 @@ func (t *tagTable) take() []string {
 }
 
 // tagIndex returns the number of the tag that a cell, which is not empty, names.
-func (l *loader) tagIndex(cell []byte) (uint32, error) {
-	t, key := &l.tagIndexes, keyOf(cell)
+func (l *loader) tagIndex(text []byte) (uint32, error) {
+	t, key := &l.tagIndexes, keyOf(text)
 	slot := &t.recent[(key.head*0x9e3779b97f4a7c15^key.tail)*0xff51afd7ed558ccd>>(64-recentBits)]
-	if slot.key == key && (len(cell) <= 16 || slot.spelling == string(cell)) {
+	if slot.key == key && (len(text) <= 16 || slot.spelling == string(text)) {
 		return slot.index, nil
 	}
-	index, ok := t.indexes[string(cell)]
+	index, ok := t.indexes[string(text)]
 	if !ok {
-		spelling := string(cell)
-		if cell[0] == '#' && !l.Table.Raw && sheetError.MatchString(spelling) {
-			return 0, errors.New("this is a spreadsheet's error, not a name; take it as empty with --null")
+		spelling := string(text)
+		if !l.Table.Raw && cell.IsSheetError(text) {
+			return 0, cell.ErrSheetError
 		}
 		name, err := l.tagName(spelling)
 		if err != nil {

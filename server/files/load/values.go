@@ -39,7 +39,7 @@ func (t *tableLoader) read(f *field, v *cell.Value) error {
 	if err == nil {
 		return nil
 	}
-	if f.stored {
+	if f.stored && !errors.Is(err, cell.ErrSheetError) {
 		err = fmt.Errorf("%w, and the stored attribute is of type %v; to change that, drop it first", err, f.reading.Kind)
 	}
 	return t.fault(f, err)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -83,7 +84,20 @@ func TestNumberFormats(t *testing.T) {
 		{"0#########", "171234567", "0171234567"},
 		{"[<=99999]00000;00000-0000", "99999", "99999"},
 		{"[<=99999]00000;00000-0000", "21340001", "02134-0001"},
+		{`\+0`, "4915112345678", "+4915112345678"},
+		{`"+"General`, "4915112345678", "+4915112345678"},
+		{`[$-407]\+#;@`, "4915112345678", "+4915112345678"},
+		{`"+49"#`, "15112345678", "+4915112345678"},
+		{`"0"#`, "15112345678", "015112345678"},
+		{`+#\ (###)\ ###-####`, "16502530000", "+1 (650) 253-0000"},
+		{`\+0;\-0;0`, "5", "5"},
+		{`+0;[Red]-0`, "5", "5"},
+		{`+0%`, "1", "1"},
+		{`General" days"`, "1.5", "1.5"},
+		{`"WAHR";"WAHR";"FALSCH"`, "1", "TRUE"},
+		{`"UP";"DOWN";"FLAT"`, "1", "1"},
 		{"d/m/yy", "46082", "2026-03-01"},
+		{"d/m/yy;General", "46082", "2026-03-01"},
 		{"mmm", "46082.5", "2026-03-01T12:00:00"},
 		{"[$-F800]dddd, mmmm dd, yyyy", "59", "1900-02-28"},
 		{"yyyy-mm-dd hh:mm:ss.000", "46082.999999999", "2026-03-02"},
@@ -96,6 +110,17 @@ func TestNumberFormats(t *testing.T) {
 	}
 	book := workbook(t, "n", "44620")
 	check(t, save(t, book, setFormat(book, "A2", "d/m/yy"), book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})), Options{}, "n 2026-03-01")
+}
+
+// LibreOffice Calc 7.4 saved this made-up sheet, with German number formats.
+func TestWorkbookFromLibreOffice(t *testing.T) {
+	data, err := os.ReadFile("testdata/libreoffice.xlsx")
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(t, data, Options{Need: []string{"id"}}, "id/zip/phone/spend/cur/share/joined/long/seen/at/ok/calc/fok/big/f0/fs "+
+		"1/02134/+4915112345678/1234.5/1234.5/0.125/2026-03-14/2026-03-14/2026-03-14T21:05:30/21:05:30/TRUE/0.3/TRUE/123456789012345/0/ab "+
+		"123456789012/90210/+16502530000/-7.25/-7.25/1/1899-12-25/1955-01-02/1900-01-15T00:00:01/00:00:00/FALSE/2.5/FALSE/12/2/")
 }
 
 func TestMergedCells(t *testing.T) {

@@ -20,10 +20,10 @@ var ErrOtherArchive = errors.New("this zip archive is no xlsx workbook; unpack i
 type Book struct {
 	Sheets []Sheet
 
-	archive archive
-	texts   sharedTexts
-	styles  []style
-	is1904  bool
+	archive  archive
+	texts    sharedTexts
+	styles   []style
+	calendar calendar
 	// recalculates is set by a writer that cannot work out formulas.
 	recalculates bool
 }
@@ -67,6 +67,9 @@ func Open(data *io.SectionReader) (*Book, error) {
 
 func (b *Book) readSheets(part string, links links) error {
 	var book struct {
+		Writer struct {
+			Name string `xml:"appName,attr"`
+		} `xml:"fileVersion"`
 		Properties struct {
 			Date1904 bool `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
@@ -82,7 +85,13 @@ func (b *Book) readSheets(part string, links links) error {
 	if err := b.archive.decode(part, &book); err != nil {
 		return err
 	}
-	b.is1904, b.recalculates = book.Properties.Date1904, book.Calculation.OnLoad
+	b.recalculates = book.Calculation.OnLoad
+	switch {
+	case book.Properties.Date1904:
+		b.calendar = from1904
+	case book.Writer.Name == "Calc":
+		b.calendar = libreOffice
+	}
 	for _, s := range book.Sheets {
 		if link := links[s.Link]; link.kind == "worksheet" {
 			b.Sheets = append(b.Sheets, Sheet{s.Name, s.State == "" || s.State == "visible", link.part})

@@ -13,11 +13,16 @@ type padding struct {
 	// around has the text before each place for a digit, and then after the last.
 	around []string
 	least  int // digits, with zeros in front
+	// prefixed is set if it starts like a phone number, with a plus or fixed digits.
+	prefixed bool
 }
 
 var (
 	formatPart = regexp.MustCompile(`(?s)"[^"]*"|\[[^\]]*\]|[\\_*].|.`)
 	upperBound = regexp.MustCompile(`^\[<(=?)(\d+)\]$`)
+	dialPrefix = regexp.MustCompile(`^[ (]*[+\d]`)
+	// minusSection shows that a plus is a sign, as in +0;-0.
+	minusSection = regexp.MustCompile(`;(\[[^\]]*\])*["\\]?[-−–(]`)
 )
 
 // parsePadding returns the sections for whole numbers from zero up, as far as
@@ -27,6 +32,7 @@ func parsePadding(code string) (sections []padding) {
 	for _, part := range append(formatPart.FindAllString(code, -1), ";") {
 		switch bound, last := upperBound.FindStringSubmatch(part), &p.around[len(p.around)-1]; {
 		case part == ";":
+			p.prefixed = len(p.around) > 1 && dialPrefix.MatchString(p.around[0]) && !minusSection.MatchString(code)
 			if sections = append(sections, p); math.IsInf(p.below, 1) {
 				return sections
 			}
@@ -51,13 +57,14 @@ func parsePadding(code string) (sections []padding) {
 	return sections
 }
 
-// appendPadded appends a number as its section shows it, if that pads with zeros.
+// appendPadded appends a number as its section shows it, if that pads with zeros or
+// has a prefix.
 func appendPadded(text []byte, sections []padding, number float64) (_ []byte, ok bool) {
 	for _, p := range sections {
 		if number >= p.below {
 			continue
 		}
-		if p.least < 2 || number < 0 || number != math.Trunc(number) {
+		if p.least < 2 && !p.prefixed || number < 0 || number != math.Trunc(number) {
 			break
 		}
 		digits := strconv.FormatFloat(number, 'f', 0, 64)

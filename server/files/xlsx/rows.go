@@ -197,11 +197,7 @@ func (r *Rows) readCell(e xml.StartElement) (c Cell, err error) {
 		}
 		return c, err
 	case "b":
-		word := "FALSE"
-		if string(r.value) == "1" || string(r.value) == "true" {
-			word = "TRUE"
-		}
-		r.texts = append(r.texts, word...)
+		r.texts = appendTruth(r.texts, string(r.value) == "1" || string(r.value) == "true")
 	case "str":
 		r.texts = append(r.texts, unescaped(r.value)...)
 	case "", "n":
@@ -209,7 +205,7 @@ func (r *Rows) readCell(e xml.StartElement) (c Cell, err error) {
 		if i, _ := strconv.Atoi(cmp.Or(attribute(e, "s"), "0")); i >= 0 && i < len(r.book.styles) {
 			shown = r.book.styles[i]
 		}
-		r.texts, c.Number = shown.appendNumber(r.texts, r.value, r.book.is1904)
+		r.texts, c.Number = shown.appendNumber(r.texts, r.value, r.book.calendar)
 	case "d":
 		r.texts = append(r.texts, withoutMidnight(r.value)...)
 	default:
