@@ -19,7 +19,7 @@ const (
 
 // parquetWriter gathers one row group while the ones before it are encoded.
 type parquetWriter struct {
-	writer   *parquet.Writer
+	writer   *parquet.GenericWriter[any]
 	columns  []parquetColumn
 	encoders int
 
@@ -56,7 +56,7 @@ func newParquetWriter(out io.Writer, fields []field) *parquetWriter {
 		root.Group[f.name], root.fields = node, append(root.fields, parquet.Group{f.name: node}.Fields()...)
 		w.columns = append(w.columns, column)
 	}
-	w.writer = parquet.NewWriter(out, parquet.NewSchema("segment", root), parquet.Compression(new(quickSnappy)))
+	w.writer = parquet.NewGenericWriter[any](out, parquet.NewSchema("segment", root), parquet.Compression(new(quickSnappy)))
 	return w
 }
 

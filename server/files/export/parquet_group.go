@@ -16,7 +16,7 @@ type rowGroup struct {
 	values []parquet.Value
 }
 
-func newRowGroup(file *parquet.Writer, columns []parquetColumn) *rowGroup {
+func newRowGroup(file *parquet.GenericWriter[any], columns []parquetColumn) *rowGroup {
 	return &rowGroup{writer: file.BeginRowGroup(), columns: columns, done: make(chan error, 1), values: make([]parquet.Value, sliceRows)}
 }
 
