@@ -35,7 +35,7 @@ func newLedger(t *testing.T, users int, opts Options) *ledger {
 		func() int64 { return 100 * l.Int64N(100_000) },
 		func() int64 { return 100 * l.Int64N(1<<l.IntN(31)) },
 		func() int64 { return l.Int64N(400_000) - 100_000 },
-		// These digits go together, so the planner expects far too few to be mended.
+		// These digits go together, so the planner's estimates are far off.
 		func() int64 { return 100 * (0xaaa00*l.Int64N(2) + 0x155500*l.Int64N(2) + l.Int64N(256)) },
 	}
 	var err error
@@ -95,10 +95,10 @@ func (l *ledger) scribble(users int, columns ...int) {
 func (l *ledger) ask(c int) uint64 {
 	a, b := l.draws[c](), l.draws[c]()
 	a, b = min(a, b), max(a, b)
-	form, other := l.IntN(7), l.IntN(4)
+	form, other := l.IntN(7), l.IntN(6)
 	text := fmt.Sprintf([]string{
 		"x%d BETWEEN %v AND %v", "x%d NOT BETWEEN %v AND %v", "NOT x%d BETWEEN %v AND %v", "x%d < %[3]v", "x%d >= %[2]v", "x%d != %[2]v", "x%d IN (%v, %v)",
-	}[form], c, hundredths(a), hundredths(b)) + []string{"", " AND half", " AND NOT third", " AND (half XOR third)"}[other]
+	}[form], c, hundredths(a), hundredths(b)) + []string{"", " AND half", " AND NOT third", " AND (half XOR third)", " OR half", " OR NOT third"}[other]
 	var want uint64
 	for user, n := range l.columns[c] {
 		passes := form == 2
@@ -106,7 +106,8 @@ func (l *ledger) ask(c int) uint64 {
 			x := *n
 			passes = [...]bool{a <= x && x <= b, x < a || b < x, x < a || b < x, x < b, x >= a, x != a, x == a || x == b}[form]
 		}
-		if passes && [...]bool{true, isHalf(user), !isThird(user), isHalf(user) != isThird(user)}[other] {
+		half, third := isHalf(user), isThird(user)
+		if [...]bool{passes, passes && half, passes && !third, passes && half != third, passes || half, passes || !third}[other] {
 			want++
 		}
 	}
@@ -165,9 +166,23 @@ func TestIndexesFollowWrites(t *testing.T) {
 	}
 }
 
+func TestIndexesServeRangesHoweverTheyAreJoined(t *testing.T) {
+	l := newLedger(t, 200_000, Options{})
+	l.db.indexes.Least = 1
+	l.indexedOf(6, 0)
+	for _, bound := range []string{"x0 < 81235", "x0 > 81235", "x0 < 20001", "x0 BETWEEN 20001 AND 45000"} {
+		for _, other := range []string{"AND half", "AND NOT half", "OR half", "OR NOT half"} {
+			got, err := segmentOf(t, l.db.Current(), bound+" "+other).Explain(t.Context())
+			if must(t, err); chunksIndexed(got) == 0 {
+				t.Errorf("%s %s was counted with %v", bound, other, got.Kernels)
+			}
+		}
+	}
+}
+
 func TestIndexesStayWithinTheirBudget(t *testing.T) {
 	const users = 300_000
-	l := newLedger(t, users, Options{Memory: 8 * 5 * users})
+	l := newLedger(t, users, Options{Memory: 8 * 8 * users})
 	l.db.indexes.Least = 1
 	if first, other := l.indexedOf(10, 0), l.indexedOf(10, 1); first == 0 || other > 0 {
 		t.Errorf("with room for one, %d and %d ranges on two attributes met an index", first, other)

@@ -28,7 +28,7 @@ const (
 	RoaringKernel               // container against container
 	AdderKernel                 // bit-sliced sums
 	CheckKernel                 // users tested one by one
-	IndexKernel                 // a range's low digits from the attribute's index
+	IndexKernel                 // a range from the attribute's index
 	kernelCount
 )
 

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/throngdb/throng/engine/internal/bitmap"
@@ -9,14 +10,14 @@ import (
 	"github.com/throngdb/throng/engine/internal/plan"
 )
 
-// maxMended is how many users of a chunk take about as long to mend as a whole
-// number takes to scan.
-const maxMended = 1 << 17
+// maxIndexWork is how many entries of an index take about as long to look up as
+// a chunk of a whole number takes to scan.
+const maxIndexWork = 1 << 17
 
 var chunkSets = sync.Pool{New: func() any { return new(index.Set) }}
 
 // countByIndex counts the current chunk of a plan that has a Range. It declines
-// if the chunk is not indexed, or the rounding is far worse than was estimated.
+// if the chunk is not indexed, or the range takes far more work than was estimated.
 func (w *worker) countByIndex(p *plan.Plan, indexes *index.Cache) (count int, ok bool) {
 	r := p.Range
 	if w.survey(r.Others).mask == 0 {
@@ -26,54 +27,44 @@ func (w *worker) countByIndex(p *plan.Plan, indexes *index.Cache) (count int, ok
 	if chunk == nil {
 		return 0, false
 	}
-	if r.Alone && len(changed) == 0 {
-		w.use(IndexKernel)
-		for _, s := range r.Exact {
-			count += s.Weight * len(chunk.Between(s.Low, s.End))
+	parts, inside, work := make([]index.Slice, 0, 4), 0, 0
+	for edges := range slices.Chunk(r.Edges, 2) {
+		part := chunk.Between(edges[0], edges[1])
+		parts, inside, work = append(parts, part), inside+part.Len(), work+part.Work()
+	}
+	all := int(w.survey(r.Others).users)
+	if !r.Alone || len(changed) > 0 {
+		if work > maxIndexWork {
+			return 0, false
 		}
-		return count + r.Base*int(w.survey(r.Others).users), true
+		others := chunkSets.Get().(*index.Set)
+		defer chunkSets.Put(others)
+		all, inside = w.writeOut(r.Others, others), 0
+		for _, position := range changed {
+			all -= kernel.OneIf[int](others.Remove(position))
+		}
+		for _, part := range parts {
+			inside += part.Among(others)
+		}
 	}
-
-	mends, mended := make([][]index.Entry, 0, 8), 0
-	for i, s := range r.Mends {
-		mends = append(mends, chunk.Between(s.Low, s.End))
-		mended += len(mends[i])
+	if w.use(IndexKernel); r.Negated {
+		inside = all - inside
 	}
-	if mended > maxMended {
-		return 0, false
-	}
-	w.use(IndexKernel)
-	others := chunkSets.Get().(*index.Set)
-	defer chunkSets.Put(others)
-	count = w.scanRough(r, others)
-	for _, position := range changed {
-		others.Remove(position)
-	}
-	for i, s := range r.Mends {
-		count += s.Weight * others.Count(mends[i])
-	}
-	return count + w.countAmong(changed, p.Counting.Node) - w.countAmong(changed, r.Rough), true
+	return inside + w.countAmong(changed, p.Counting.Node), true
 }
 
-// scanRough counts a range's Rough and writes out its Others, in one pass.
-func (w *worker) scanRough(r *plan.Range, dst *index.Set) (count int) {
-	others, rough := w.prepare(r.Others), w.prepare(r.Rough)
-	uniform := others.uniform && (rough.mask == 0 || rough.uniform)
+// writeOut stores a node's users in the current chunk, and returns how many they are.
+func (w *worker) writeOut(n *plan.Node, dst *index.Set) (count int) {
+	s := w.prepare(n)
 	for i := range dst {
-		if others.mask>>i&1 == 0 {
+		if s.mask>>i&1 == 0 {
 			clear(dst[i][:])
 			continue
 		}
-		isRough := rough.mask>>i&1 == 1
-		last := w.scan(i, uniform, nil, func() {
-			w.apply(kernel.Load, r.Others)
-			if w.program.add(kernel.StoredStep(kernel.Store, &dst[i])); isRough {
-				w.apply(kernel.Load, r.Rough)
-			}
+		count += w.scan(i, s.uniform, nil, func() {
+			w.apply(kernel.Load, n)
+			w.program.add(kernel.StoredStep(kernel.Store, &dst[i]))
 		})
-		if isRough {
-			count += last
-		}
 	}
 	return count
 }

@@ -96,7 +96,7 @@ func (c *Cache) miss(o order, users int) {
 	if o.slot.wait--; o.slot.wait > 0 {
 		return
 	}
-	if !c.charge(o.slot, 4*int64(users)) {
+	if !c.charge(o.slot, int64(leastBytes(users))) {
 		o.slot.wait = mostWait
 		return
 	}

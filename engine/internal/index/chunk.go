@@ -1,5 +1,5 @@
 // Package index keeps the users of an attribute in the order of their values,
-// so that a count of a range need not scan the number's lower digits.
+// so that a count of a range need not scan the number's digits.
 //
 // An index lives only in memory, chunk by chunk, and knows nothing of any query.
 // A chunk is checked against the digits each time it is used, so nothing has to
@@ -39,15 +39,13 @@ func (s *Source) bitmap(i int) *bitmap.Bitmap {
 	return s.Key[i]
 }
 
-// Entry is the low digits of a user's key, above the user's place in the chunk.
-type Entry uint32
-
 // Chunk is the users of one chunk, by key. It is immutable.
 type Chunk struct {
 	traces  []bitmap.Trace // of the source's bitmaps
-	entries []Entry
-	highs   []uint32 // each value that the keys' other digits have
-	starts  []uint32 // where its entries begin, and lastly where they all end
+	entries []uint32       // the low digits of a user's key, above the user's place in the chunk
+	highs   []uint32       // each value that the keys' other digits have
+	starts  []uint32       // where its entries begin, and lastly where they all end
+	halves  []Set
 }
 
 // sortChunk indexes a chunk. It returns its scratch space, for the next call.
@@ -68,21 +66,27 @@ func sortChunk(s *Source, chunk uint32, keys []uint64) (*Chunk, []uint64) {
 	}
 	radix.Sort(keys, placeBits)
 
-	c := &Chunk{entries: make([]Entry, len(keys))}
+	c := &Chunk{entries: make([]uint32, len(keys))}
 	for i, key := range keys {
-		if c.entries[i] = Entry(key); i == 0 || key>>32 != keys[i-1]>>32 {
+		if c.entries[i] = uint32(key); i == 0 || key>>32 != keys[i-1]>>32 {
 			c.highs, c.starts = append(c.highs, uint32(key>>32)), append(c.starts, uint32(i))
 		}
 	}
 	c.starts = append(c.starts, uint32(len(keys)))
+	c.makeHalves()
 	for i := range len(s.Key) + 1 {
 		c.traces = append(c.traces, s.bitmap(i).Trace(chunk))
 	}
 	return c, keys
 }
 
+// leastBytes returns the size of a chunk's entries and halves.
+func leastBytes(users int) int {
+	return 4*users + halvesFor(users)*bitmap.ChunkBlocks*kernel.BlockBytes
+}
+
 func (c *Chunk) bytes() int64 {
-	size := 4 * (cap(c.entries) + cap(c.highs) + cap(c.starts))
+	size := leastBytes(len(c.entries)) + 4*(cap(c.highs)+cap(c.starts))
 	for i := range c.traces {
 		size += c.traces[i].Size()
 	}
@@ -105,32 +109,13 @@ func (c *Chunk) changed(s *Source, chunk uint32) (positions []uint64, ok bool) {
 	return positions, len(positions) <= maxChanged
 }
 
-// Between returns the users whose key is at least low, and less than end.
-func (c *Chunk) Between(low, end uint64) []Entry { return c.entries[c.rank(low):c.rank(end)] }
-
 // rank returns how many keys are less than one.
 func (c *Chunk) rank(key uint64) int {
 	at := sort.Search(len(c.highs), func(i int) bool { return uint64(c.highs[i]) >= key>>lowBits })
-	start, low := int(c.starts[at]), Entry(key<<placeBits)
+	start, low := int(c.starts[at]), uint32(key<<placeBits)
 	if at == len(c.highs) || uint64(c.highs[at]) != key>>lowBits || low == 0 {
 		return start
 	}
 	rank, _ := slices.BinarySearch(c.entries[start:c.starts[at+1]], low)
 	return start + rank
-}
-
-// Set is some users of a chunk.
-type Set [bitmap.ChunkBlocks]kernel.Dense
-
-// Remove takes out the user at a position.
-func (s *Set) Remove(position uint64) {
-	s[bitmap.Key(position)%bitmap.ChunkBlocks][uint16(position)>>3] &^= 0x80 >> (position & 7)
-}
-
-// Count returns how many of the entries' users the set holds.
-func (s *Set) Count(entries []Entry) (count int) {
-	for _, e := range entries {
-		count += int(s[e>>16%bitmap.ChunkBlocks][uint16(e)>>3] >> (^e & 7) & 1)
-	}
-	return count
 }

@@ -174,3 +174,21 @@ func TestHashEndings(t *testing.T) {
 		}
 	})
 }
+
+func TestChunkCountsItsPlaces(t *testing.T) {
+	onEverySet(t, func(t *testing.T, rng *rand.Rand) {
+		var chunk Chunk
+		for i := range chunk {
+			block, _ := randomBlock(rng)
+			chunk[i] = *block
+		}
+		var places []uint32
+		for want := 0; len(places) < 500; {
+			if got := chunk.Count(places); got != want {
+				t.Fatalf("%d of %d places are held, want %d", got, len(places), want)
+			}
+			place := rng.Uint32()
+			places, want = append(places, place), want+OneIf[int](chunk[place>>16%16].Has(uint16(place)))
+		}
+	})
+}

@@ -248,3 +248,10 @@ func (n *Needle) mark(marks []uint32, text []byte) {
 		markAVX2(marks, &text[0], &n.bytes[0])
 	}
 }
+
+func countHeld(c *Chunk, places []uint32) (count int) {
+	if whole := len(places) &^ 7; whole > 0 && Vectorized() {
+		count, places = countHeldBMI(&c[0][0], places[:whole]), places[whole:]
+	}
+	return count + countHeldPortable(c, places)
+}

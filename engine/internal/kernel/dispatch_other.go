@@ -56,3 +56,5 @@ func fullAdd(sum, carry, a, b, c *Dense, size int) { fullAddInSteps(sum, carry, 
 func addBytes(numbers []uint64, bytes []byte, low int) { addBytesPortable(numbers, bytes, low) }
 
 func (n *Needle) mark(marks []uint32, text []byte) { n.markPortable(marks, text) }
+
+func countHeld(c *Chunk, places []uint32) int { return countHeldPortable(c, places) }

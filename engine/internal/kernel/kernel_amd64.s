@@ -8339,6 +8339,72 @@ group:
 	VZEROUPPER
 	RET
 
+// func countHeldBMI(chunk *byte, places []uint32) int
+// Requires: BMI, MMX+
+TEXT ·countHeldBMI(SB), NOSPLIT, $0-40
+	MOVQ places_base+8(FP), AX
+	MOVQ places_len+16(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ chunk+0(FP), DX
+	XORQ BX, BX
+	MOVQ $+3845, SI
+
+eight:
+	PREFETCHT0 1024(AX)
+	MOVL       (AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	MOVL       4(AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	MOVL       8(AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	MOVL       12(AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	MOVL       16(AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	MOVL       20(AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	MOVL       24(AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	MOVL       28(AX), DI
+	BEXTRL     SI, DI, R8
+	MOVL       (DX)(R8*4), R8
+	XORL       $0x07, DI
+	BTL        DI, R8
+	ADCQ       $0x00, BX
+	ADDQ       $0x20, AX
+	CMPQ       AX, CX
+	JB         eight
+	MOVQ       BX, ret+32(FP)
+	RET
+
 DATA firstBitHighest<>+0(SB)/8, $0x0001020304050607
 DATA firstBitHighest<>+8(SB)/8, $0x08090a0b0c0d0e0f
 DATA firstBitHighest<>+16(SB)/8, $0x1011121314151617

@@ -102,6 +102,9 @@ func matchAVX2(sorted []uint16, offsets []uint16, hits *byte, runs int) int
 func sieveAVX512(dst *uint16, offsets []uint16, hits *byte, unwanted int) int
 
 //go:noescape
+func countHeldBMI(chunk *byte, places []uint32) int
+
+//go:noescape
 func linesAVX512(text *byte, data *byte, size int, last uint32, digits *uint16, pattern *byte, layout *byte, perVector int, width int) int
 
 //go:noescape

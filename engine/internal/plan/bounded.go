@@ -16,8 +16,6 @@ const (
 // bounded is a condition on an attribute, kept in case a count can use an index.
 type bounded struct {
 	index.Source
-	key     number
-	present Term
 	edges   []uint64 // ascending: where each stretch of keys that pass begins, and ends
 	negated bool
 	users   Term
@@ -30,7 +28,7 @@ func (a attribute) mayBeIndexed() bool {
 // noteCodes returns users, who must be those whose text has a code in the spans.
 func (a attribute) noteCodes(users Term, spans []span) Term {
 	if a.mayBeIndexed() {
-		b := bounded{key: a.main, edges: appendEdges(nil, 0, clamp(spans, a.main.limit())), users: users}
+		b := bounded{edges: appendEdges(nil, 0, clamp(spans, a.main.limit())), users: users}
 		b.Key = a.Fields[catalog.MainField]
 		a.note(b)
 	}
@@ -49,7 +47,6 @@ func (a attribute) noteSigned(users Term, scales []uint64, spans [][]span) Term 
 	} else {
 		scales = []uint64{0}
 	}
-	b.key = number{a.algebra, slices.Concat(a.main.digits[1:], a.main.digits[:1], a.extra.digits)[:len(b.Key)]}
 	for i, scale := range scales {
 		for sign, magnitudes := range [...][]span{spans[i], negatedSpans(spans[i])} {
 			b.edges = appendEdges(b.edges, (scale<<1|uint64(sign))<<(len(main)-1), clamp(magnitudes, a.main.above(1).limit()))
@@ -72,7 +69,7 @@ func (a attribute) note(b bounded) {
 		return
 	}
 	slices.Sort(b.edges)
-	b.Name, b.Users, b.present = a.name, a.Users, a.present
+	b.Name, b.Users = a.name, a.Users
 	opposite := b
 	opposite.negated, opposite.users = true, a.not(b.users)
 	a.ranges = append(a.ranges, b, opposite)

@@ -19,13 +19,19 @@ func Union(bitmaps []*bitmap.Bitmap) *Plan {
 
 func (a *algebra) finish(root Term) *Plan {
 	p := &Plan{Root: a.positive(root), Counting: a.counting(root), FirstChunk: bitmap.NoChunk}
-	p.visit(root.Node)
-	if p.Counting.Node != nil {
-		p.Range = a.indexed(p.Counting.Node)
+	top, c := root.Node, &p.Counting
+	if c.Node != nil {
+		p.Range = a.indexed(Term{Node: c.Node})
 	}
-	if p.Range != nil {
+	// The complement of an Or is an And, which may have a range too.
+	if complement := (Term{top, true}); p.Range == nil && top.Op == Or && top == c.Node {
+		if p.Range = a.indexed(complement); p.Range != nil {
+			top = a.positive(complement)
+			*c = Counting{Base: c.Base + c.Factor*int64(a.known.Count()), Factor: -c.Factor, Node: top}
+		}
+	}
+	if p.visit(top); p.Range != nil {
 		p.visit(p.Range.Others)
-		p.visit(p.Range.Rough)
 	}
 	p.Nodes, p.Size = a.nodes, a.size
 	p.FirstChunk, p.EndChunk = min(p.FirstChunk, a.known.FirstChunk()), max(p.EndChunk, a.known.EndChunk())

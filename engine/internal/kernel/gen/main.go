@@ -50,6 +50,7 @@ func main() {
 	match()
 	matchByOne()
 	sieve()
+	countHeld()
 	lines()
 	linesByBit()
 	prefetchOffsets()
