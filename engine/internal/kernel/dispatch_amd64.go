@@ -114,14 +114,20 @@ func streamsDense(steps []Step) bool {
 }
 
 func countPairs(operands []Operand, rows int, counts []Lanes) {
-	if active.Load() != avx512 {
+	set := active.Load()
+	if set == portable {
 		countPairsInTurn(operands, rows, counts)
 		return
 	}
 	scratch := spareRows.Get().(*[MaxRows + 1]Dense)
 	defer spareRows.Put(scratch)
 	operands = slices.Grow(operands, 2) // it looks that far ahead
-	pairsAVX512(&operands[0].Load.code, &operands[rows].Load.code, &operands[len(operands)-1].Load.code, &scratch[0][0], (*[8]uint64)(&counts[0]))
+	first, columns, last := &operands[0].Load.code, &operands[rows].Load.code, &operands[len(operands)-1].Load.code
+	if set == avx512 {
+		pairsAVX512(first, columns, last, &scratch[0][0], (*[8]uint64)(&counts[0]))
+	} else {
+		pairsAVX2(first, columns, last, &scratch[0][0], (*[8]uint64)(&counts[0]))
+	}
 }
 
 func countProducts(users *Dense, digits *[ProductDigits]*Dense, counts *ProductCounts) {
@@ -235,8 +241,11 @@ func shape(d *Dense) (s Shape) {
 }
 
 func unite(blocks []*Dense, twice *Dense) int {
-	if active.Load() == avx512 {
-		return uniteAVX512((**[BlockBytes]byte)(unsafe.Pointer(&blocks[0])), len(blocks), &twice[0])
+	switch first := (**[BlockBytes]byte)(unsafe.Pointer(&blocks[0])); active.Load() {
+	case avx512:
+		return uniteAVX512(first, len(blocks), &twice[0])
+	case avx2:
+		return uniteAVX2(first, len(blocks), &twice[0])
 	}
 	return uniteInSteps(blocks, twice)
 }

@@ -4606,6 +4606,437 @@ pair:
 	VZEROUPPER
 	RET
 
+// func pairsAVX2(rows *uint64, columns *uint64, last *uint64, scratch *byte, counts *[8]uint64)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·pairsAVX2(SB), NOSPLIT, $0-40
+	VPXOR Y0, Y0, Y0
+	XORQ  CX, CX
+	MOVQ  rows+0(FP), DX
+	MOVQ  columns+8(FP), BX
+	MOVQ  last+16(FP), SI
+
+tile:
+	MOVQ DX, AX
+	MOVQ scratch+24(FP), DI
+
+row:
+	MOVQ           120(AX), R8
+	MOVQ           CX, R9
+	SHRQ           $0x03, R9
+	PREFETCHT0     (R8)(R9*1)
+	ADDQ           128(AX), R8
+	PREFETCHT0     1056(R8)
+	PREFETCHT0     1120(R8)
+	PREFETCHT0     1184(R8)
+	MOVQ           8(AX), R8
+	TESTB          $0x01, (AX)
+	JZ             rowDense
+	LEAQ           8192(CX), R11
+	IMULQ          24(AX), R11
+	SHRQ           $0x0d, R11
+	ADDQ           R8, R11
+	MOVQ           CX, R9
+	SHRQ           $0x03, R9
+	ADDQ           R8, R9
+	ADDQ           $0x00000420, R8
+	MOVQ           16(AX), R10
+	ADDQ           R8, R10
+	PREFETCHT1     (R11)
+	VBROADCASTI128 (R9), Y2
+	VPSHUFB        maskHalves<>+0(SB), Y2, Y2
+	VPSLLW         $0x04, Y2, Y5
+	VPOR           Y5, Y2, Y2
+	VPAND          lowNibble<>+0(SB), Y2, Y2
+	VMOVDQU        nibbleCount<>+0(SB), Y5
+	VPSHUFB        Y2, Y5, Y5
+	VPMULLD        earlierBytes<>+0(SB), Y5, Y5
+	VMOVDQU        rankOfBit0<>+0(SB), Y0
+	VPSHUFB        Y2, Y0, Y0
+	VPADDB         Y5, Y0, Y0
+	VMOVDQU        rankOfBit1<>+0(SB), Y3
+	VPSHUFB        Y2, Y3, Y3
+	VPADDB         Y5, Y3, Y3
+	VMOVDQU        rankOfBit2<>+0(SB), Y1
+	VPSHUFB        Y2, Y1, Y1
+	VPADDB         Y5, Y1, Y1
+	VMOVDQU        rankOfBit3<>+0(SB), Y4
+	VPSHUFB        Y2, Y4, Y4
+	VPADDB         Y5, Y4, Y4
+	VPUNPCKLBW     Y3, Y0, Y2
+	VPUNPCKHBW     Y3, Y0, Y0
+	VPUNPCKLBW     Y4, Y1, Y3
+	VPUNPCKHBW     Y4, Y1, Y4
+	VPUNPCKLWD     Y3, Y2, Y1
+	VPUNPCKHWD     Y3, Y2, Y2
+	VPUNPCKLWD     Y4, Y0, Y3
+	VPUNPCKHWD     Y4, Y0, Y4
+	MOVWQZX        (R9), R12
+	POPCNTQ        R12, R12
+	VBROADCASTI128 (R10), Y0
+	VINSERTI128    $0x01, (R10)(R12*1), Y0, Y0
+	VPSHUFB        Y1, Y0, Y0
+	POPCNTL        (R9), R12
+	ADDQ           R12, R10
+	MOVWQZX        4(R9), R12
+	POPCNTQ        R12, R12
+	VBROADCASTI128 (R10), Y1
+	VINSERTI128    $0x01, (R10)(R12*1), Y1, Y1
+	VPSHUFB        Y2, Y1, Y1
+	POPCNTL        4(R9), R12
+	ADDQ           R12, R10
+	PREFETCHT1     64(R11)
+	MOVWQZX        8(R9), R12
+	POPCNTQ        R12, R12
+	VBROADCASTI128 (R10), Y2
+	VINSERTI128    $0x01, (R10)(R12*1), Y2, Y2
+	VPSHUFB        Y3, Y2, Y2
+	POPCNTL        8(R9), R12
+	ADDQ           R12, R10
+	MOVWQZX        12(R9), R12
+	POPCNTQ        R12, R12
+	VBROADCASTI128 (R10), Y3
+	VINSERTI128    $0x01, (R10)(R12*1), Y3, Y3
+	VPSHUFB        Y4, Y3, Y3
+	POPCNTL        12(R9), R12
+	ADDQ           R12, R10
+	PREFETCHT1     128(R11)
+	VBROADCASTI128 16(R9), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y9
+	VPOR           Y9, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU        nibbleCount<>+0(SB), Y9
+	VPSHUFB        Y6, Y9, Y9
+	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
+	VMOVDQU        rankOfBit0<>+0(SB), Y4
+	VPSHUFB        Y6, Y4, Y4
+	VPADDB         Y9, Y4, Y4
+	VMOVDQU        rankOfBit1<>+0(SB), Y7
+	VPSHUFB        Y6, Y7, Y7
+	VPADDB         Y9, Y7, Y7
+	VMOVDQU        rankOfBit2<>+0(SB), Y5
+	VPSHUFB        Y6, Y5, Y5
+	VPADDB         Y9, Y5, Y5
+	VMOVDQU        rankOfBit3<>+0(SB), Y8
+	VPSHUFB        Y6, Y8, Y8
+	VPADDB         Y9, Y8, Y8
+	VPUNPCKLBW     Y7, Y4, Y6
+	VPUNPCKHBW     Y7, Y4, Y4
+	VPUNPCKLBW     Y8, Y5, Y7
+	VPUNPCKHBW     Y8, Y5, Y8
+	VPUNPCKLWD     Y7, Y6, Y5
+	VPUNPCKHWD     Y7, Y6, Y6
+	VPUNPCKLWD     Y8, Y4, Y7
+	VPUNPCKHWD     Y8, Y4, Y8
+	MOVWQZX        16(R9), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R10), Y4
+	VINSERTI128    $0x01, (R10)(R11*1), Y4, Y4
+	VPSHUFB        Y5, Y4, Y4
+	POPCNTL        16(R9), R11
+	ADDQ           R11, R10
+	MOVWQZX        20(R9), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R10), Y5
+	VINSERTI128    $0x01, (R10)(R11*1), Y5, Y5
+	VPSHUFB        Y6, Y5, Y5
+	POPCNTL        20(R9), R11
+	ADDQ           R11, R10
+	MOVWQZX        24(R9), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R10), Y6
+	VINSERTI128    $0x01, (R10)(R11*1), Y6, Y6
+	VPSHUFB        Y7, Y6, Y6
+	POPCNTL        24(R9), R11
+	ADDQ           R11, R10
+	MOVWQZX        28(R9), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R10), Y7
+	VINSERTI128    $0x01, (R10)(R11*1), Y7, Y7
+	VPSHUFB        Y8, Y7, Y7
+	POPCNTL        28(R9), R11
+	ADDQ           R11, R10
+	SUBQ           R8, R10
+	MOVQ           R10, 16(AX)
+	JMP            rowLoaded
+
+rowDense:
+	ADDQ       CX, R8
+	PREFETCHT1 8192(R8)
+	VMOVDQU    (R8), Y0
+	VMOVDQU    32(R8), Y1
+	PREFETCHT1 8256(R8)
+	VMOVDQU    64(R8), Y2
+	VMOVDQU    96(R8), Y3
+	PREFETCHT1 8320(R8)
+	VMOVDQU    128(R8), Y4
+	VMOVDQU    160(R8), Y5
+	PREFETCHT1 8384(R8)
+	VMOVDQU    192(R8), Y6
+	VMOVDQU    224(R8), Y7
+
+rowLoaded:
+	VMOVDQU Y0, (DI)
+	VMOVDQU Y1, 32(DI)
+	VMOVDQU Y2, 64(DI)
+	VMOVDQU Y3, 96(DI)
+	VMOVDQU Y4, 128(DI)
+	VMOVDQU Y5, 160(DI)
+	VMOVDQU Y6, 192(DI)
+	VMOVDQU Y7, 224(DI)
+	ADDQ    $0x00000100, DI
+	ADDQ    $0x38, AX
+	CMPQ    AX, BX
+	JB      row
+
+column:
+	MOVQ           8(AX), DI
+	TESTB          $0x01, (AX)
+	JZ             columnDense
+	LEAQ           8192(CX), R10
+	IMULQ          24(AX), R10
+	SHRQ           $0x0d, R10
+	ADDQ           DI, R10
+	MOVQ           CX, R8
+	SHRQ           $0x03, R8
+	ADDQ           DI, R8
+	ADDQ           $0x00000420, DI
+	MOVQ           16(AX), R9
+	ADDQ           DI, R9
+	PREFETCHT1     (R10)
+	VBROADCASTI128 (R8), Y2
+	VPSHUFB        maskHalves<>+0(SB), Y2, Y2
+	VPSLLW         $0x04, Y2, Y5
+	VPOR           Y5, Y2, Y2
+	VPAND          lowNibble<>+0(SB), Y2, Y2
+	VMOVDQU        nibbleCount<>+0(SB), Y5
+	VPSHUFB        Y2, Y5, Y5
+	VPMULLD        earlierBytes<>+0(SB), Y5, Y5
+	VMOVDQU        rankOfBit0<>+0(SB), Y0
+	VPSHUFB        Y2, Y0, Y0
+	VPADDB         Y5, Y0, Y0
+	VMOVDQU        rankOfBit1<>+0(SB), Y3
+	VPSHUFB        Y2, Y3, Y3
+	VPADDB         Y5, Y3, Y3
+	VMOVDQU        rankOfBit2<>+0(SB), Y1
+	VPSHUFB        Y2, Y1, Y1
+	VPADDB         Y5, Y1, Y1
+	VMOVDQU        rankOfBit3<>+0(SB), Y4
+	VPSHUFB        Y2, Y4, Y4
+	VPADDB         Y5, Y4, Y4
+	VPUNPCKLBW     Y3, Y0, Y2
+	VPUNPCKHBW     Y3, Y0, Y0
+	VPUNPCKLBW     Y4, Y1, Y3
+	VPUNPCKHBW     Y4, Y1, Y4
+	VPUNPCKLWD     Y3, Y2, Y1
+	VPUNPCKHWD     Y3, Y2, Y2
+	VPUNPCKLWD     Y4, Y0, Y3
+	VPUNPCKHWD     Y4, Y0, Y4
+	MOVWQZX        (R8), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y0
+	VINSERTI128    $0x01, (R9)(R11*1), Y0, Y0
+	VPSHUFB        Y1, Y0, Y0
+	POPCNTL        (R8), R11
+	ADDQ           R11, R9
+	MOVWQZX        4(R8), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y1
+	VINSERTI128    $0x01, (R9)(R11*1), Y1, Y1
+	VPSHUFB        Y2, Y1, Y1
+	POPCNTL        4(R8), R11
+	ADDQ           R11, R9
+	PREFETCHT1     64(R10)
+	MOVWQZX        8(R8), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y2
+	VINSERTI128    $0x01, (R9)(R11*1), Y2, Y2
+	VPSHUFB        Y3, Y2, Y2
+	POPCNTL        8(R8), R11
+	ADDQ           R11, R9
+	MOVWQZX        12(R8), R11
+	POPCNTQ        R11, R11
+	VBROADCASTI128 (R9), Y3
+	VINSERTI128    $0x01, (R9)(R11*1), Y3, Y3
+	VPSHUFB        Y4, Y3, Y3
+	POPCNTL        12(R8), R11
+	ADDQ           R11, R9
+	PREFETCHT1     128(R10)
+	VBROADCASTI128 16(R8), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y9
+	VPOR           Y9, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VMOVDQU        nibbleCount<>+0(SB), Y9
+	VPSHUFB        Y6, Y9, Y9
+	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
+	VMOVDQU        rankOfBit0<>+0(SB), Y4
+	VPSHUFB        Y6, Y4, Y4
+	VPADDB         Y9, Y4, Y4
+	VMOVDQU        rankOfBit1<>+0(SB), Y7
+	VPSHUFB        Y6, Y7, Y7
+	VPADDB         Y9, Y7, Y7
+	VMOVDQU        rankOfBit2<>+0(SB), Y5
+	VPSHUFB        Y6, Y5, Y5
+	VPADDB         Y9, Y5, Y5
+	VMOVDQU        rankOfBit3<>+0(SB), Y8
+	VPSHUFB        Y6, Y8, Y8
+	VPADDB         Y9, Y8, Y8
+	VPUNPCKLBW     Y7, Y4, Y6
+	VPUNPCKHBW     Y7, Y4, Y4
+	VPUNPCKLBW     Y8, Y5, Y7
+	VPUNPCKHBW     Y8, Y5, Y8
+	VPUNPCKLWD     Y7, Y6, Y5
+	VPUNPCKHWD     Y7, Y6, Y6
+	VPUNPCKLWD     Y8, Y4, Y7
+	VPUNPCKHWD     Y8, Y4, Y8
+	MOVWQZX        16(R8), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y4
+	VINSERTI128    $0x01, (R9)(R10*1), Y4, Y4
+	VPSHUFB        Y5, Y4, Y4
+	POPCNTL        16(R8), R10
+	ADDQ           R10, R9
+	MOVWQZX        20(R8), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y6, Y5, Y5
+	POPCNTL        20(R8), R10
+	ADDQ           R10, R9
+	MOVWQZX        24(R8), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y6
+	VINSERTI128    $0x01, (R9)(R10*1), Y6, Y6
+	VPSHUFB        Y7, Y6, Y6
+	POPCNTL        24(R8), R10
+	ADDQ           R10, R9
+	MOVWQZX        28(R8), R10
+	POPCNTQ        R10, R10
+	VBROADCASTI128 (R9), Y7
+	VINSERTI128    $0x01, (R9)(R10*1), Y7, Y7
+	VPSHUFB        Y8, Y7, Y7
+	POPCNTL        28(R8), R10
+	ADDQ           R10, R9
+	SUBQ           DI, R9
+	MOVQ           R9, 16(AX)
+	JMP            columnLoaded
+
+columnDense:
+	ADDQ       CX, DI
+	PREFETCHT1 8192(DI)
+	VMOVDQU    (DI), Y0
+	VMOVDQU    32(DI), Y1
+	PREFETCHT1 8256(DI)
+	VMOVDQU    64(DI), Y2
+	VMOVDQU    96(DI), Y3
+	PREFETCHT1 8320(DI)
+	VMOVDQU    128(DI), Y4
+	VMOVDQU    160(DI), Y5
+	PREFETCHT1 8384(DI)
+	VMOVDQU    192(DI), Y6
+	VMOVDQU    224(DI), Y7
+
+columnLoaded:
+	MOVQ       120(AX), DI
+	MOVQ       CX, R8
+	SHRQ       $0x03, R8
+	PREFETCHT0 (DI)(R8*1)
+	ADDQ       128(AX), DI
+	PREFETCHT0 1056(DI)
+	PREFETCHT0 1120(DI)
+	PREFETCHT0 1184(DI)
+	IMUL3Q     $0x00000038, 40(AX), DI
+	ADDQ       DX, DI
+	IMUL3Q     $0x00000038, 48(AX), R8
+	ADDQ       DX, R8
+	MOVQ       scratch+24(FP), R9
+	IMUL3Q     $0x00000100, 40(AX), R10
+	ADDQ       R9, R10
+	MOVQ       counts+32(FP), R9
+	IMUL3Q     $0x00000040, 32(AX), R11
+	ADDQ       R9, R11
+
+pair:
+	IMUL3Q  $0x40, 32(DI), R9
+	VPAND   (R10), Y0, Y8
+	VPAND   32(R10), Y1, Y9
+	VPAND   64(R10), Y2, Y10
+	VPXOR   Y9, Y10, Y11
+	VPAND   Y9, Y10, Y9
+	VPAND   Y11, Y8, Y10
+	VPXOR   Y11, Y8, Y8
+	VPOR    Y10, Y9, Y9
+	VPAND   96(R10), Y3, Y10
+	VPAND   128(R10), Y4, Y11
+	VPXOR   Y10, Y11, Y12
+	VPAND   Y10, Y11, Y10
+	VPAND   Y12, Y8, Y11
+	VPXOR   Y12, Y8, Y8
+	VPOR    Y11, Y10, Y10
+	VPAND   160(R10), Y5, Y11
+	VPAND   192(R10), Y6, Y12
+	VPXOR   Y11, Y12, Y13
+	VPAND   Y11, Y12, Y11
+	VPAND   Y13, Y8, Y12
+	VPXOR   Y13, Y8, Y8
+	VPOR    Y12, Y11, Y11
+	VPXOR   Y10, Y11, Y12
+	VPAND   Y10, Y11, Y10
+	VPAND   Y12, Y9, Y11
+	VPXOR   Y12, Y9, Y9
+	VPOR    Y11, Y10, Y10
+	VPAND   224(R10), Y7, Y11
+	VMOVDQU lowNibble<>+0(SB), Y12
+	VMOVDQU nibbleCount<>+0(SB), Y13
+	VPXOR   Y14, Y14, Y14
+	VPSRLW  $0x04, Y10, Y15
+	VPAND   Y12, Y10, Y10
+	VPAND   Y12, Y15, Y15
+	VPSHUFB Y10, Y13, Y10
+	VPSHUFB Y15, Y13, Y15
+	VPADDB  Y10, Y15, Y15
+	VPADDB  Y15, Y14, Y14
+	VPADDB  Y14, Y14, Y14
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   Y12, Y9, Y9
+	VPAND   Y12, Y10, Y10
+	VPSHUFB Y9, Y13, Y9
+	VPSHUFB Y10, Y13, Y10
+	VPADDB  Y9, Y10, Y10
+	VPADDB  Y10, Y14, Y14
+	VPADDB  Y14, Y14, Y14
+	VPSRLW  $0x04, Y8, Y9
+	VPAND   Y12, Y8, Y8
+	VPAND   Y12, Y9, Y9
+	VPSHUFB Y8, Y13, Y8
+	VPSHUFB Y9, Y13, Y9
+	VPADDB  Y8, Y9, Y9
+	VPADDB  Y9, Y14, Y14
+	VPSRLW  $0x04, Y11, Y8
+	VPAND   Y12, Y11, Y9
+	VPAND   Y12, Y8, Y8
+	VPSHUFB Y9, Y13, Y9
+	VPSHUFB Y8, Y13, Y8
+	VPADDB  Y9, Y8, Y8
+	VPADDB  Y8, Y14, Y14
+	VPXOR   Y8, Y8, Y8
+	VPSADBW Y8, Y14, Y14
+	VPADDQ  (R11)(R9*1), Y14, Y14
+	VMOVDQU Y14, (R11)(R9*1)
+	ADDQ    $0x00000100, R10
+	ADDQ    $0x38, DI
+	CMPQ    DI, R8
+	JB      pair
+	ADDQ    $0x38, AX
+	CMPQ    AX, SI
+	JBE     column
+	ADDQ    $0x00000100, CX
+	CMPQ    CX, $0x00002000
+	JB      tile
+	VZEROUPPER
+	RET
+
 // func productsAVX512(blocks *[5]*[8192]byte, counts *[16]uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
 TEXT ·productsAVX512(SB), NOSPLIT, $0-16
@@ -7236,6 +7667,97 @@ block:
 	VPADDQ        X1, X0, X0
 	VMOVQ         X0, AX
 	MOVQ          AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func uniteAVX2(blocks **[8192]byte, n int, twice *byte) int
+// Requires: AVX, AVX2
+TEXT ·uniteAVX2(SB), NOSPLIT, $0-32
+	MOVQ  blocks+0(FP), AX
+	MOVQ  n+8(FP), CX
+	MOVQ  twice+16(FP), DX
+	XORQ  BX, BX
+	VPXOR Y0, Y0, Y0
+
+tile:
+	VPXOR Y0, Y0, Y1
+	VPXOR Y0, Y0, Y5
+	VPXOR Y0, Y0, Y2
+	VPXOR Y0, Y0, Y6
+	VPXOR Y0, Y0, Y3
+	VPXOR Y0, Y0, Y7
+	VPXOR Y0, Y0, Y4
+	VPXOR Y0, Y0, Y8
+	XORQ  SI, SI
+
+block:
+	MOVQ         (AX)(SI*8), DI
+	VMOVDQU      (DI)(BX*1), Y9
+	VPAND        Y9, Y1, Y10
+	VPOR         Y10, Y5, Y5
+	VPOR         Y9, Y1, Y1
+	VMOVDQU      32(DI)(BX*1), Y9
+	VPAND        Y9, Y2, Y10
+	VPOR         Y10, Y6, Y6
+	VPOR         Y9, Y2, Y2
+	VMOVDQU      64(DI)(BX*1), Y9
+	VPAND        Y9, Y3, Y10
+	VPOR         Y10, Y7, Y7
+	VPOR         Y9, Y3, Y3
+	VMOVDQU      96(DI)(BX*1), Y9
+	VPAND        Y9, Y4, Y10
+	VPOR         Y10, Y8, Y8
+	VPOR         Y9, Y4, Y4
+	INCQ         SI
+	CMPQ         SI, CX
+	JB           block
+	VMOVDQU      Y5, (DX)(BX*1)
+	VMOVDQU      Y6, 32(DX)(BX*1)
+	VMOVDQU      Y7, 64(DX)(BX*1)
+	VMOVDQU      Y8, 96(DX)(BX*1)
+	VMOVDQU      lowNibble<>+0(SB), Y5
+	VMOVDQU      nibbleCount<>+0(SB), Y6
+	VPXOR        Y7, Y7, Y7
+	VPSRLW       $0x04, Y1, Y8
+	VPAND        Y5, Y1, Y1
+	VPAND        Y5, Y8, Y8
+	VPSHUFB      Y1, Y6, Y1
+	VPSHUFB      Y8, Y6, Y8
+	VPADDB       Y1, Y8, Y8
+	VPADDB       Y8, Y7, Y7
+	VPSRLW       $0x04, Y2, Y1
+	VPAND        Y5, Y2, Y2
+	VPAND        Y5, Y1, Y1
+	VPSHUFB      Y2, Y6, Y2
+	VPSHUFB      Y1, Y6, Y1
+	VPADDB       Y2, Y1, Y1
+	VPADDB       Y1, Y7, Y7
+	VPSRLW       $0x04, Y3, Y1
+	VPAND        Y5, Y3, Y2
+	VPAND        Y5, Y1, Y1
+	VPSHUFB      Y2, Y6, Y2
+	VPSHUFB      Y1, Y6, Y1
+	VPADDB       Y2, Y1, Y1
+	VPADDB       Y1, Y7, Y7
+	VPSRLW       $0x04, Y4, Y1
+	VPAND        Y5, Y4, Y2
+	VPAND        Y5, Y1, Y1
+	VPSHUFB      Y2, Y6, Y2
+	VPSHUFB      Y1, Y6, Y1
+	VPADDB       Y2, Y1, Y1
+	VPADDB       Y1, Y7, Y7
+	VPXOR        Y1, Y1, Y1
+	VPSADBW      Y1, Y7, Y7
+	VPADDQ       Y7, Y0, Y0
+	ADDQ         $0x00000080, BX
+	CMPQ         BX, $0x00002000
+	JB           tile
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDQ       X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDQ       X1, X0, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, ret+24(FP)
 	VZEROUPPER
 	RET
 

@@ -24,6 +24,9 @@ func tallyAVX2(steps *uint64, n int, size int)
 func pairsAVX512(rows *uint64, columns *uint64, last *uint64, scratch *byte, counts *[8]uint64)
 
 //go:noescape
+func pairsAVX2(rows *uint64, columns *uint64, last *uint64, scratch *byte, counts *[8]uint64)
+
+//go:noescape
 func productsAVX512(blocks *[5]*[8192]byte, counts *[16]uint64)
 
 //go:noescape
@@ -73,6 +76,9 @@ func shapeAVX2(dense *byte) (count int, runs int, used int)
 
 //go:noescape
 func uniteAVX512(blocks **[8192]byte, n int, twice *byte) int
+
+//go:noescape
+func uniteAVX2(blocks **[8192]byte, n int, twice *byte) int
 
 //go:noescape
 func extractAVX512(dst *uint16, dense *byte) int

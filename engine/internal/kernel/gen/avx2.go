@@ -86,21 +86,30 @@ func (v *avx2) shufflesFor(masks operand.Mem) []reg.VecVirtual {
 	return shuffles
 }
 
-func (v *avx2) tally(acc []reg.VecVirtual) {
+func (v *avx2) tally(acc []reg.VecVirtual) { build.VPADDQ(v.count(acc), v.sum, v.sum) }
+
+// count returns in 64-bit lanes the ones of some groups of registers. Each group
+// weighs twice as much as the next, and a byte's total must fit a byte.
+func (v *avx2) count(groups ...[]reg.VecVirtual) reg.VecVirtual {
 	lowNibble, nibbleCount, perByte := build.YMM(), build.YMM(), build.YMM()
 	build.VMOVDQU(v.lowNibble, lowNibble)
 	build.VMOVDQU(v.nibbleCount, nibbleCount)
 	build.VPXOR(perByte, perByte, perByte)
-	for _, x := range acc {
-		low, high := build.YMM(), build.YMM()
-		build.VPSRLW(operand.U8(4), x, high)
-		build.VPAND(lowNibble, x, low)
-		build.VPAND(lowNibble, high, high)
-		build.VPSHUFB(low, nibbleCount, low)
-		build.VPSHUFB(high, nibbleCount, high)
-		build.VPADDB(low, high, high)
-		build.VPADDB(high, perByte, perByte)
+	for i, group := range groups {
+		if i > 0 {
+			build.VPADDB(perByte, perByte, perByte)
+		}
+		for _, x := range group {
+			low, high := build.YMM(), build.YMM()
+			build.VPSRLW(operand.U8(4), x, high)
+			build.VPAND(lowNibble, x, low)
+			build.VPAND(lowNibble, high, high)
+			build.VPSHUFB(low, nibbleCount, low)
+			build.VPSHUFB(high, nibbleCount, high)
+			build.VPADDB(low, high, high)
+			build.VPADDB(high, perByte, perByte)
+		}
 	}
 	build.VPSADBW(zeroedYMM(), perByte, perByte)
-	build.VPADDQ(perByte, v.sum, v.sum)
+	return perByte
 }

@@ -36,19 +36,77 @@ func (in interpreter) prefetch(later int) {
 	build.SHRQ(operand.U8(3), masks)
 	build.PREFETCHT0(indexed(src, masks, 1))
 	build.ADDQ(at(in.step, later+stepConsumed), src)
-	for i := range len(in.acc)/2 + 1 {
+	for i := range len(in.acc)*in.width/lineBytes/2 + 1 {
 		build.PREFETCHT0(at(src, packedHeader+i*lineBytes))
 	}
+}
+
+// pairing is what pairs needs from an instruction set.
+type pairing interface {
+	vectors
+	// startPairs is start without a total.
+	startPairs() (acc []reg.VecVirtual, width int)
+	// addShared adds to some lanes how many bits two tiles share.
+	addShared(lanes, row operand.Mem, column []reg.VecVirtual)
+}
+
+func (*avx512) startPairs() ([]reg.VecVirtual, int) { return registers(8, build.ZMM), lineBytes }
+
+func (*avx512) addShared(lanes, row operand.Mem, column []reg.VecVirtual) {
+	both := registers(len(column), build.ZMM)
+	for i, line := range column {
+		build.VPANDQ(row.Offset(i*lineBytes), line, both[i])
+		build.VPOPCNTQ(both[i], both[i])
+	}
+	build.VPADDQ(lanes, both[0], both[0])
+	for ; len(both) > 1; both = append(both[2:], both[0]) {
+		build.VPADDQ(both[1], both[0], both[0])
+	}
+	build.VMOVDQU64(both[0], lanes)
+}
+
+func (v *avx2) startPairs() ([]reg.VecVirtual, int) { return v.start() }
+
+// addShared first adds seven of the registers into three digits, since a full
+// adder costs less than counting one.
+func (v *avx2) addShared(lanes, row operand.Mem, column []reg.VecVirtual) {
+	both := func(i int) reg.VecVirtual {
+		x := build.YMM()
+		build.VPAND(row.Offset(i*halfLine), column[i], x)
+		return x
+	}
+	ones, carries := both(0), []reg.VecVirtual{}
+	for i := 1; i < 7; i += 2 {
+		carry := both(i)
+		addInPlace(ones, carry, both(i+1))
+		carries = append(carries, carry)
+	}
+	addInPlace(carries[0], carries[1], carries[2])
+	count := v.count([]reg.VecVirtual{carries[1]}, carries[:1], []reg.VecVirtual{ones, both(7)})
+	build.VPADDQ(lanes, count, count)
+	build.VMOVDQU(count, lanes)
+}
+
+// addInPlace is a full adder of three registers. It spoils the third.
+func addInPlace(sum, carry, third reg.VecVirtual) {
+	either := build.YMM()
+	build.VPXOR(carry, third, either)
+	build.VPAND(carry, third, carry)
+	build.VPAND(either, sum, third)
+	build.VPXOR(either, sum, sum)
+	build.VPOR(third, carry, carry)
 }
 
 // pairs counts what rows share with columns, a tile at a time. The rows' tiles
 // are expanded into a scratch area that stays in L1, and a column's only into
 // registers. Lanes are not summed. The counting hides the wait for each dense
 // operand's next block.
-func pairs() {
-	const lines, tileBytes = 8, 8 * lineBytes
-	function("pairsAVX512", "func(rows, columns, last *uint64, scratch *byte, counts *[8]uint64)")
-	in := interpreter{vectors: &avx512{}, acc: registers(lines, build.ZMM), width: lineBytes, denseAhead: blockBytes, step: build.GP64(), tile: zeroed()}
+func pairs(name string, v pairing) {
+	function(name, "func(rows, columns, last *uint64, scratch *byte, counts *[8]uint64)")
+	in := interpreter{vectors: v, denseAhead: blockBytes}
+	in.acc, in.width = v.startPairs()
+	in.step, in.tile = build.GP64(), zeroed()
+	tileBytes := len(in.acc) * in.width
 	rows, columns, last := param("rows"), param("columns"), param("last")
 	tile := build.GP64()
 	build.Label("tile")
@@ -58,7 +116,7 @@ func pairs() {
 	in.prefetch(2 * operandSize)
 	in.load("row")
 	for i, line := range in.acc {
-		build.VMOVDQU64(line, at(tile, i*lineBytes))
+		v.move(line, at(tile, i*in.width))
 	}
 	build.ADDQ(operand.U32(tileBytes), tile)
 	build.ADDQ(operand.U8(operandSize), in.step)
@@ -77,17 +135,9 @@ func pairs() {
 	row, endRow := scaled(operandFirst, operandSize, rows), scaled(operandEnd, operandSize, rows)
 	other, counts := scaled(operandFirst, tileBytes, param("scratch")), scaled(operandPlace, lineBytes, param("counts"))
 	build.Label("pair")
-	place, both := build.GP64(), registers(lines, build.ZMM)
+	place := build.GP64()
 	build.IMUL3Q(operand.U8(lineBytes), at(row, operandPlace), place)
-	for i, line := range in.acc {
-		build.VPANDQ(at(other, i*lineBytes), line, both[i])
-		build.VPOPCNTQ(both[i], both[i])
-	}
-	build.VPADDQ(indexed(counts, place, 1), both[0], both[0])
-	for ; len(both) > 1; both = append(both[2:], both[0]) {
-		build.VPADDQ(both[1], both[0], both[0])
-	}
-	build.VMOVDQU64(both[0], indexed(counts, place, 1))
+	v.addShared(indexed(counts, place, 1), at(other, 0), in.acc)
 	build.ADDQ(operand.U32(tileBytes), other)
 	build.ADDQ(operand.U8(operandSize), row)
 	build.CMPQ(row, endRow)
