@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -28,9 +30,17 @@ type cells struct {
 	mainDigits int
 }
 
-func (b *splitting) cells(a *catalog.Attribute, main, extra sliced.Field) (*cells, error) {
+// rootsOf plans the segment's users who have a value, and then some digits.
+func (b *splitting) rootsOf(a *catalog.Attribute, digits sliced.Field) *plan.Shared {
 	j := b.graph
-	terms := []plan.Term{j.Extend(plan.And, b.members, j.Stored(a.Users))}
+	return j.Sets(append([]plan.Term{j.Extend(plan.And, b.members, j.Stored(a.Users))}, j.Digits(digits)...)...)
+}
+
+func (b *splitting) unlistedCells(a *catalog.Attribute, main, extra sliced.Field) *cells {
+	return &cells{splitting: b, roots: b.rootsOf(a, slices.Concat(main, extra)), mainDigits: len(main)}
+}
+
+func (b *splitting) cells(a *catalog.Attribute, main, extra sliced.Field) (*cells, error) {
 	digits := slices.Concat(main, extra)
 	sizes, err := summed(b.ctx, func() (own []uint64, _ error) {
 		for _, digit := range digits {
@@ -56,35 +66,53 @@ func (b *splitting) cells(a *catalog.Attribute, main, extra sliced.Field) (*cell
 			weights, varying = append(weights, weight), append(varying, digit)
 		}
 	}
-	c := &cells{splitting: b, mainDigits: len(main), isListed: len(varying) <= maxTableDigits}
-	if !c.isListed {
-		c.roots = j.Sets(slices.Concat(terms, j.Digits(main), j.Digits(extra))...)
-		return c, nil
+	if len(varying) > maxTableDigits {
+		return b.unlistedCells(a, main, extra), nil
 	}
-	counts, err := summed(b.ctx, func() ([]uint32, error) {
-		return b.version.db.executor.Census(b.ctx, j.Sets(append(terms, j.Digits(varying)...)...), 1<<len(varying))
-	})
-	for number, count := range counts {
-		if count == 0 {
-			continue
+	counts, err := b.version.census(b.ctx, b.rootsOf(a, varying), 1<<len(varying))
+	distinct := 0
+	for range counts.All {
+		distinct++
+	}
+	c := &cells{splitting: b, isListed: true, listed: make([]leader[catalog.Cell], 0, distinct)}
+	cell, last := base, uint64(0)
+	for number, count := range counts.All {
+		for changed := number ^ last; changed != 0; changed &= changed - 1 {
+			weight := weights[bits.TrailingZeros64(changed)]
+			cell = catalog.Cell{Main: cell.Main ^ weight.Main, Extra: cell.Extra ^ weight.Extra}
 		}
-		cell := base
-		for d, weight := range weights {
-			bit := uint64(number >> d & 1)
-			cell = catalog.Cell{Main: cell.Main | bit*weight.Main, Extra: cell.Extra | bit*weight.Extra}
-		}
-		c.listed = append(c.listed, leader[catalog.Cell]{cell, uint64(count)})
+		c.listed, last = append(c.listed, leader[catalog.Cell]{cell, count}), number
 	}
 	return c, err
 }
 
-// visitCells adds every value, with how many users it stands for, to a part that
-// no two goroutines share, and merges the parts.
-func visitCells[P any](c *cells, newPart func() P, add func(part P, cell catalog.Cell, users uint64), merge func(all, more P) P) (P, error) {
+// census is the executor's, on all of the data.
+func (v *Version) census(ctx context.Context, roots *plan.Shared, limit int) (exec.Counts, error) {
+	return pooled(ctx, func() (exec.Counts, error) { return v.db.executor.Census(ctx, roots, limit) }, exec.Counts.Absorb)
+}
+
+// cellBatch is some values. Without counts, each is one user's.
+type cellBatch struct{ main, extra, counts []uint64 }
+
+func (b *cellBatch) cell(i int) catalog.Cell { return catalog.Cell{Main: b.main[i], Extra: b.extra[i]} }
+
+func (b *cellBatch) users(i int) uint64 {
+	if b.counts == nil {
+		return 1
+	}
+	return b.counts[i]
+}
+
+// visitCells adds every value to a part that no two goroutines share, and merges the parts.
+func visitCells[P any](c *cells, newPart func() P, add func(part P, some cellBatch), merge func(all, more P) P) (P, error) {
 	if c.isListed {
-		part := newPart()
-		for _, l := range c.listed {
-			add(part, l.key, l.count)
+		part, some := newPart(), cellBatch{}
+		for listed := range slices.Chunk(c.listed, 1024) {
+			some = cellBatch{some.main[:0], some.extra[:0], some.counts[:0]}
+			for _, l := range listed {
+				some.main, some.extra, some.counts = append(some.main, l.key.Main), append(some.extra, l.key.Extra), append(some.counts, l.count)
+			}
+			add(part, some)
 		}
 		return part, nil
 	}
@@ -98,27 +126,25 @@ func visitCells[P any](c *cells, newPart func() P, add func(part P, cell catalog
 }
 
 // readCells makes a pass over the users, and returns at least one part.
-func readCells[P any](c *cells, newPart func() P, add func(part P, cell catalog.Cell, users uint64)) (parts []P, _ error) {
+func readCells[P any](c *cells, newPart func() P, add func(part P, some cellBatch)) (parts []P, _ error) {
 	var mu sync.Mutex
 	err := c.version.db.executor.Read(c.ctx, c.roots, c.mainDigits, func() exec.Values {
 		mu.Lock()
 		defer mu.Unlock()
 		part := newPart()
 		parts = append(parts, part)
-		return func(main, extra []uint64) {
-			for i := range main {
-				add(part, catalog.Cell{Main: main[i], Extra: extra[i]}, 1)
-			}
-		}
+		return func(main, extra []uint64) { add(part, cellBatch{main: main, extra: extra}) }
 	})
 	return parts, err
 }
 
 // countCells counts the values by a key, leaving out those that have none.
 func countCells[K comparable](c *cells, key func(catalog.Cell) (K, bool)) (map[K]uint64, error) {
-	counts, err := visitCells(c, func() map[K]uint64 { return map[K]uint64{} }, func(part map[K]uint64, cell catalog.Cell, users uint64) {
-		if k, ok := key(cell); ok && len(part) <= maxKeys {
-			part[k] += users
+	counts, err := visitCells(c, func() map[K]uint64 { return map[K]uint64{} }, func(part map[K]uint64, some cellBatch) {
+		for i := range some.main {
+			if k, ok := key(some.cell(i)); ok && len(part) <= maxKeys {
+				part[k] += some.users(i)
+			}
 		}
 	}, func(all, more map[K]uint64) map[K]uint64 {
 		for k, users := range more {
@@ -134,9 +160,11 @@ func countCells[K comparable](c *cells, key func(catalog.Cell) (K, bool)) (map[K
 
 // tableCells is countCells for keys from 0 up to a size. Others are left out.
 func tableCells(c *cells, size int, key func(catalog.Cell) int) ([]uint64, error) {
-	return visitCells(c, func() []uint64 { return make([]uint64, size) }, func(part []uint64, cell catalog.Cell, users uint64) {
-		if k := key(cell); uint(k) < uint(len(part)) {
-			part[k] += users
+	return visitCells(c, func() []uint64 { return make([]uint64, size) }, func(part []uint64, some cellBatch) {
+		for i := range some.main {
+			if k := key(some.cell(i)); uint(k) < uint(len(part)) {
+				part[k] += some.users(i)
+			}
 		}
 	}, addUp)
 }

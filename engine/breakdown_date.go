@@ -22,27 +22,38 @@ func (b *splitting) byDate(a *catalog.Attribute) (valued uint64, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	period, counts := max(b.Period, Daily), map[int]uint64{}
-	for ; ; period++ {
-		clear(counts)
-		valued = 0
-		for day, users := range days {
-			if valued += users; day >= period.start(since, 0) {
-				counts[period.start(day, 0)] += users
-			}
-		}
-		if b.Period != 0 || len(counts) <= b.Limit || period == Yearly {
-			break
-		}
+	var listed []leader[int]
+	for _, day := range slices.Sorted(maps.Keys(days)) {
+		listed, valued = append(listed, leader[int]{day, days[day]}), valued+days[day]
 	}
-	starts := slices.Sorted(maps.Keys(counts))
+	period := max(b.Period, Daily)
+	starts := inPeriods(listed, period, since)
+	for b.Period == 0 && len(starts) > b.Limit && period < Yearly {
+		period++
+		starts = inPeriods(listed, period, since)
+	}
 	if b.Since == "" {
 		starts = starts[max(0, len(starts)-b.Limit):]
 	}
 	for _, start := range starts[:min(len(starts), b.Limit)] {
 		b.result.Groups = append(b.result.Groups,
-			Group{Label: period.label(start), Condition: period.condition(b.result.By, start), Count: counts[start]})
+			Group{Label: period.label(start.key), Condition: period.condition(b.result.By, start.key), Count: start.count})
 	}
 	b.result.Period = period
 	return valued, nil
+}
+
+// inPeriods adds up the counts of ascending days by the first day of their period,
+// from the period of the day since on.
+func inPeriods(days []leader[int], period Period, since int) (starts []leader[int]) {
+	next := period.start(since, 0)
+	for _, day := range days {
+		if day.key >= next {
+			starts, next = append(starts, leader[int]{key: period.start(day.key, 0)}), period.start(day.key, 1)
+		}
+		if len(starts) > 0 {
+			starts[len(starts)-1].count += day.count
+		}
+	}
+	return starts
 }

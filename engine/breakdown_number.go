@@ -84,10 +84,13 @@ func (c *cells) sum(scales []uint64) (_ *big.Rat, users uint64, _ error) {
 		return total{t.High + high + carry, low, t.Users + users}
 	}
 	size := 2 * (int(slices.Max(append([]uint64{0}, scales...))) + 1)
-	totals, err := visitCells(c, func() []total { return make([]total, size) }, func(totals []total, cell catalog.Cell, users uint64) {
-		t := &totals[2*cell.Extra+cell.Main&1] // by scale and sign
-		high, low := bits.Mul64(cell.Main>>1, users)
-		*t = plus(*t, high, low, users)
+	totals, err := visitCells(c, func() []total { return make([]total, size) }, func(totals []total, some cellBatch) {
+		for i := range some.main {
+			cell, users := some.cell(i), some.users(i)
+			t := &totals[2*cell.Extra+cell.Main&1] // by scale and sign
+			high, low := bits.Mul64(cell.Main>>1, users)
+			*t = plus(*t, high, low, users)
+		}
 	}, func(all, more []total) []total {
 		for i, t := range more {
 			all[i] = plus(all[i], t.High, t.Low, t.Users)

@@ -1,11 +1,12 @@
 package engine
 
 import (
-	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
+	"github.com/throngdb/throng/engine/internal/radix"
 	"github.com/throngdb/throng/engine/value"
 )
 
@@ -43,24 +44,24 @@ var tens = func() (powers [value.MaxDigits + 1]uint64) {
 	return powers
 }()
 
-func sortNumbers(numbers []leader[catalog.Cell]) {
-	type keyed struct {
-		order uint64
-		leader[catalog.Cell]
-	}
-	all := make([]keyed, len(numbers))
+// sortedNumbers returns the numbers in order. It sorts them by as much of their keys as
+// fits above an index, and compares only those that agree in that.
+func sortedNumbers(numbers []leader[catalog.Cell]) []leader[catalog.Cell] {
+	indexBits := bits.Len(uint(len(numbers)))
+	keys, sorted := make([]uint64, len(numbers)), make([]leader[catalog.Cell], len(numbers))
 	for i, n := range numbers {
-		all[i] = keyed{orderKey(n.key), n}
+		keys[i] = orderKey(n.key)>>indexBits<<indexBits | uint64(i)
 	}
-	slices.SortFunc(all, func(a, b keyed) int {
-		if a.order != b.order {
-			return cmp.Compare(a.order, b.order)
+	radix.Sort(keys, indexBits)
+	first := 0
+	for i, key := range keys {
+		sorted[i] = numbers[key&(1<<indexBits-1)]
+		if i+1 == len(keys) || (keys[i+1]^key)>>indexBits != 0 {
+			slices.SortFunc(sorted[first:i+1], func(a, b leader[catalog.Cell]) int { return a.key.Number().Compare(b.key.Number()) })
+			first = i + 1
 		}
-		return a.key.Number().Compare(b.key.Number())
-	})
-	for i := range all {
-		numbers[i] = all[i].leader
 	}
+	return sorted
 }
 
 func atRank(sorted []leader[catalog.Cell], rank uint64) value.Number {
@@ -78,7 +79,7 @@ func atRank(sorted []leader[catalog.Cell], rank uint64) value.Number {
 // until few enough are left to sort.
 func (c *cells) atRanks(ranks []uint64, users uint64) (numbers []value.Number, _ error) {
 	if c.isListed {
-		sortNumbers(c.listed)
+		c.listed = sortedNumbers(c.listed)
 		for _, rank := range ranks {
 			numbers = append(numbers, atRank(c.listed, rank))
 		}
@@ -114,7 +115,7 @@ func (c *cells) atRanks(ranks []uint64, users uint64) (numbers []value.Number, _
 		left[i] = append(left[i], leader[catalog.Cell]{cell, count})
 	}
 	for i, rank := range ranks {
-		sortNumbers(left[i])
+		left[i] = sortedNumbers(left[i])
 		numbers = append(numbers, atRank(left[slices.Index(prefixes, prefixes[i])], rank))
 	}
 	if unknown == 64 {

@@ -128,7 +128,7 @@ func (v *Version) completeValue(ctx context.Context, a *catalog.Attribute, prefi
 	}
 	top, fewest := leadingTexts(a, limit), v.fewest()
 	for _, code := range codes {
-		if int(code) < len(counts)/2 && counts.all(code) >= fewest {
+		if counts.all(code) >= fewest {
 			top.offer(code, counts.all(code))
 		}
 	}

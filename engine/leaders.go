@@ -43,6 +43,14 @@ func (l *leaders[K]) offer(key K, count uint64) {
 	}
 }
 
+// bar returns the leader that an offer has to beat, if there is one yet.
+func (l *leaders[K]) bar() (_ leader[K], ok bool) {
+	if !l.cut {
+		return leader[K]{}, false
+	}
+	return l.best[l.limit-1], true
+}
+
 // ranked returns the leaders, highest first.
 func (l *leaders[K]) ranked() []leader[K] {
 	slices.SortFunc(l.best, l.compare)

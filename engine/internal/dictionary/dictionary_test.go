@@ -38,6 +38,14 @@ func colliding() []string {
 	}
 }
 
+func spellingsOf(t *testing.T, d *Dictionary, workers int) (groups [][]uint32) {
+	if err := d.Spellings(t.Context(), workers, func(codes []uint32) { groups = append(groups, codes) }); err != nil {
+		t.Fatal(err)
+	}
+	slices.SortFunc(groups, slices.Compare)
+	return groups
+}
+
 func TestDictionaryAgreesWithAMap(t *testing.T) {
 	pair, overflow := colliding(), tightOverflow(t)
 	for _, folded := range []bool{false, true} {
@@ -85,7 +93,7 @@ func TestDictionaryAgreesWithAMap(t *testing.T) {
 			}
 		}
 		if folded {
-			got := slices.SortedFunc(d.Spellings(), slices.Compare)
+			got := spellingsOf(t, d, 1)
 			want := slices.DeleteFunc(slices.SortedFunc(maps.Values(alike), slices.Compare), func(codes []uint32) bool { return len(codes) == 1 })
 			if !slices.EqualFunc(got, want, slices.Equal) {
 				t.Errorf("found %d groups of spellings, want %d", len(got), len(want))
@@ -103,9 +111,54 @@ func TestSpellingsOfOneTextMayFillSeveralPages(t *testing.T) {
 	if err != nil || len(d.Alike(spellings[0])) != len(spellings) {
 		t.Errorf("found %d of %d spellings (%v)", len(d.Alike(spellings[0])), len(spellings), err)
 	}
+	if groups := spellingsOf(t, d, 1); len(groups) != 1 || len(groups[0]) != len(spellings) {
+		t.Errorf("found %d groups, want one of all spellings", len(groups))
+	}
 	some := []string{spellings[0], "b", spellings[len(spellings)-1]}
 	if again, codes, err := d.InternSpilling(some, tightOverflow(t)); err != nil || again != d || !slices.Equal(codes, d.Lookup(some)) {
 		t.Errorf("known spellings got the codes %v (%v)", codes, err)
+	}
+}
+
+func TestSpellingsAcrossRunsAndStretches(t *testing.T) {
+	random, d := rand.New(rand.NewPCG(5, 6)), &Dictionary{Folded: true}
+	if groups := spellingsOf(t, d, 3); len(groups) > 0 {
+		t.Errorf("an empty dictionary has %v", groups)
+	}
+	for _, size := range []int{3 * stretchTexts, 30_000, 3000, 7} {
+		batch := make([]string, size)
+		for i := range batch {
+			batch[i] = fmt.Sprint([]string{"ab", "Ab", "AB"}[random.IntN(3)], random.IntN(4*stretchTexts))
+		}
+		d, _, _ = d.Intern(batch)
+	}
+	alike := map[string][]uint32{}
+	for code := range uint32(d.Len()) {
+		alike[d.Text(code)[2:]] = append(alike[d.Text(code)[2:]], code)
+	}
+	want := slices.DeleteFunc(slices.SortedFunc(maps.Values(alike), slices.Compare), func(codes []uint32) bool { return len(codes) == 1 })
+	for _, workers := range []int{1, 3} {
+		if got := spellingsOf(t, d, workers); len(d.runs) != 4 || !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("%d workers found %d groups in %d runs, want %d in 4", workers, len(got), len(d.runs), len(want))
+		}
+	}
+}
+
+func TestBeforeComparesWholeTexts(t *testing.T) {
+	random, texts := rand.New(rand.NewPCG(7, 8)), make([]string, 5*pageTexts)
+	for i := range texts {
+		texts[i] = "aaaaaaaa"[:random.IntN(9)]
+		for range random.IntN(7) {
+			texts[i] += []string{"\x00", "a", "b", "é"}[random.IntN(4)]
+		}
+	}
+	d, codes, _ := new(Dictionary).Intern(texts)
+	codes = slices.Compact(slices.Sorted(slices.Values(codes[len(codes)/3:])))
+	for _, text := range append(texts[:200], "") {
+		want := slices.DeleteFunc(slices.Clone(codes), func(code uint32) bool { return d.Text(code) >= text })
+		if got := d.Before(text, slices.Clone(codes)); !slices.Equal(got, want) {
+			t.Fatalf("%d texts are before %q, want %d", len(got), text, len(want))
+		}
 	}
 }
 

@@ -2,47 +2,32 @@ package dictionary
 
 import (
 	"context"
-	"iter"
-	"maps"
+	"encoding/binary"
 	"math/bits"
 	"slices"
-	"sync/atomic"
 	"unsafe"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 	"github.com/throngdb/throng/engine/value"
 )
 
-// stretchPages is how many pages a goroutine scans at a time.
-const stretchPages = 64
-
 // Passing returns the ascending codes of the texts that pass a test once they are
 // folded, which only one that holds the needle may do. It tests on up to that many
 // goroutines, and a text is valid only during its test.
 func (d *Dictionary) Passing(ctx context.Context, workers int, needle string, test func(folded string) bool) ([]uint32, error) {
-	const stretch = stretchPages * pageTexts
-	found := make([][]uint32, (d.Len()+stretch-1)/stretch)
-	var claimed atomic.Int64
-	var group errgroup.Group
-	for range min(max(workers, 1), len(found)) {
-		group.Go(func() (err error) {
-			defer object.Catch(&err)
-			s := scanner{test: test}
-			if needle != "" {
-				s.needle = kernel.NewNeedle(needle)
+	found := make([][]uint32, d.stretches())
+	err := d.Share(ctx, workers, func() func(first, end uint32) {
+		s := scanner{test: test}
+		if needle != "" {
+			s.needle = kernel.NewNeedle(needle)
+		}
+		return func(first, end uint32) {
+			for own := &found[first/stretchTexts]; first < end; first += min(pageTexts, end-first) {
+				*own = s.appendPassing(*own, d.pageOf(first).Bytes(), first, int(min(pageTexts, end-first)))
 			}
-			for i := int(claimed.Add(1) - 1); i < len(found) && ctx.Err() == nil; i = int(claimed.Add(1) - 1) {
-				for first := i * stretch; first < min((i+1)*stretch, d.Len()); first += pageTexts {
-					found[i] = s.appendPassing(found[i], d.pageOf(uint32(first)).Bytes(), uint32(first), min(pageTexts, d.Len()-first))
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	err := group.Wait()
+		}
+	})
 	return slices.Concat(found...), err
 }
 
@@ -99,50 +84,22 @@ func (s *scanner) appendStretch(codes []uint32, first uint32, offsets []uint32, 
 	return codes
 }
 
-// Spellings yields each group of two or more texts that differ only in case or
-// Unicode form, as ascending codes. The dictionary must be Folded.
-func (d *Dictionary) Spellings() iter.Seq[[]uint32] {
-	return func(yield func([]uint32) bool) {
-		for codes := range d.sharedHashes() {
-			groups := map[string][]uint32{}
-			for _, code := range codes {
-				folded := value.Fold(d.Text(code))
-				groups[folded] = append(groups[folded], code)
-			}
-			for group := range maps.Values(groups) {
-				if len(group) > 1 && !yield(group) {
-					return
-				}
+// Before keeps, of some ascending codes, those whose texts sort before a text.
+func (d *Dictionary) Before(text string, codes []uint32) []uint32 {
+	// Most texts are ruled out by their first bytes, compared as a number.
+	start := [8]byte{}
+	copy(start[:], text)
+	bound, kept := binary.BigEndian.Uint64(start[:]), codes[:0]
+	for len(codes) > 0 {
+		page, n := d.pageOf(codes[0]).Bytes(), kernel.Seek(codes, min(codes[0]|(pageTexts-1), Missing-1)+1)
+		offsets, joined := (*[pageTexts + 1]uint32)(object.View[uint32](page[:pageHeader])), page[pageHeader:]
+		for _, code := range codes[:n] {
+			own := joined[offsets[code%pageTexts]:offsets[code%pageTexts+1]]
+			if (len(own) < 8 || binary.BigEndian.Uint64(own) <= bound) && string(own) < text {
+				kept = append(kept, code)
 			}
 		}
+		codes = codes[n:]
 	}
-}
-
-// sharedHashes yields the codes of each hash that several texts have.
-func (d *Dictionary) sharedHashes() iter.Seq[[]uint32] {
-	return func(yield func([]uint32) bool) {
-		var all run
-		for _, r := range slices.Backward(d.runs) {
-			all = merge(r, all, nil)
-		}
-		var codes []uint32
-		var last uint64
-		for page := range all.pages {
-			for i, entry := range all.page(page) {
-				switch {
-				case page+i > 0 && entry>>32 == last>>32:
-					codes = append(codes, uint32(last))
-				case len(codes) > 0:
-					if !yield(append(codes, uint32(last))) {
-						return
-					}
-					codes = codes[:0]
-				}
-				last = entry
-			}
-		}
-		if len(codes) > 0 {
-			yield(append(codes, uint32(last)))
-		}
-	}
+	return kept
 }

@@ -26,7 +26,7 @@ const (
 // the high digits and counts their low bytes. Otherwise it reads whole numbers.
 type census struct {
 	digits int
-	counts []uint32
+	counts Counts
 	// products has a count for each set of digits, and histograms one for each
 	// number, unless there are too many.
 	products   []uint64
@@ -51,9 +51,7 @@ func (c *census) take(f *frame) {
 	case c.histograms != nil && count >= 2048*(len(c.histograms)-1):
 		c.split(f.buffer(), users, digits)
 	default:
-		for _, number := range c.reader.read(users, count) {
-			c.counts[number]++
-		}
+		c.counts.AddEach(c.reader.read(users, count))
 	}
 }
 
@@ -105,7 +103,7 @@ func (c *census) split(scratch, users *kernel.Dense, digits []*kernel.Dense) {
 
 // settle moves the other counts into those of the numbers. A product counts
 // every number that has at least its ones, so the larger are taken out.
-func (c *census) settle() []uint32 {
+func (c *census) settle() Counts {
 	products := c.products
 	for digit := 1; digit < len(products); digit *= 2 {
 		for i := range products {
@@ -114,11 +112,11 @@ func (c *census) settle() []uint32 {
 			}
 		}
 	}
-	for i := range min(len(products), len(c.counts)) {
-		c.counts[i] += uint32(products[i])
+	for i, count := range products {
+		*c.counts.At(uint64(i)) += uint32(count)
 	}
-	for i := range min(256*len(c.histograms), len(c.counts)) {
-		c.counts[i] += uint32(c.histograms[i/256][i%256])
+	for i := range uint64(256 * len(c.histograms)) {
+		*c.counts.At(i) += uint32(c.histograms[i/256][i%256])
 	}
 	return c.counts
 }
@@ -126,11 +124,12 @@ func (c *census) settle() []uint32 {
 // Census counts the first root's users by the number whose binary digits are
 // the other roots, from the lowest up. They must be under 2^32, and each one's
 // number under limit.
-func (x *Executor) Census(ctx context.Context, p *plan.Shared, limit int) ([]uint32, error) {
+func (x *Executor) Census(ctx context.Context, p *plan.Shared, limit int) (Counts, error) {
+	all := NewCounts(limit)
 	digits := min(len(p.Roots)-1, bits.Len(uint(limit-1)))
 	limit = min(limit, 1<<digits)
 	parts, err := sweep(ctx, x, p, 1+censusBytes/(4*limit), func() *census {
-		c := &census{digits: digits, counts: make([]uint32, limit)}
+		c := &census{digits: digits, counts: NewCounts(limit)}
 		if limit <= maxProducts {
 			c.products = make([]uint64, ((limit-1)>>kernel.ProductDigits+1)<<kernel.ProductDigits)
 		}
@@ -139,5 +138,8 @@ func (x *Executor) Census(ctx context.Context, p *plan.Shared, limit int) ([]uin
 		}
 		return c
 	})
-	return merged(parts, (*census).settle), err
+	for _, c := range parts {
+		all.Absorb(c.settle())
+	}
+	return all, err
 }

@@ -33,7 +33,7 @@ func (r *reader) read(users *kernel.Dense, count int) []uint64 {
 	return r.numbers
 }
 
-// Values is given the two numbers of some users. The lists are valid only
+// Values is given the two numbers of some users. The lists are its own, but only
 // during the call.
 type Values func(first, second []uint64)
 
