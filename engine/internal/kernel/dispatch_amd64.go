@@ -27,7 +27,7 @@ func run(steps []Step, size int) int {
 		}
 		return runWideAVX512(&steps[0].code, len(steps), size)
 	case avx2:
-		return runInGroups(steps, size)
+		return runInPasses(steps, size, true)
 	}
 	return runPortable(steps, size)
 }
@@ -35,7 +35,7 @@ func run(steps []Step, size int) int {
 // perform is run for a few steps whose count is not wanted.
 func perform(steps []Step, size int) {
 	if active.Load() == avx2 {
-		runPartAVX2(&steps[0].code, len(steps), size)
+		runInPasses(steps, size, false)
 	} else {
 		run(steps, size)
 	}
@@ -47,42 +47,6 @@ func fullAdd(sum, carry, a, b, c *Dense, size int) {
 	} else {
 		fullAddAVX2(&sum[0], &carry[0], &a[0], &b[0], &c[0], size)
 	}
-}
-
-// runInGroups takes the whole block through a few stored inputs at a time. An AVX2
-// tile is only four lines, and memory delivers those at half its speed when
-// dozens of inputs take turns.
-func runInGroups(steps []Step, size int) int {
-	const together, perGroup = 8, 4
-	if storedPrefix(steps, together) == len(steps) {
-		return runAVX2(&steps[0].code, len(steps), size)
-	}
-	spare := spareRows.Get().(*[MaxRows + 1]Dense)
-	defer spareRows.Put(spare)
-	var group [32]Step
-	for first := 0; ; first = 1 {
-		n := storedPrefix(steps[:min(len(steps), len(group)-2)], perGroup)
-		end := first + copy(group[first:], steps[:n])
-		if n == len(steps) {
-			count := runAVX2(&group[0].code, end, size)
-			copy(steps, group[first:end])
-			return count
-		}
-		group[end] = DenseStep(Store, &spare[0])
-		runPartAVX2(&group[0].code, end+1, size)
-		steps = steps[copy(steps, group[first:end]):] // with what Advance needs
-		group[0] = DenseStep(Load, &spare[0])
-	}
-}
-
-// storedPrefix returns how many of the first steps have at most that many stored operands.
-func storedPrefix(steps []Step, most int) int {
-	for i := range steps {
-		if most -= OneIf[int](steps[i].length != 0); most < 0 {
-			return i
-		}
-	}
-	return len(steps)
 }
 
 func tally(steps []Step) {

@@ -1663,7 +1663,7 @@ ran:
 	RET
 
 // func runAVX2(steps *uint64, n int, size int) int
-// Requires: AVX, AVX2, MMX+, POPCNT
+// Requires: AVX, AVX2
 TEXT ·runAVX2(SB), NOSPLIT, $0-32
 	MOVQ   steps+0(FP), AX
 	XORQ   DX, DX
@@ -1689,10 +1689,8 @@ step:
 	MOVQ    8(CX), R8
 	CMPQ    DI, $0x06
 	JAE     from6
-	CMPQ    DI, $0x03
-	JAE     from3
-	CMPQ    DI, $0x01
-	JAE     from1
+	CMPQ    DI, $0x02
+	JAE     from2
 	ADDQ    DX, R8
 	VMOVDQU (R8), Y1
 	VMOVDQU 32(R8), Y2
@@ -1707,142 +1705,9 @@ step:
 	JB      step
 	JMP     ran
 
-from1:
-	CMPQ           DI, $0x02
-	JAE            from2
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y3
-	VPSHUFB        maskHalves<>+0(SB), Y3, Y3
-	VPSLLW         $0x04, Y3, Y6
-	VPOR           Y6, Y3, Y3
-	VPAND          lowNibble<>+0(SB), Y3, Y3
-	VMOVDQU        nibbleCount<>+0(SB), Y6
-	VPSHUFB        Y3, Y6, Y6
-	VPMULLD        earlierBytes<>+0(SB), Y6, Y6
-	VMOVDQU        rankOfBit0<>+0(SB), Y1
-	VPSHUFB        Y3, Y1, Y1
-	VPADDB         Y6, Y1, Y1
-	VMOVDQU        rankOfBit1<>+0(SB), Y4
-	VPSHUFB        Y3, Y4, Y4
-	VPADDB         Y6, Y4, Y4
-	VMOVDQU        rankOfBit2<>+0(SB), Y2
-	VPSHUFB        Y3, Y2, Y2
-	VPADDB         Y6, Y2, Y2
-	VMOVDQU        rankOfBit3<>+0(SB), Y5
-	VPSHUFB        Y3, Y5, Y5
-	VPADDB         Y6, Y5, Y5
-	VPUNPCKLBW     Y4, Y1, Y3
-	VPUNPCKHBW     Y4, Y1, Y1
-	VPUNPCKLBW     Y5, Y2, Y4
-	VPUNPCKHBW     Y5, Y2, Y5
-	VPUNPCKLWD     Y4, Y3, Y2
-	VPUNPCKHWD     Y4, Y3, Y3
-	VPUNPCKLWD     Y5, Y1, Y4
-	VPUNPCKHWD     Y5, Y1, Y5
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y1
-	VINSERTI128    $0x01, (R9)(R11*1), Y1, Y1
-	VPSHUFB        Y2, Y1, Y1
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y2
-	VINSERTI128    $0x01, (R9)(R11*1), Y2, Y2
-	VPSHUFB        Y3, Y2, Y2
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y3
-	VINSERTI128    $0x01, (R9)(R11*1), Y3, Y3
-	VPSHUFB        Y4, Y3, Y3
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y4
-	VINSERTI128    $0x01, (R9)(R11*1), Y4, Y4
-	VPSHUFB        Y5, Y4, Y4
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y7
-	VPSHUFB        maskHalves<>+0(SB), Y7, Y7
-	VPSLLW         $0x04, Y7, Y10
-	VPOR           Y10, Y7, Y7
-	VPAND          lowNibble<>+0(SB), Y7, Y7
-	VMOVDQU        nibbleCount<>+0(SB), Y10
-	VPSHUFB        Y7, Y10, Y10
-	VPMULLD        earlierBytes<>+0(SB), Y10, Y10
-	VMOVDQU        rankOfBit0<>+0(SB), Y5
-	VPSHUFB        Y7, Y5, Y5
-	VPADDB         Y10, Y5, Y5
-	VMOVDQU        rankOfBit1<>+0(SB), Y8
-	VPSHUFB        Y7, Y8, Y8
-	VPADDB         Y10, Y8, Y8
-	VMOVDQU        rankOfBit2<>+0(SB), Y6
-	VPSHUFB        Y7, Y6, Y6
-	VPADDB         Y10, Y6, Y6
-	VMOVDQU        rankOfBit3<>+0(SB), Y9
-	VPSHUFB        Y7, Y9, Y9
-	VPADDB         Y10, Y9, Y9
-	VPUNPCKLBW     Y8, Y5, Y7
-	VPUNPCKHBW     Y8, Y5, Y5
-	VPUNPCKLBW     Y9, Y6, Y8
-	VPUNPCKHBW     Y9, Y6, Y9
-	VPUNPCKLWD     Y8, Y7, Y6
-	VPUNPCKHWD     Y8, Y7, Y7
-	VPUNPCKLWD     Y9, Y5, Y8
-	VPUNPCKHWD     Y9, Y5, Y9
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y5
-	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
-	VPSHUFB        Y6, Y5, Y5
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y6
-	VINSERTI128    $0x01, (R9)(R10*1), Y6, Y6
-	VPSHUFB        Y7, Y6, Y6
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y7
-	VINSERTI128    $0x01, (R9)(R10*1), Y7, Y7
-	VPSHUFB        Y8, Y7, Y7
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
 from2:
+	CMPQ  DI, $0x04
+	JAE   from4
 	ADDQ  DX, R8
 	VPAND (R8), Y1, Y1
 	VPAND 32(R8), Y2, Y2
@@ -1857,152 +1722,7 @@ from2:
 	JB    step
 	JMP   ran
 
-from3:
-	CMPQ           DI, $0x04
-	JAE            from4
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPAND          Y9, Y1, Y1
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPAND          Y9, Y2, Y2
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPAND          Y9, Y3, Y3
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPAND          Y9, Y4, Y4
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y9, Y5, Y5
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y9, Y6, Y6
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y9, Y7, Y7
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y9, Y8, Y8
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
 from4:
-	CMPQ DI, $0x05
-	JAE  from5
 	ADDQ DX, R8
 	VPOR (R8), Y1, Y1
 	VPOR 32(R8), Y2, Y2
@@ -2017,152 +1737,11 @@ from4:
 	JB   step
 	JMP  ran
 
-from5:
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPOR           Y9, Y1, Y1
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPOR           Y9, Y2, Y2
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPOR           Y9, Y3, Y3
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPOR           Y9, Y4, Y4
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y9, Y5, Y5
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y9, Y6, Y6
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y9, Y7, Y7
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y9, Y8, Y8
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
 from6:
-	CMPQ  DI, $0x09
-	JAE   from9
-	CMPQ  DI, $0x07
-	JAE   from7
+	CMPQ  DI, $0x0a
+	JAE   from10
+	CMPQ  DI, $0x08
+	JAE   from8
 	ADDQ  DX, R8
 	VPXOR (R8), Y1, Y1
 	VPXOR 32(R8), Y2, Y2
@@ -2176,149 +1755,6 @@ from6:
 	CMPQ  CX, BX
 	JB    step
 	JMP   ran
-
-from7:
-	CMPQ           DI, $0x08
-	JAE            from8
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y9, Y1, Y1
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y9, Y2, Y2
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y9, Y3, Y3
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y9, Y4, Y4
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y9, Y5, Y5
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y9, Y6, Y6
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y9, Y7, Y7
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y9, Y8, Y8
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
 
 from8:
 	ADDQ    DX, R8
@@ -2343,152 +1779,9 @@ from8:
 	JB      step
 	JMP     ran
 
-from9:
-	CMPQ           DI, $0x0b
-	JAE            from11
-	CMPQ           DI, $0x0a
-	JAE            from10
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y1, Y9, Y1
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y2, Y9, Y2
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y3, Y9, Y3
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y4, Y9, Y4
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y5, Y9, Y5
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y6, Y9, Y6
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y7, Y9, Y7
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y8, Y9, Y8
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
 from10:
+	CMPQ   DI, $0x0c
+	JAE    from12
 	ADDQ   DX, R8
 	VPANDN (R8), Y1, Y1
 	VPANDN 32(R8), Y2, Y2
@@ -2502,149 +1795,6 @@ from10:
 	CMPQ   CX, BX
 	JB     step
 	JMP    ran
-
-from11:
-	CMPQ           DI, $0x0c
-	JAE            from12
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y9, Y1, Y1
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y9, Y2, Y2
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y9, Y3, Y3
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R11*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y9, Y4, Y4
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y11
-	VPSHUFB        maskHalves<>+0(SB), Y11, Y11
-	VPSLLW         $0x04, Y11, Y14
-	VPOR           Y14, Y11, Y11
-	VPAND          lowNibble<>+0(SB), Y11, Y11
-	VMOVDQU        nibbleCount<>+0(SB), Y14
-	VPSHUFB        Y11, Y14, Y14
-	VPMULLD        earlierBytes<>+0(SB), Y14, Y14
-	VMOVDQU        rankOfBit0<>+0(SB), Y9
-	VPSHUFB        Y11, Y9, Y9
-	VPADDB         Y14, Y9, Y9
-	VMOVDQU        rankOfBit1<>+0(SB), Y12
-	VPSHUFB        Y11, Y12, Y12
-	VPADDB         Y14, Y12, Y12
-	VMOVDQU        rankOfBit2<>+0(SB), Y10
-	VPSHUFB        Y11, Y10, Y10
-	VPADDB         Y14, Y10, Y10
-	VMOVDQU        rankOfBit3<>+0(SB), Y13
-	VPSHUFB        Y11, Y13, Y13
-	VPADDB         Y14, Y13, Y13
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y9
-	VPUNPCKLBW     Y13, Y10, Y12
-	VPUNPCKHBW     Y13, Y10, Y13
-	VPUNPCKLWD     Y12, Y11, Y10
-	VPUNPCKHWD     Y12, Y11, Y11
-	VPUNPCKLWD     Y13, Y9, Y12
-	VPUNPCKHWD     Y13, Y9, Y13
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y10, Y9, Y9
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y9, Y5, Y5
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y11, Y9, Y9
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y9, Y6, Y6
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y12, Y9, Y9
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y9, Y7, Y7
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y9
-	VINSERTI128    $0x01, (R9)(R10*1), Y9, Y9
-	VPSHUFB        Y13, Y9, Y9
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y9, Y8, Y8
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
 
 from12:
 	ADDQ    DX, R8
@@ -2755,25 +1905,595 @@ DATA nibbleCount<>+48(SB)/8, $0x0302020102010100
 DATA nibbleCount<>+56(SB)/8, $0x0403030203020201
 GLOBL nibbleCount<>(SB), RODATA|NOPTR, $64
 
-DATA maskHalves<>+0(SB)/8, $0x8505840481018000
-DATA maskHalves<>+8(SB)/8, $0x8d0d8c0c89098808
-DATA maskHalves<>+16(SB)/8, $0x8707860683038202
-DATA maskHalves<>+24(SB)/8, $0x8f0f8e0e8b0b8a0a
-DATA maskHalves<>+32(SB)/8, $0x8505840481018000
-DATA maskHalves<>+40(SB)/8, $0x8d0d8c0c89098808
-DATA maskHalves<>+48(SB)/8, $0x8707860683038202
-DATA maskHalves<>+56(SB)/8, $0x8f0f8e0e8b0b8a0a
-GLOBL maskHalves<>(SB), RODATA|NOPTR, $64
+// func runPartAVX2(steps *uint64, n int, size int)
+// Requires: AVX, AVX2
+TEXT ·runPartAVX2(SB), NOSPLIT, $0-24
+	MOVQ   steps+0(FP), AX
+	XORQ   DX, DX
+	MOVQ   n+8(FP), BX
+	IMUL3Q $0x20, BX, BX
+	ADDQ   AX, BX
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y0, Y0, Y0
+	VPXOR  Y0, Y0, Y1
+	VPXOR  Y0, Y0, Y2
+	VPXOR  Y0, Y0, Y3
+	VPXOR  Y0, Y0, Y4
+	VPXOR  Y0, Y0, Y5
+	VPXOR  Y0, Y0, Y6
+	VPXOR  Y0, Y0, Y7
+	MOVQ   size+16(FP), SI
 
-DATA earlierBytes<>+0(SB)/8, $0x0101010001010100
-DATA earlierBytes<>+8(SB)/8, $0x0101010001010100
-DATA earlierBytes<>+16(SB)/8, $0x0101010001010100
-DATA earlierBytes<>+24(SB)/8, $0x0101010001010100
-DATA earlierBytes<>+32(SB)/8, $0x0101010001010100
-DATA earlierBytes<>+40(SB)/8, $0x0101010001010100
-DATA earlierBytes<>+48(SB)/8, $0x0101010001010100
-DATA earlierBytes<>+56(SB)/8, $0x0101010001010100
-GLOBL earlierBytes<>(SB), RODATA|NOPTR, $64
+tile:
+	MOVQ AX, CX
+
+step:
+	MOVQ    (CX), DI
+	MOVQ    8(CX), R8
+	CMPQ    DI, $0x06
+	JAE     from6
+	CMPQ    DI, $0x02
+	JAE     from2
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y0
+	VMOVDQU 32(R8), Y1
+	VMOVDQU 64(R8), Y2
+	VMOVDQU 96(R8), Y3
+	VMOVDQU 128(R8), Y4
+	VMOVDQU 160(R8), Y5
+	VMOVDQU 192(R8), Y6
+	VMOVDQU 224(R8), Y7
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from2:
+	CMPQ  DI, $0x04
+	JAE   from4
+	ADDQ  DX, R8
+	VPAND (R8), Y0, Y0
+	VPAND 32(R8), Y1, Y1
+	VPAND 64(R8), Y2, Y2
+	VPAND 96(R8), Y3, Y3
+	VPAND 128(R8), Y4, Y4
+	VPAND 160(R8), Y5, Y5
+	VPAND 192(R8), Y6, Y6
+	VPAND 224(R8), Y7, Y7
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
+
+from4:
+	ADDQ DX, R8
+	VPOR (R8), Y0, Y0
+	VPOR 32(R8), Y1, Y1
+	VPOR 64(R8), Y2, Y2
+	VPOR 96(R8), Y3, Y3
+	VPOR 128(R8), Y4, Y4
+	VPOR 160(R8), Y5, Y5
+	VPOR 192(R8), Y6, Y6
+	VPOR 224(R8), Y7, Y7
+	ADDQ $0x20, CX
+	CMPQ CX, BX
+	JB   step
+	JMP  ran
+
+from6:
+	CMPQ  DI, $0x0a
+	JAE   from10
+	CMPQ  DI, $0x08
+	JAE   from8
+	ADDQ  DX, R8
+	VPXOR (R8), Y0, Y0
+	VPXOR 32(R8), Y1, Y1
+	VPXOR 64(R8), Y2, Y2
+	VPXOR 96(R8), Y3, Y3
+	VPXOR 128(R8), Y4, Y4
+	VPXOR 160(R8), Y5, Y5
+	VPXOR 192(R8), Y6, Y6
+	VPXOR 224(R8), Y7, Y7
+	ADDQ  $0x20, CX
+	CMPQ  CX, BX
+	JB    step
+	JMP   ran
+
+from8:
+	ADDQ    DX, R8
+	VMOVDQU (R8), Y8
+	VPANDN  Y0, Y8, Y0
+	VMOVDQU 32(R8), Y8
+	VPANDN  Y1, Y8, Y1
+	VMOVDQU 64(R8), Y8
+	VPANDN  Y2, Y8, Y2
+	VMOVDQU 96(R8), Y8
+	VPANDN  Y3, Y8, Y3
+	VMOVDQU 128(R8), Y8
+	VPANDN  Y4, Y8, Y4
+	VMOVDQU 160(R8), Y8
+	VPANDN  Y5, Y8, Y5
+	VMOVDQU 192(R8), Y8
+	VPANDN  Y6, Y8, Y6
+	VMOVDQU 224(R8), Y8
+	VPANDN  Y7, Y8, Y7
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+	JMP     ran
+
+from10:
+	CMPQ   DI, $0x0c
+	JAE    from12
+	ADDQ   DX, R8
+	VPANDN (R8), Y0, Y0
+	VPANDN 32(R8), Y1, Y1
+	VPANDN 64(R8), Y2, Y2
+	VPANDN 96(R8), Y3, Y3
+	VPANDN 128(R8), Y4, Y4
+	VPANDN 160(R8), Y5, Y5
+	VPANDN 192(R8), Y6, Y6
+	VPANDN 224(R8), Y7, Y7
+	ADDQ   $0x20, CX
+	CMPQ   CX, BX
+	JB     step
+	JMP    ran
+
+from12:
+	ADDQ    DX, R8
+	VMOVDQU Y0, (R8)
+	VMOVDQU Y1, 32(R8)
+	VMOVDQU Y2, 64(R8)
+	VMOVDQU Y3, 96(R8)
+	VMOVDQU Y4, 128(R8)
+	VMOVDQU Y5, 160(R8)
+	VMOVDQU Y6, 192(R8)
+	VMOVDQU Y7, 224(R8)
+	ADDQ    $0x20, CX
+	CMPQ    CX, BX
+	JB      step
+
+ran:
+	ADDQ $0x00000100, DX
+	CMPQ DX, SI
+	JB   tile
+	VZEROUPPER
+	RET
+
+// func packedPassAVX2(dst *byte, src *byte, step *uint64, size int, ahead uintptr, stride uintptr)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·packedPassAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    step+16(FP), DX
+	MOVQ    size+24(FP), BX
+	MOVQ    ahead+32(FP), SI
+	MOVQ    stride+40(FP), DI
+	MOVQ    8(DX), R8
+	LEAQ    1056(R8), R9
+	SUBQ    R9, 16(DX)
+	ADDQ    AX, BX
+	VMOVDQU nibbleCount<>+0(SB), Y0
+	VMOVDQU rankOfBit0<>+0(SB), Y1
+	VMOVDQU rankOfBit1<>+0(SB), Y2
+	VMOVDQU rankOfBit2<>+0(SB), Y3
+	VMOVDQU rankOfBit3<>+0(SB), Y4
+	CMPQ    (DX), $0x03
+	JE      op1
+	CMPQ    (DX), $0x05
+	JE      op2
+	CMPQ    (DX), $0x07
+	JE      op3
+	CMPQ    (DX), $0x09
+	JE      op4
+	CMPQ    (DX), $0x0b
+	JE      op5
+
+op0:
+	PREFETCHT1     (SI)
+	PREFETCHT1     64(SI)
+	VBROADCASTI128 (R8), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y7
+	VPOR           Y7, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VPSHUFB        Y6, Y0, Y7
+	VPMULLD        earlierBytes<>+0(SB), Y7, Y7
+	VPSHUFB        Y6, Y1, Y8
+	VPADDB         Y7, Y8, Y8
+	VPSHUFB        Y6, Y2, Y9
+	VPADDB         Y7, Y9, Y9
+	VPSHUFB        Y6, Y3, Y10
+	VPADDB         Y7, Y10, Y10
+	VPSHUFB        Y6, Y4, Y6
+	VPADDB         Y7, Y6, Y6
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y9
+	VPUNPCKLBW     Y6, Y10, Y8
+	VPUNPCKHBW     Y6, Y10, Y6
+	VPUNPCKLWD     Y8, Y7, Y10
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLWD     Y6, Y9, Y8
+	VPUNPCKHWD     Y6, Y9, Y6
+	XORQ           R10, R10
+	POPCNTW        (R8), R10
+	VMOVDQU        (R9), X5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y10, Y5, Y5
+	POPCNTL        (R8), R11
+	ADDQ           R11, R9
+	VMOVDQU        Y5, (AX)
+	POPCNTW        4(R8), R10
+	VMOVDQU        (R9), X11
+	VINSERTI128    $0x01, (R9)(R10*1), Y11, Y11
+	VPSHUFB        Y7, Y11, Y11
+	POPCNTL        4(R8), R11
+	ADDQ           R11, R9
+	VMOVDQU        Y11, 32(AX)
+	POPCNTW        8(R8), R10
+	VMOVDQU        (R9), X12
+	VINSERTI128    $0x01, (R9)(R10*1), Y12, Y12
+	VPSHUFB        Y8, Y12, Y12
+	POPCNTL        8(R8), R11
+	ADDQ           R11, R9
+	VMOVDQU        Y12, 64(AX)
+	POPCNTW        12(R8), R10
+	VMOVDQU        (R9), X13
+	VINSERTI128    $0x01, (R9)(R10*1), Y13, Y13
+	VPSHUFB        Y6, Y13, Y13
+	POPCNTL        12(R8), R10
+	ADDQ           R10, R9
+	VMOVDQU        Y13, 96(AX)
+	ADDQ           DI, SI
+	ADDQ           $0x10, R8
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	CMPQ           AX, BX
+	JB             op0
+	JMP            done
+
+op1:
+	PREFETCHT1     (SI)
+	PREFETCHT1     64(SI)
+	VBROADCASTI128 (R8), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y7
+	VPOR           Y7, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VPSHUFB        Y6, Y0, Y7
+	VPMULLD        earlierBytes<>+0(SB), Y7, Y7
+	VPSHUFB        Y6, Y1, Y8
+	VPADDB         Y7, Y8, Y8
+	VPSHUFB        Y6, Y2, Y9
+	VPADDB         Y7, Y9, Y9
+	VPSHUFB        Y6, Y3, Y10
+	VPADDB         Y7, Y10, Y10
+	VPSHUFB        Y6, Y4, Y6
+	VPADDB         Y7, Y6, Y6
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y9
+	VPUNPCKLBW     Y6, Y10, Y8
+	VPUNPCKHBW     Y6, Y10, Y6
+	VPUNPCKLWD     Y8, Y7, Y10
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLWD     Y6, Y9, Y8
+	VPUNPCKHWD     Y6, Y9, Y6
+	XORQ           R10, R10
+	POPCNTW        (R8), R10
+	VMOVDQU        (R9), X5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y10, Y5, Y5
+	POPCNTL        (R8), R11
+	ADDQ           R11, R9
+	VPAND          (CX), Y5, Y5
+	VMOVDQU        Y5, (AX)
+	POPCNTW        4(R8), R10
+	VMOVDQU        (R9), X11
+	VINSERTI128    $0x01, (R9)(R10*1), Y11, Y11
+	VPSHUFB        Y7, Y11, Y11
+	POPCNTL        4(R8), R11
+	ADDQ           R11, R9
+	VPAND          32(CX), Y11, Y11
+	VMOVDQU        Y11, 32(AX)
+	POPCNTW        8(R8), R10
+	VMOVDQU        (R9), X12
+	VINSERTI128    $0x01, (R9)(R10*1), Y12, Y12
+	VPSHUFB        Y8, Y12, Y12
+	POPCNTL        8(R8), R11
+	ADDQ           R11, R9
+	VPAND          64(CX), Y12, Y12
+	VMOVDQU        Y12, 64(AX)
+	POPCNTW        12(R8), R10
+	VMOVDQU        (R9), X13
+	VINSERTI128    $0x01, (R9)(R10*1), Y13, Y13
+	VPSHUFB        Y6, Y13, Y13
+	POPCNTL        12(R8), R10
+	ADDQ           R10, R9
+	VPAND          96(CX), Y13, Y13
+	VMOVDQU        Y13, 96(AX)
+	ADDQ           DI, SI
+	ADDQ           $0x10, R8
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	CMPQ           AX, BX
+	JB             op1
+	JMP            done
+
+op2:
+	PREFETCHT1     (SI)
+	PREFETCHT1     64(SI)
+	VBROADCASTI128 (R8), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y7
+	VPOR           Y7, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VPSHUFB        Y6, Y0, Y7
+	VPMULLD        earlierBytes<>+0(SB), Y7, Y7
+	VPSHUFB        Y6, Y1, Y8
+	VPADDB         Y7, Y8, Y8
+	VPSHUFB        Y6, Y2, Y9
+	VPADDB         Y7, Y9, Y9
+	VPSHUFB        Y6, Y3, Y10
+	VPADDB         Y7, Y10, Y10
+	VPSHUFB        Y6, Y4, Y6
+	VPADDB         Y7, Y6, Y6
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y9
+	VPUNPCKLBW     Y6, Y10, Y8
+	VPUNPCKHBW     Y6, Y10, Y6
+	VPUNPCKLWD     Y8, Y7, Y10
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLWD     Y6, Y9, Y8
+	VPUNPCKHWD     Y6, Y9, Y6
+	XORQ           R10, R10
+	POPCNTW        (R8), R10
+	VMOVDQU        (R9), X5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y10, Y5, Y5
+	POPCNTL        (R8), R11
+	ADDQ           R11, R9
+	VPOR           (CX), Y5, Y5
+	VMOVDQU        Y5, (AX)
+	POPCNTW        4(R8), R10
+	VMOVDQU        (R9), X11
+	VINSERTI128    $0x01, (R9)(R10*1), Y11, Y11
+	VPSHUFB        Y7, Y11, Y11
+	POPCNTL        4(R8), R11
+	ADDQ           R11, R9
+	VPOR           32(CX), Y11, Y11
+	VMOVDQU        Y11, 32(AX)
+	POPCNTW        8(R8), R10
+	VMOVDQU        (R9), X12
+	VINSERTI128    $0x01, (R9)(R10*1), Y12, Y12
+	VPSHUFB        Y8, Y12, Y12
+	POPCNTL        8(R8), R11
+	ADDQ           R11, R9
+	VPOR           64(CX), Y12, Y12
+	VMOVDQU        Y12, 64(AX)
+	POPCNTW        12(R8), R10
+	VMOVDQU        (R9), X13
+	VINSERTI128    $0x01, (R9)(R10*1), Y13, Y13
+	VPSHUFB        Y6, Y13, Y13
+	POPCNTL        12(R8), R10
+	ADDQ           R10, R9
+	VPOR           96(CX), Y13, Y13
+	VMOVDQU        Y13, 96(AX)
+	ADDQ           DI, SI
+	ADDQ           $0x10, R8
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	CMPQ           AX, BX
+	JB             op2
+	JMP            done
+
+op3:
+	PREFETCHT1     (SI)
+	PREFETCHT1     64(SI)
+	VBROADCASTI128 (R8), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y7
+	VPOR           Y7, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VPSHUFB        Y6, Y0, Y7
+	VPMULLD        earlierBytes<>+0(SB), Y7, Y7
+	VPSHUFB        Y6, Y1, Y8
+	VPADDB         Y7, Y8, Y8
+	VPSHUFB        Y6, Y2, Y9
+	VPADDB         Y7, Y9, Y9
+	VPSHUFB        Y6, Y3, Y10
+	VPADDB         Y7, Y10, Y10
+	VPSHUFB        Y6, Y4, Y6
+	VPADDB         Y7, Y6, Y6
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y9
+	VPUNPCKLBW     Y6, Y10, Y8
+	VPUNPCKHBW     Y6, Y10, Y6
+	VPUNPCKLWD     Y8, Y7, Y10
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLWD     Y6, Y9, Y8
+	VPUNPCKHWD     Y6, Y9, Y6
+	XORQ           R10, R10
+	POPCNTW        (R8), R10
+	VMOVDQU        (R9), X5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y10, Y5, Y5
+	POPCNTL        (R8), R11
+	ADDQ           R11, R9
+	VPXOR          (CX), Y5, Y5
+	VMOVDQU        Y5, (AX)
+	POPCNTW        4(R8), R10
+	VMOVDQU        (R9), X11
+	VINSERTI128    $0x01, (R9)(R10*1), Y11, Y11
+	VPSHUFB        Y7, Y11, Y11
+	POPCNTL        4(R8), R11
+	ADDQ           R11, R9
+	VPXOR          32(CX), Y11, Y11
+	VMOVDQU        Y11, 32(AX)
+	POPCNTW        8(R8), R10
+	VMOVDQU        (R9), X12
+	VINSERTI128    $0x01, (R9)(R10*1), Y12, Y12
+	VPSHUFB        Y8, Y12, Y12
+	POPCNTL        8(R8), R11
+	ADDQ           R11, R9
+	VPXOR          64(CX), Y12, Y12
+	VMOVDQU        Y12, 64(AX)
+	POPCNTW        12(R8), R10
+	VMOVDQU        (R9), X13
+	VINSERTI128    $0x01, (R9)(R10*1), Y13, Y13
+	VPSHUFB        Y6, Y13, Y13
+	POPCNTL        12(R8), R10
+	ADDQ           R10, R9
+	VPXOR          96(CX), Y13, Y13
+	VMOVDQU        Y13, 96(AX)
+	ADDQ           DI, SI
+	ADDQ           $0x10, R8
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	CMPQ           AX, BX
+	JB             op3
+	JMP            done
+
+op4:
+	PREFETCHT1     (SI)
+	PREFETCHT1     64(SI)
+	VBROADCASTI128 (R8), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y7
+	VPOR           Y7, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VPSHUFB        Y6, Y0, Y7
+	VPMULLD        earlierBytes<>+0(SB), Y7, Y7
+	VPSHUFB        Y6, Y1, Y8
+	VPADDB         Y7, Y8, Y8
+	VPSHUFB        Y6, Y2, Y9
+	VPADDB         Y7, Y9, Y9
+	VPSHUFB        Y6, Y3, Y10
+	VPADDB         Y7, Y10, Y10
+	VPSHUFB        Y6, Y4, Y6
+	VPADDB         Y7, Y6, Y6
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y9
+	VPUNPCKLBW     Y6, Y10, Y8
+	VPUNPCKHBW     Y6, Y10, Y6
+	VPUNPCKLWD     Y8, Y7, Y10
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLWD     Y6, Y9, Y8
+	VPUNPCKHWD     Y6, Y9, Y6
+	XORQ           R10, R10
+	POPCNTW        (R8), R10
+	VMOVDQU        (R9), X5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y10, Y5, Y5
+	POPCNTL        (R8), R11
+	ADDQ           R11, R9
+	VPANDN         (CX), Y5, Y5
+	VMOVDQU        Y5, (AX)
+	POPCNTW        4(R8), R10
+	VMOVDQU        (R9), X11
+	VINSERTI128    $0x01, (R9)(R10*1), Y11, Y11
+	VPSHUFB        Y7, Y11, Y11
+	POPCNTL        4(R8), R11
+	ADDQ           R11, R9
+	VPANDN         32(CX), Y11, Y11
+	VMOVDQU        Y11, 32(AX)
+	POPCNTW        8(R8), R10
+	VMOVDQU        (R9), X12
+	VINSERTI128    $0x01, (R9)(R10*1), Y12, Y12
+	VPSHUFB        Y8, Y12, Y12
+	POPCNTL        8(R8), R11
+	ADDQ           R11, R9
+	VPANDN         64(CX), Y12, Y12
+	VMOVDQU        Y12, 64(AX)
+	POPCNTW        12(R8), R10
+	VMOVDQU        (R9), X13
+	VINSERTI128    $0x01, (R9)(R10*1), Y13, Y13
+	VPSHUFB        Y6, Y13, Y13
+	POPCNTL        12(R8), R10
+	ADDQ           R10, R9
+	VPANDN         96(CX), Y13, Y13
+	VMOVDQU        Y13, 96(AX)
+	ADDQ           DI, SI
+	ADDQ           $0x10, R8
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	CMPQ           AX, BX
+	JB             op4
+	JMP            done
+
+op5:
+	PREFETCHT1     (SI)
+	PREFETCHT1     64(SI)
+	VBROADCASTI128 (R8), Y6
+	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
+	VPSLLW         $0x04, Y6, Y7
+	VPOR           Y7, Y6, Y6
+	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VPSHUFB        Y6, Y0, Y7
+	VPMULLD        earlierBytes<>+0(SB), Y7, Y7
+	VPSHUFB        Y6, Y1, Y8
+	VPADDB         Y7, Y8, Y8
+	VPSHUFB        Y6, Y2, Y9
+	VPADDB         Y7, Y9, Y9
+	VPSHUFB        Y6, Y3, Y10
+	VPADDB         Y7, Y10, Y10
+	VPSHUFB        Y6, Y4, Y6
+	VPADDB         Y7, Y6, Y6
+	VPUNPCKLBW     Y9, Y8, Y7
+	VPUNPCKHBW     Y9, Y8, Y9
+	VPUNPCKLBW     Y6, Y10, Y8
+	VPUNPCKHBW     Y6, Y10, Y6
+	VPUNPCKLWD     Y8, Y7, Y10
+	VPUNPCKHWD     Y8, Y7, Y7
+	VPUNPCKLWD     Y6, Y9, Y8
+	VPUNPCKHWD     Y6, Y9, Y6
+	XORQ           R10, R10
+	POPCNTW        (R8), R10
+	VMOVDQU        (R9), X5
+	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
+	VPSHUFB        Y10, Y5, Y5
+	POPCNTL        (R8), R11
+	ADDQ           R11, R9
+	VMOVDQU        (CX), Y9
+	VPANDN         Y5, Y9, Y5
+	VMOVDQU        Y5, (AX)
+	POPCNTW        4(R8), R10
+	VMOVDQU        (R9), X11
+	VINSERTI128    $0x01, (R9)(R10*1), Y11, Y11
+	VPSHUFB        Y7, Y11, Y11
+	POPCNTL        4(R8), R11
+	ADDQ           R11, R9
+	VMOVDQU        32(CX), Y7
+	VPANDN         Y11, Y7, Y11
+	VMOVDQU        Y11, 32(AX)
+	POPCNTW        8(R8), R10
+	VMOVDQU        (R9), X12
+	VINSERTI128    $0x01, (R9)(R10*1), Y12, Y12
+	VPSHUFB        Y8, Y12, Y12
+	POPCNTL        8(R8), R11
+	ADDQ           R11, R9
+	VMOVDQU        64(CX), Y7
+	VPANDN         Y12, Y7, Y12
+	VMOVDQU        Y12, 64(AX)
+	POPCNTW        12(R8), R10
+	VMOVDQU        (R9), X13
+	VINSERTI128    $0x01, (R9)(R10*1), Y13, Y13
+	VPSHUFB        Y6, Y13, Y13
+	POPCNTL        12(R8), R10
+	ADDQ           R10, R9
+	VMOVDQU        96(CX), Y6
+	VPANDN         Y13, Y6, Y13
+	VMOVDQU        Y13, 96(AX)
+	ADDQ           DI, SI
+	ADDQ           $0x10, R8
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	CMPQ           AX, BX
+	JB             op5
+
+done:
+	ADDQ R9, 16(DX)
+	VZEROUPPER
+	RET
 
 DATA rankOfBit0<>+0(SB)/8, $0x0080008000800080
 DATA rankOfBit0<>+8(SB)/8, $0x0080008000800080
@@ -2815,1010 +2535,25 @@ DATA rankOfBit3<>+48(SB)/8, $0x8382828182818180
 DATA rankOfBit3<>+56(SB)/8, $0x0302020102010100
 GLOBL rankOfBit3<>(SB), RODATA|NOPTR, $64
 
-// func runPartAVX2(steps *uint64, n int, size int)
-// Requires: AVX, AVX2, MMX+, POPCNT
-TEXT ·runPartAVX2(SB), NOSPLIT, $0-24
-	MOVQ   steps+0(FP), AX
-	XORQ   DX, DX
-	MOVQ   n+8(FP), BX
-	IMUL3Q $0x20, BX, BX
-	ADDQ   AX, BX
-	VPXOR  Y0, Y0, Y0
-	VPXOR  Y0, Y0, Y0
-	VPXOR  Y0, Y0, Y1
-	VPXOR  Y0, Y0, Y2
-	VPXOR  Y0, Y0, Y3
-	VPXOR  Y0, Y0, Y4
-	VPXOR  Y0, Y0, Y5
-	VPXOR  Y0, Y0, Y6
-	VPXOR  Y0, Y0, Y7
-	MOVQ   size+16(FP), SI
+DATA maskHalves<>+0(SB)/8, $0x8505840481018000
+DATA maskHalves<>+8(SB)/8, $0x8d0d8c0c89098808
+DATA maskHalves<>+16(SB)/8, $0x8707860683038202
+DATA maskHalves<>+24(SB)/8, $0x8f0f8e0e8b0b8a0a
+DATA maskHalves<>+32(SB)/8, $0x8505840481018000
+DATA maskHalves<>+40(SB)/8, $0x8d0d8c0c89098808
+DATA maskHalves<>+48(SB)/8, $0x8707860683038202
+DATA maskHalves<>+56(SB)/8, $0x8f0f8e0e8b0b8a0a
+GLOBL maskHalves<>(SB), RODATA|NOPTR, $64
 
-tile:
-	MOVQ AX, CX
-
-step:
-	MOVQ    (CX), DI
-	MOVQ    8(CX), R8
-	CMPQ    DI, $0x06
-	JAE     from6
-	CMPQ    DI, $0x03
-	JAE     from3
-	CMPQ    DI, $0x01
-	JAE     from1
-	ADDQ    DX, R8
-	VMOVDQU (R8), Y0
-	VMOVDQU 32(R8), Y1
-	VMOVDQU 64(R8), Y2
-	VMOVDQU 96(R8), Y3
-	VMOVDQU 128(R8), Y4
-	VMOVDQU 160(R8), Y5
-	VMOVDQU 192(R8), Y6
-	VMOVDQU 224(R8), Y7
-	ADDQ    $0x20, CX
-	CMPQ    CX, BX
-	JB      step
-	JMP     ran
-
-from1:
-	CMPQ           DI, $0x02
-	JAE            from2
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y2
-	VPSHUFB        maskHalves<>+0(SB), Y2, Y2
-	VPSLLW         $0x04, Y2, Y5
-	VPOR           Y5, Y2, Y2
-	VPAND          lowNibble<>+0(SB), Y2, Y2
-	VMOVDQU        nibbleCount<>+0(SB), Y5
-	VPSHUFB        Y2, Y5, Y5
-	VPMULLD        earlierBytes<>+0(SB), Y5, Y5
-	VMOVDQU        rankOfBit0<>+0(SB), Y0
-	VPSHUFB        Y2, Y0, Y0
-	VPADDB         Y5, Y0, Y0
-	VMOVDQU        rankOfBit1<>+0(SB), Y3
-	VPSHUFB        Y2, Y3, Y3
-	VPADDB         Y5, Y3, Y3
-	VMOVDQU        rankOfBit2<>+0(SB), Y1
-	VPSHUFB        Y2, Y1, Y1
-	VPADDB         Y5, Y1, Y1
-	VMOVDQU        rankOfBit3<>+0(SB), Y4
-	VPSHUFB        Y2, Y4, Y4
-	VPADDB         Y5, Y4, Y4
-	VPUNPCKLBW     Y3, Y0, Y2
-	VPUNPCKHBW     Y3, Y0, Y0
-	VPUNPCKLBW     Y4, Y1, Y3
-	VPUNPCKHBW     Y4, Y1, Y4
-	VPUNPCKLWD     Y3, Y2, Y1
-	VPUNPCKHWD     Y3, Y2, Y2
-	VPUNPCKLWD     Y4, Y0, Y3
-	VPUNPCKHWD     Y4, Y0, Y4
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y0
-	VINSERTI128    $0x01, (R9)(R11*1), Y0, Y0
-	VPSHUFB        Y1, Y0, Y0
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y1
-	VINSERTI128    $0x01, (R9)(R11*1), Y1, Y1
-	VPSHUFB        Y2, Y1, Y1
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y2
-	VINSERTI128    $0x01, (R9)(R11*1), Y2, Y2
-	VPSHUFB        Y3, Y2, Y2
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y3
-	VINSERTI128    $0x01, (R9)(R11*1), Y3, Y3
-	VPSHUFB        Y4, Y3, Y3
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y6
-	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
-	VPSLLW         $0x04, Y6, Y9
-	VPOR           Y9, Y6, Y6
-	VPAND          lowNibble<>+0(SB), Y6, Y6
-	VMOVDQU        nibbleCount<>+0(SB), Y9
-	VPSHUFB        Y6, Y9, Y9
-	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
-	VMOVDQU        rankOfBit0<>+0(SB), Y4
-	VPSHUFB        Y6, Y4, Y4
-	VPADDB         Y9, Y4, Y4
-	VMOVDQU        rankOfBit1<>+0(SB), Y7
-	VPSHUFB        Y6, Y7, Y7
-	VPADDB         Y9, Y7, Y7
-	VMOVDQU        rankOfBit2<>+0(SB), Y5
-	VPSHUFB        Y6, Y5, Y5
-	VPADDB         Y9, Y5, Y5
-	VMOVDQU        rankOfBit3<>+0(SB), Y8
-	VPSHUFB        Y6, Y8, Y8
-	VPADDB         Y9, Y8, Y8
-	VPUNPCKLBW     Y7, Y4, Y6
-	VPUNPCKHBW     Y7, Y4, Y4
-	VPUNPCKLBW     Y8, Y5, Y7
-	VPUNPCKHBW     Y8, Y5, Y8
-	VPUNPCKLWD     Y7, Y6, Y5
-	VPUNPCKHWD     Y7, Y6, Y6
-	VPUNPCKLWD     Y8, Y4, Y7
-	VPUNPCKHWD     Y8, Y4, Y8
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y4
-	VINSERTI128    $0x01, (R9)(R10*1), Y4, Y4
-	VPSHUFB        Y5, Y4, Y4
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y5
-	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
-	VPSHUFB        Y6, Y5, Y5
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y6
-	VINSERTI128    $0x01, (R9)(R10*1), Y6, Y6
-	VPSHUFB        Y7, Y6, Y6
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y7
-	VINSERTI128    $0x01, (R9)(R10*1), Y7, Y7
-	VPSHUFB        Y8, Y7, Y7
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
-from2:
-	ADDQ  DX, R8
-	VPAND (R8), Y0, Y0
-	VPAND 32(R8), Y1, Y1
-	VPAND 64(R8), Y2, Y2
-	VPAND 96(R8), Y3, Y3
-	VPAND 128(R8), Y4, Y4
-	VPAND 160(R8), Y5, Y5
-	VPAND 192(R8), Y6, Y6
-	VPAND 224(R8), Y7, Y7
-	ADDQ  $0x20, CX
-	CMPQ  CX, BX
-	JB    step
-	JMP   ran
-
-from3:
-	CMPQ           DI, $0x04
-	JAE            from4
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPAND          Y8, Y0, Y0
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPAND          Y8, Y1, Y1
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPAND          Y8, Y2, Y2
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPAND          Y8, Y3, Y3
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y8, Y4, Y4
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y8, Y5, Y5
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y8, Y6, Y6
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPAND          Y8, Y7, Y7
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
-from4:
-	CMPQ DI, $0x05
-	JAE  from5
-	ADDQ DX, R8
-	VPOR (R8), Y0, Y0
-	VPOR 32(R8), Y1, Y1
-	VPOR 64(R8), Y2, Y2
-	VPOR 96(R8), Y3, Y3
-	VPOR 128(R8), Y4, Y4
-	VPOR 160(R8), Y5, Y5
-	VPOR 192(R8), Y6, Y6
-	VPOR 224(R8), Y7, Y7
-	ADDQ $0x20, CX
-	CMPQ CX, BX
-	JB   step
-	JMP  ran
-
-from5:
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPOR           Y8, Y0, Y0
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPOR           Y8, Y1, Y1
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPOR           Y8, Y2, Y2
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPOR           Y8, Y3, Y3
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y8, Y4, Y4
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y8, Y5, Y5
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y8, Y6, Y6
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPOR           Y8, Y7, Y7
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
-from6:
-	CMPQ  DI, $0x09
-	JAE   from9
-	CMPQ  DI, $0x07
-	JAE   from7
-	ADDQ  DX, R8
-	VPXOR (R8), Y0, Y0
-	VPXOR 32(R8), Y1, Y1
-	VPXOR 64(R8), Y2, Y2
-	VPXOR 96(R8), Y3, Y3
-	VPXOR 128(R8), Y4, Y4
-	VPXOR 160(R8), Y5, Y5
-	VPXOR 192(R8), Y6, Y6
-	VPXOR 224(R8), Y7, Y7
-	ADDQ  $0x20, CX
-	CMPQ  CX, BX
-	JB    step
-	JMP   ran
-
-from7:
-	CMPQ           DI, $0x08
-	JAE            from8
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y8, Y0, Y0
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y8, Y1, Y1
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y8, Y2, Y2
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPXOR          Y8, Y3, Y3
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y8, Y4, Y4
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y8, Y5, Y5
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y8, Y6, Y6
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPXOR          Y8, Y7, Y7
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
-from8:
-	ADDQ    DX, R8
-	VMOVDQU (R8), Y8
-	VPANDN  Y0, Y8, Y0
-	VMOVDQU 32(R8), Y8
-	VPANDN  Y1, Y8, Y1
-	VMOVDQU 64(R8), Y8
-	VPANDN  Y2, Y8, Y2
-	VMOVDQU 96(R8), Y8
-	VPANDN  Y3, Y8, Y3
-	VMOVDQU 128(R8), Y8
-	VPANDN  Y4, Y8, Y4
-	VMOVDQU 160(R8), Y8
-	VPANDN  Y5, Y8, Y5
-	VMOVDQU 192(R8), Y8
-	VPANDN  Y6, Y8, Y6
-	VMOVDQU 224(R8), Y8
-	VPANDN  Y7, Y8, Y7
-	ADDQ    $0x20, CX
-	CMPQ    CX, BX
-	JB      step
-	JMP     ran
-
-from9:
-	CMPQ           DI, $0x0b
-	JAE            from11
-	CMPQ           DI, $0x0a
-	JAE            from10
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y0, Y8, Y0
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y1, Y8, Y1
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y2, Y8, Y2
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y3, Y8, Y3
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y4, Y8, Y4
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y5, Y8, Y5
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y6, Y8, Y6
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y7, Y8, Y7
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
-from10:
-	ADDQ   DX, R8
-	VPANDN (R8), Y0, Y0
-	VPANDN 32(R8), Y1, Y1
-	VPANDN 64(R8), Y2, Y2
-	VPANDN 96(R8), Y3, Y3
-	VPANDN 128(R8), Y4, Y4
-	VPANDN 160(R8), Y5, Y5
-	VPANDN 192(R8), Y6, Y6
-	VPANDN 224(R8), Y7, Y7
-	ADDQ   $0x20, CX
-	CMPQ   CX, BX
-	JB     step
-	JMP    ran
-
-from11:
-	CMPQ           DI, $0x0c
-	JAE            from12
-	LEAQ           8192(DX), R10
-	IMULQ          24(CX), R10
-	SHRQ           $0x0d, R10
-	ADDQ           R8, R10
-	MOVQ           DX, DI
-	SHRQ           $0x03, DI
-	ADDQ           R8, DI
-	ADDQ           $0x00000420, R8
-	MOVQ           16(CX), R9
-	ADDQ           R8, R9
-	PREFETCHT1     (R10)
-	VBROADCASTI128 (DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        (DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        (DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y8, Y0, Y0
-	MOVWQZX        4(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        4(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y8, Y1, Y1
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        8(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y8, Y2, Y2
-	MOVWQZX        12(DI), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R11*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        12(DI), R11
-	ADDQ           R11, R9
-	VPANDN         Y8, Y3, Y3
-	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(DI), Y10
-	VPSHUFB        maskHalves<>+0(SB), Y10, Y10
-	VPSLLW         $0x04, Y10, Y13
-	VPOR           Y13, Y10, Y10
-	VPAND          lowNibble<>+0(SB), Y10, Y10
-	VMOVDQU        nibbleCount<>+0(SB), Y13
-	VPSHUFB        Y10, Y13, Y13
-	VPMULLD        earlierBytes<>+0(SB), Y13, Y13
-	VMOVDQU        rankOfBit0<>+0(SB), Y8
-	VPSHUFB        Y10, Y8, Y8
-	VPADDB         Y13, Y8, Y8
-	VMOVDQU        rankOfBit1<>+0(SB), Y11
-	VPSHUFB        Y10, Y11, Y11
-	VPADDB         Y13, Y11, Y11
-	VMOVDQU        rankOfBit2<>+0(SB), Y9
-	VPSHUFB        Y10, Y9, Y9
-	VPADDB         Y13, Y9, Y9
-	VMOVDQU        rankOfBit3<>+0(SB), Y12
-	VPSHUFB        Y10, Y12, Y12
-	VPADDB         Y13, Y12, Y12
-	VPUNPCKLBW     Y11, Y8, Y10
-	VPUNPCKHBW     Y11, Y8, Y8
-	VPUNPCKLBW     Y12, Y9, Y11
-	VPUNPCKHBW     Y12, Y9, Y12
-	VPUNPCKLWD     Y11, Y10, Y9
-	VPUNPCKHWD     Y11, Y10, Y10
-	VPUNPCKLWD     Y12, Y8, Y11
-	VPUNPCKHWD     Y12, Y8, Y12
-	MOVWQZX        16(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y9, Y8, Y8
-	POPCNTL        16(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y8, Y4, Y4
-	MOVWQZX        20(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y10, Y8, Y8
-	POPCNTL        20(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y8, Y5, Y5
-	MOVWQZX        24(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y11, Y8, Y8
-	POPCNTL        24(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y8, Y6, Y6
-	MOVWQZX        28(DI), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y8
-	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
-	VPSHUFB        Y12, Y8, Y8
-	POPCNTL        28(DI), R10
-	ADDQ           R10, R9
-	VPANDN         Y8, Y7, Y7
-	SUBQ           R8, R9
-	MOVQ           R9, 16(CX)
-	ADDQ           $0x20, CX
-	CMPQ           CX, BX
-	JB             step
-	JMP            ran
-
-from12:
-	ADDQ    DX, R8
-	VMOVDQU Y0, (R8)
-	VMOVDQU Y1, 32(R8)
-	VMOVDQU Y2, 64(R8)
-	VMOVDQU Y3, 96(R8)
-	VMOVDQU Y4, 128(R8)
-	VMOVDQU Y5, 160(R8)
-	VMOVDQU Y6, 192(R8)
-	VMOVDQU Y7, 224(R8)
-	ADDQ    $0x20, CX
-	CMPQ    CX, BX
-	JB      step
-
-ran:
-	ADDQ $0x00000100, DX
-	CMPQ DX, SI
-	JB   tile
-	VZEROUPPER
-	RET
+DATA earlierBytes<>+0(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+8(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+16(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+24(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+32(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+40(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+48(SB)/8, $0x0101010001010100
+DATA earlierBytes<>+56(SB)/8, $0x0101010001010100
+GLOBL earlierBytes<>(SB), RODATA|NOPTR, $64
 
 // func tallyAVX512(steps *uint64, n int, size int)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, AVX512VPOPCNTDQ
@@ -4642,120 +3377,114 @@ row:
 	MOVQ           16(AX), R10
 	ADDQ           R8, R10
 	PREFETCHT1     (R11)
-	VBROADCASTI128 (R9), Y2
-	VPSHUFB        maskHalves<>+0(SB), Y2, Y2
-	VPSLLW         $0x04, Y2, Y5
-	VPOR           Y5, Y2, Y2
-	VPAND          lowNibble<>+0(SB), Y2, Y2
-	VMOVDQU        nibbleCount<>+0(SB), Y5
-	VPSHUFB        Y2, Y5, Y5
-	VPMULLD        earlierBytes<>+0(SB), Y5, Y5
-	VMOVDQU        rankOfBit0<>+0(SB), Y0
-	VPSHUFB        Y2, Y0, Y0
-	VPADDB         Y5, Y0, Y0
-	VMOVDQU        rankOfBit1<>+0(SB), Y3
-	VPSHUFB        Y2, Y3, Y3
-	VPADDB         Y5, Y3, Y3
-	VMOVDQU        rankOfBit2<>+0(SB), Y1
-	VPSHUFB        Y2, Y1, Y1
-	VPADDB         Y5, Y1, Y1
-	VMOVDQU        rankOfBit3<>+0(SB), Y4
-	VPSHUFB        Y2, Y4, Y4
-	VPADDB         Y5, Y4, Y4
-	VPUNPCKLBW     Y3, Y0, Y2
-	VPUNPCKHBW     Y3, Y0, Y0
-	VPUNPCKLBW     Y4, Y1, Y3
-	VPUNPCKHBW     Y4, Y1, Y4
-	VPUNPCKLWD     Y3, Y2, Y1
-	VPUNPCKHWD     Y3, Y2, Y2
-	VPUNPCKLWD     Y4, Y0, Y3
-	VPUNPCKHWD     Y4, Y0, Y4
-	MOVWQZX        (R9), R12
-	POPCNTQ        R12, R12
-	VBROADCASTI128 (R10), Y0
-	VINSERTI128    $0x01, (R10)(R12*1), Y0, Y0
-	VPSHUFB        Y1, Y0, Y0
-	POPCNTL        (R9), R12
-	ADDQ           R12, R10
-	MOVWQZX        4(R9), R12
-	POPCNTQ        R12, R12
-	VBROADCASTI128 (R10), Y1
+	VBROADCASTI128 (R9), Y0
+	VPSHUFB        maskHalves<>+0(SB), Y0, Y0
+	VPSLLW         $0x04, Y0, Y9
+	VPOR           Y9, Y0, Y0
+	VPAND          lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU        nibbleCount<>+0(SB), Y9
+	VPSHUFB        Y0, Y9, Y9
+	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
+	VMOVDQU        rankOfBit0<>+0(SB), Y10
+	VPSHUFB        Y0, Y10, Y10
+	VPADDB         Y9, Y10, Y10
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y0, Y11, Y11
+	VPADDB         Y9, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y12
+	VPSHUFB        Y0, Y12, Y12
+	VPADDB         Y9, Y12, Y12
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y0, Y13, Y13
+	VPADDB         Y9, Y13, Y13
+	VPUNPCKLBW     Y11, Y10, Y0
+	VPUNPCKHBW     Y11, Y10, Y10
+	VPUNPCKLBW     Y13, Y12, Y9
+	VPUNPCKHBW     Y13, Y12, Y11
+	VPUNPCKLWD     Y9, Y0, Y12
+	VPUNPCKHWD     Y9, Y0, Y0
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	XORQ           R12, R12
+	POPCNTW        (R9), R12
+	VMOVDQU        (R10), X1
 	VINSERTI128    $0x01, (R10)(R12*1), Y1, Y1
-	VPSHUFB        Y2, Y1, Y1
-	POPCNTL        4(R9), R12
-	ADDQ           R12, R10
-	PREFETCHT1     64(R11)
-	MOVWQZX        8(R9), R12
-	POPCNTQ        R12, R12
-	VBROADCASTI128 (R10), Y2
+	VPSHUFB        Y12, Y1, Y1
+	POPCNTL        (R9), R13
+	ADDQ           R13, R10
+	POPCNTW        4(R9), R12
+	VMOVDQU        (R10), X2
 	VINSERTI128    $0x01, (R10)(R12*1), Y2, Y2
-	VPSHUFB        Y3, Y2, Y2
-	POPCNTL        8(R9), R12
-	ADDQ           R12, R10
-	MOVWQZX        12(R9), R12
-	POPCNTQ        R12, R12
-	VBROADCASTI128 (R10), Y3
+	VPSHUFB        Y0, Y2, Y2
+	POPCNTL        4(R9), R13
+	ADDQ           R13, R10
+	PREFETCHT1     64(R11)
+	POPCNTW        8(R9), R12
+	VMOVDQU        (R10), X3
 	VINSERTI128    $0x01, (R10)(R12*1), Y3, Y3
-	VPSHUFB        Y4, Y3, Y3
+	VPSHUFB        Y9, Y3, Y3
+	POPCNTL        8(R9), R13
+	ADDQ           R13, R10
+	POPCNTW        12(R9), R12
+	VMOVDQU        (R10), X4
+	VINSERTI128    $0x01, (R10)(R12*1), Y4, Y4
+	VPSHUFB        Y10, Y4, Y4
 	POPCNTL        12(R9), R12
 	ADDQ           R12, R10
 	PREFETCHT1     128(R11)
-	VBROADCASTI128 16(R9), Y6
-	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
-	VPSLLW         $0x04, Y6, Y9
-	VPOR           Y9, Y6, Y6
-	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VBROADCASTI128 16(R9), Y0
+	VPSHUFB        maskHalves<>+0(SB), Y0, Y0
+	VPSLLW         $0x04, Y0, Y9
+	VPOR           Y9, Y0, Y0
+	VPAND          lowNibble<>+0(SB), Y0, Y0
 	VMOVDQU        nibbleCount<>+0(SB), Y9
-	VPSHUFB        Y6, Y9, Y9
+	VPSHUFB        Y0, Y9, Y9
 	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
-	VMOVDQU        rankOfBit0<>+0(SB), Y4
-	VPSHUFB        Y6, Y4, Y4
-	VPADDB         Y9, Y4, Y4
-	VMOVDQU        rankOfBit1<>+0(SB), Y7
-	VPSHUFB        Y6, Y7, Y7
-	VPADDB         Y9, Y7, Y7
-	VMOVDQU        rankOfBit2<>+0(SB), Y5
-	VPSHUFB        Y6, Y5, Y5
-	VPADDB         Y9, Y5, Y5
-	VMOVDQU        rankOfBit3<>+0(SB), Y8
-	VPSHUFB        Y6, Y8, Y8
-	VPADDB         Y9, Y8, Y8
-	VPUNPCKLBW     Y7, Y4, Y6
-	VPUNPCKHBW     Y7, Y4, Y4
-	VPUNPCKLBW     Y8, Y5, Y7
-	VPUNPCKHBW     Y8, Y5, Y8
-	VPUNPCKLWD     Y7, Y6, Y5
-	VPUNPCKHWD     Y7, Y6, Y6
-	VPUNPCKLWD     Y8, Y4, Y7
-	VPUNPCKHWD     Y8, Y4, Y8
-	MOVWQZX        16(R9), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R10), Y4
-	VINSERTI128    $0x01, (R10)(R11*1), Y4, Y4
-	VPSHUFB        Y5, Y4, Y4
-	POPCNTL        16(R9), R11
-	ADDQ           R11, R10
-	MOVWQZX        20(R9), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R10), Y5
+	VMOVDQU        rankOfBit0<>+0(SB), Y10
+	VPSHUFB        Y0, Y10, Y10
+	VPADDB         Y9, Y10, Y10
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y0, Y11, Y11
+	VPADDB         Y9, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y12
+	VPSHUFB        Y0, Y12, Y12
+	VPADDB         Y9, Y12, Y12
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y0, Y13, Y13
+	VPADDB         Y9, Y13, Y13
+	VPUNPCKLBW     Y11, Y10, Y0
+	VPUNPCKHBW     Y11, Y10, Y10
+	VPUNPCKLBW     Y13, Y12, Y9
+	VPUNPCKHBW     Y13, Y12, Y11
+	VPUNPCKLWD     Y9, Y0, Y12
+	VPUNPCKHWD     Y9, Y0, Y0
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	XORQ           R11, R11
+	POPCNTW        16(R9), R11
+	VMOVDQU        (R10), X5
 	VINSERTI128    $0x01, (R10)(R11*1), Y5, Y5
-	VPSHUFB        Y6, Y5, Y5
-	POPCNTL        20(R9), R11
-	ADDQ           R11, R10
-	MOVWQZX        24(R9), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R10), Y6
+	VPSHUFB        Y12, Y5, Y5
+	POPCNTL        16(R9), R12
+	ADDQ           R12, R10
+	POPCNTW        20(R9), R11
+	VMOVDQU        (R10), X6
 	VINSERTI128    $0x01, (R10)(R11*1), Y6, Y6
-	VPSHUFB        Y7, Y6, Y6
-	POPCNTL        24(R9), R11
-	ADDQ           R11, R10
-	MOVWQZX        28(R9), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R10), Y7
+	VPSHUFB        Y0, Y6, Y6
+	POPCNTL        20(R9), R12
+	ADDQ           R12, R10
+	POPCNTW        24(R9), R11
+	VMOVDQU        (R10), X7
 	VINSERTI128    $0x01, (R10)(R11*1), Y7, Y7
-	VPSHUFB        Y8, Y7, Y7
-	POPCNTL        28(R9), R11
-	ADDQ           R11, R10
+	VPSHUFB        Y9, Y7, Y7
+	POPCNTL        24(R9), R12
+	ADDQ           R12, R10
+	POPCNTW        28(R9), R11
+	VMOVDQU        (R10), X8
+	VINSERTI128    $0x01, (R10)(R11*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        28(R9), R9
+	ADDQ           R9, R10
 	SUBQ           R8, R10
 	MOVQ           R10, 16(AX)
 	JMP            rowLoaded
@@ -4763,27 +3492,27 @@ row:
 rowDense:
 	ADDQ       CX, R8
 	PREFETCHT1 8192(R8)
-	VMOVDQU    (R8), Y0
-	VMOVDQU    32(R8), Y1
+	VMOVDQU    (R8), Y1
+	VMOVDQU    32(R8), Y2
 	PREFETCHT1 8256(R8)
-	VMOVDQU    64(R8), Y2
-	VMOVDQU    96(R8), Y3
+	VMOVDQU    64(R8), Y3
+	VMOVDQU    96(R8), Y4
 	PREFETCHT1 8320(R8)
-	VMOVDQU    128(R8), Y4
-	VMOVDQU    160(R8), Y5
+	VMOVDQU    128(R8), Y5
+	VMOVDQU    160(R8), Y6
 	PREFETCHT1 8384(R8)
-	VMOVDQU    192(R8), Y6
-	VMOVDQU    224(R8), Y7
+	VMOVDQU    192(R8), Y7
+	VMOVDQU    224(R8), Y8
 
 rowLoaded:
-	VMOVDQU Y0, (DI)
-	VMOVDQU Y1, 32(DI)
-	VMOVDQU Y2, 64(DI)
-	VMOVDQU Y3, 96(DI)
-	VMOVDQU Y4, 128(DI)
-	VMOVDQU Y5, 160(DI)
-	VMOVDQU Y6, 192(DI)
-	VMOVDQU Y7, 224(DI)
+	VMOVDQU Y1, (DI)
+	VMOVDQU Y2, 32(DI)
+	VMOVDQU Y3, 64(DI)
+	VMOVDQU Y4, 96(DI)
+	VMOVDQU Y5, 128(DI)
+	VMOVDQU Y6, 160(DI)
+	VMOVDQU Y7, 192(DI)
+	VMOVDQU Y8, 224(DI)
 	ADDQ    $0x00000100, DI
 	ADDQ    $0x38, AX
 	CMPQ    AX, BX
@@ -4804,120 +3533,114 @@ column:
 	MOVQ           16(AX), R9
 	ADDQ           DI, R9
 	PREFETCHT1     (R10)
-	VBROADCASTI128 (R8), Y2
-	VPSHUFB        maskHalves<>+0(SB), Y2, Y2
-	VPSLLW         $0x04, Y2, Y5
-	VPOR           Y5, Y2, Y2
-	VPAND          lowNibble<>+0(SB), Y2, Y2
-	VMOVDQU        nibbleCount<>+0(SB), Y5
-	VPSHUFB        Y2, Y5, Y5
-	VPMULLD        earlierBytes<>+0(SB), Y5, Y5
-	VMOVDQU        rankOfBit0<>+0(SB), Y0
-	VPSHUFB        Y2, Y0, Y0
-	VPADDB         Y5, Y0, Y0
-	VMOVDQU        rankOfBit1<>+0(SB), Y3
-	VPSHUFB        Y2, Y3, Y3
-	VPADDB         Y5, Y3, Y3
-	VMOVDQU        rankOfBit2<>+0(SB), Y1
-	VPSHUFB        Y2, Y1, Y1
-	VPADDB         Y5, Y1, Y1
-	VMOVDQU        rankOfBit3<>+0(SB), Y4
-	VPSHUFB        Y2, Y4, Y4
-	VPADDB         Y5, Y4, Y4
-	VPUNPCKLBW     Y3, Y0, Y2
-	VPUNPCKHBW     Y3, Y0, Y0
-	VPUNPCKLBW     Y4, Y1, Y3
-	VPUNPCKHBW     Y4, Y1, Y4
-	VPUNPCKLWD     Y3, Y2, Y1
-	VPUNPCKHWD     Y3, Y2, Y2
-	VPUNPCKLWD     Y4, Y0, Y3
-	VPUNPCKHWD     Y4, Y0, Y4
-	MOVWQZX        (R8), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y0
-	VINSERTI128    $0x01, (R9)(R11*1), Y0, Y0
-	VPSHUFB        Y1, Y0, Y0
-	POPCNTL        (R8), R11
-	ADDQ           R11, R9
-	MOVWQZX        4(R8), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y1
+	VBROADCASTI128 (R8), Y0
+	VPSHUFB        maskHalves<>+0(SB), Y0, Y0
+	VPSLLW         $0x04, Y0, Y9
+	VPOR           Y9, Y0, Y0
+	VPAND          lowNibble<>+0(SB), Y0, Y0
+	VMOVDQU        nibbleCount<>+0(SB), Y9
+	VPSHUFB        Y0, Y9, Y9
+	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
+	VMOVDQU        rankOfBit0<>+0(SB), Y10
+	VPSHUFB        Y0, Y10, Y10
+	VPADDB         Y9, Y10, Y10
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y0, Y11, Y11
+	VPADDB         Y9, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y12
+	VPSHUFB        Y0, Y12, Y12
+	VPADDB         Y9, Y12, Y12
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y0, Y13, Y13
+	VPADDB         Y9, Y13, Y13
+	VPUNPCKLBW     Y11, Y10, Y0
+	VPUNPCKHBW     Y11, Y10, Y10
+	VPUNPCKLBW     Y13, Y12, Y9
+	VPUNPCKHBW     Y13, Y12, Y11
+	VPUNPCKLWD     Y9, Y0, Y12
+	VPUNPCKHWD     Y9, Y0, Y0
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	XORQ           R11, R11
+	POPCNTW        (R8), R11
+	VMOVDQU        (R9), X1
 	VINSERTI128    $0x01, (R9)(R11*1), Y1, Y1
-	VPSHUFB        Y2, Y1, Y1
-	POPCNTL        4(R8), R11
-	ADDQ           R11, R9
-	PREFETCHT1     64(R10)
-	MOVWQZX        8(R8), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y2
+	VPSHUFB        Y12, Y1, Y1
+	POPCNTL        (R8), R12
+	ADDQ           R12, R9
+	POPCNTW        4(R8), R11
+	VMOVDQU        (R9), X2
 	VINSERTI128    $0x01, (R9)(R11*1), Y2, Y2
-	VPSHUFB        Y3, Y2, Y2
-	POPCNTL        8(R8), R11
-	ADDQ           R11, R9
-	MOVWQZX        12(R8), R11
-	POPCNTQ        R11, R11
-	VBROADCASTI128 (R9), Y3
+	VPSHUFB        Y0, Y2, Y2
+	POPCNTL        4(R8), R12
+	ADDQ           R12, R9
+	PREFETCHT1     64(R10)
+	POPCNTW        8(R8), R11
+	VMOVDQU        (R9), X3
 	VINSERTI128    $0x01, (R9)(R11*1), Y3, Y3
-	VPSHUFB        Y4, Y3, Y3
+	VPSHUFB        Y9, Y3, Y3
+	POPCNTL        8(R8), R12
+	ADDQ           R12, R9
+	POPCNTW        12(R8), R11
+	VMOVDQU        (R9), X4
+	VINSERTI128    $0x01, (R9)(R11*1), Y4, Y4
+	VPSHUFB        Y10, Y4, Y4
 	POPCNTL        12(R8), R11
 	ADDQ           R11, R9
 	PREFETCHT1     128(R10)
-	VBROADCASTI128 16(R8), Y6
-	VPSHUFB        maskHalves<>+0(SB), Y6, Y6
-	VPSLLW         $0x04, Y6, Y9
-	VPOR           Y9, Y6, Y6
-	VPAND          lowNibble<>+0(SB), Y6, Y6
+	VBROADCASTI128 16(R8), Y0
+	VPSHUFB        maskHalves<>+0(SB), Y0, Y0
+	VPSLLW         $0x04, Y0, Y9
+	VPOR           Y9, Y0, Y0
+	VPAND          lowNibble<>+0(SB), Y0, Y0
 	VMOVDQU        nibbleCount<>+0(SB), Y9
-	VPSHUFB        Y6, Y9, Y9
+	VPSHUFB        Y0, Y9, Y9
 	VPMULLD        earlierBytes<>+0(SB), Y9, Y9
-	VMOVDQU        rankOfBit0<>+0(SB), Y4
-	VPSHUFB        Y6, Y4, Y4
-	VPADDB         Y9, Y4, Y4
-	VMOVDQU        rankOfBit1<>+0(SB), Y7
-	VPSHUFB        Y6, Y7, Y7
-	VPADDB         Y9, Y7, Y7
-	VMOVDQU        rankOfBit2<>+0(SB), Y5
-	VPSHUFB        Y6, Y5, Y5
-	VPADDB         Y9, Y5, Y5
-	VMOVDQU        rankOfBit3<>+0(SB), Y8
-	VPSHUFB        Y6, Y8, Y8
-	VPADDB         Y9, Y8, Y8
-	VPUNPCKLBW     Y7, Y4, Y6
-	VPUNPCKHBW     Y7, Y4, Y4
-	VPUNPCKLBW     Y8, Y5, Y7
-	VPUNPCKHBW     Y8, Y5, Y8
-	VPUNPCKLWD     Y7, Y6, Y5
-	VPUNPCKHWD     Y7, Y6, Y6
-	VPUNPCKLWD     Y8, Y4, Y7
-	VPUNPCKHWD     Y8, Y4, Y8
-	MOVWQZX        16(R8), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y4
-	VINSERTI128    $0x01, (R9)(R10*1), Y4, Y4
-	VPSHUFB        Y5, Y4, Y4
-	POPCNTL        16(R8), R10
-	ADDQ           R10, R9
-	MOVWQZX        20(R8), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y5
+	VMOVDQU        rankOfBit0<>+0(SB), Y10
+	VPSHUFB        Y0, Y10, Y10
+	VPADDB         Y9, Y10, Y10
+	VMOVDQU        rankOfBit1<>+0(SB), Y11
+	VPSHUFB        Y0, Y11, Y11
+	VPADDB         Y9, Y11, Y11
+	VMOVDQU        rankOfBit2<>+0(SB), Y12
+	VPSHUFB        Y0, Y12, Y12
+	VPADDB         Y9, Y12, Y12
+	VMOVDQU        rankOfBit3<>+0(SB), Y13
+	VPSHUFB        Y0, Y13, Y13
+	VPADDB         Y9, Y13, Y13
+	VPUNPCKLBW     Y11, Y10, Y0
+	VPUNPCKHBW     Y11, Y10, Y10
+	VPUNPCKLBW     Y13, Y12, Y9
+	VPUNPCKHBW     Y13, Y12, Y11
+	VPUNPCKLWD     Y9, Y0, Y12
+	VPUNPCKHWD     Y9, Y0, Y0
+	VPUNPCKLWD     Y11, Y10, Y9
+	VPUNPCKHWD     Y11, Y10, Y10
+	XORQ           R10, R10
+	POPCNTW        16(R8), R10
+	VMOVDQU        (R9), X5
 	VINSERTI128    $0x01, (R9)(R10*1), Y5, Y5
-	VPSHUFB        Y6, Y5, Y5
-	POPCNTL        20(R8), R10
-	ADDQ           R10, R9
-	MOVWQZX        24(R8), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y6
+	VPSHUFB        Y12, Y5, Y5
+	POPCNTL        16(R8), R11
+	ADDQ           R11, R9
+	POPCNTW        20(R8), R10
+	VMOVDQU        (R9), X6
 	VINSERTI128    $0x01, (R9)(R10*1), Y6, Y6
-	VPSHUFB        Y7, Y6, Y6
-	POPCNTL        24(R8), R10
-	ADDQ           R10, R9
-	MOVWQZX        28(R8), R10
-	POPCNTQ        R10, R10
-	VBROADCASTI128 (R9), Y7
+	VPSHUFB        Y0, Y6, Y6
+	POPCNTL        20(R8), R11
+	ADDQ           R11, R9
+	POPCNTW        24(R8), R10
+	VMOVDQU        (R9), X7
 	VINSERTI128    $0x01, (R9)(R10*1), Y7, Y7
-	VPSHUFB        Y8, Y7, Y7
-	POPCNTL        28(R8), R10
-	ADDQ           R10, R9
+	VPSHUFB        Y9, Y7, Y7
+	POPCNTL        24(R8), R11
+	ADDQ           R11, R9
+	POPCNTW        28(R8), R10
+	VMOVDQU        (R9), X8
+	VINSERTI128    $0x01, (R9)(R10*1), Y8, Y8
+	VPSHUFB        Y10, Y8, Y8
+	POPCNTL        28(R8), R8
+	ADDQ           R8, R9
 	SUBQ           DI, R9
 	MOVQ           R9, 16(AX)
 	JMP            columnLoaded
@@ -4925,17 +3648,17 @@ column:
 columnDense:
 	ADDQ       CX, DI
 	PREFETCHT1 8192(DI)
-	VMOVDQU    (DI), Y0
-	VMOVDQU    32(DI), Y1
+	VMOVDQU    (DI), Y1
+	VMOVDQU    32(DI), Y2
 	PREFETCHT1 8256(DI)
-	VMOVDQU    64(DI), Y2
-	VMOVDQU    96(DI), Y3
+	VMOVDQU    64(DI), Y3
+	VMOVDQU    96(DI), Y4
 	PREFETCHT1 8320(DI)
-	VMOVDQU    128(DI), Y4
-	VMOVDQU    160(DI), Y5
+	VMOVDQU    128(DI), Y5
+	VMOVDQU    160(DI), Y6
 	PREFETCHT1 8384(DI)
-	VMOVDQU    192(DI), Y6
-	VMOVDQU    224(DI), Y7
+	VMOVDQU    192(DI), Y7
+	VMOVDQU    224(DI), Y8
 
 columnLoaded:
 	MOVQ       120(AX), DI
@@ -4959,34 +3682,34 @@ columnLoaded:
 
 pair:
 	IMUL3Q  $0x40, 32(DI), R9
-	VPAND   (R10), Y0, Y8
-	VPAND   32(R10), Y1, Y9
-	VPAND   64(R10), Y2, Y10
+	VPAND   (R10), Y1, Y0
+	VPAND   32(R10), Y2, Y9
+	VPAND   64(R10), Y3, Y10
 	VPXOR   Y9, Y10, Y11
 	VPAND   Y9, Y10, Y9
-	VPAND   Y11, Y8, Y10
-	VPXOR   Y11, Y8, Y8
+	VPAND   Y11, Y0, Y10
+	VPXOR   Y11, Y0, Y0
 	VPOR    Y10, Y9, Y9
-	VPAND   96(R10), Y3, Y10
-	VPAND   128(R10), Y4, Y11
+	VPAND   96(R10), Y4, Y10
+	VPAND   128(R10), Y5, Y11
 	VPXOR   Y10, Y11, Y12
 	VPAND   Y10, Y11, Y10
-	VPAND   Y12, Y8, Y11
-	VPXOR   Y12, Y8, Y8
+	VPAND   Y12, Y0, Y11
+	VPXOR   Y12, Y0, Y0
 	VPOR    Y11, Y10, Y10
-	VPAND   160(R10), Y5, Y11
-	VPAND   192(R10), Y6, Y12
+	VPAND   160(R10), Y6, Y11
+	VPAND   192(R10), Y7, Y12
 	VPXOR   Y11, Y12, Y13
 	VPAND   Y11, Y12, Y11
-	VPAND   Y13, Y8, Y12
-	VPXOR   Y13, Y8, Y8
+	VPAND   Y13, Y0, Y12
+	VPXOR   Y13, Y0, Y0
 	VPOR    Y12, Y11, Y11
 	VPXOR   Y10, Y11, Y12
 	VPAND   Y10, Y11, Y10
 	VPAND   Y12, Y9, Y11
 	VPXOR   Y12, Y9, Y9
 	VPOR    Y11, Y10, Y10
-	VPAND   224(R10), Y7, Y11
+	VPAND   224(R10), Y8, Y11
 	VMOVDQU lowNibble<>+0(SB), Y12
 	VMOVDQU nibbleCount<>+0(SB), Y13
 	VPXOR   Y14, Y14, Y14
@@ -5006,22 +3729,22 @@ pair:
 	VPADDB  Y9, Y10, Y10
 	VPADDB  Y10, Y14, Y14
 	VPADDB  Y14, Y14, Y14
-	VPSRLW  $0x04, Y8, Y9
-	VPAND   Y12, Y8, Y8
+	VPSRLW  $0x04, Y0, Y9
+	VPAND   Y12, Y0, Y0
 	VPAND   Y12, Y9, Y9
-	VPSHUFB Y8, Y13, Y8
+	VPSHUFB Y0, Y13, Y0
 	VPSHUFB Y9, Y13, Y9
-	VPADDB  Y8, Y9, Y9
+	VPADDB  Y0, Y9, Y9
 	VPADDB  Y9, Y14, Y14
-	VPSRLW  $0x04, Y11, Y8
+	VPSRLW  $0x04, Y11, Y0
 	VPAND   Y12, Y11, Y9
-	VPAND   Y12, Y8, Y8
+	VPAND   Y12, Y0, Y0
 	VPSHUFB Y9, Y13, Y9
-	VPSHUFB Y8, Y13, Y8
-	VPADDB  Y9, Y8, Y8
-	VPADDB  Y8, Y14, Y14
-	VPXOR   Y8, Y8, Y8
-	VPSADBW Y8, Y14, Y14
+	VPSHUFB Y0, Y13, Y0
+	VPADDB  Y9, Y0, Y0
+	VPADDB  Y0, Y14, Y14
+	VPXOR   Y0, Y0, Y0
+	VPSADBW Y0, Y14, Y14
 	VPADDQ  (R11)(R9*1), Y14, Y14
 	VMOVDQU Y14, (R11)(R9*1)
 	ADDQ    $0x00000100, R10

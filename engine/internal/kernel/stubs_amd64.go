@@ -15,6 +15,9 @@ func runAVX2(steps *uint64, n int, size int) int
 func runPartAVX2(steps *uint64, n int, size int)
 
 //go:noescape
+func packedPassAVX2(dst *byte, src *byte, step *uint64, size int, ahead uintptr, stride uintptr)
+
+//go:noescape
 func tallyAVX512(steps *uint64, n int, size int)
 
 //go:noescape

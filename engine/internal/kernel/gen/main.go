@@ -17,10 +17,11 @@ const (
 )
 
 func main() {
-	run("runWideAVX512", &avx512{lines: 16}, 3072)
-	run("runNarrowAVX512", &avx512{lines: 4}, 2048)
-	run("runAVX2", &avx2{}, 0)
+	run("runWideAVX512", &avx512{lines: 16}, 3072, everyForm)
+	run("runNarrowAVX512", &avx512{lines: 4}, 2048, everyForm)
+	run("runAVX2", &avx2{}, 0, onlyDense)
 	runPart("runPartAVX2", &avx2{})
+	packedPass()
 	tally("tallyAVX512", &avx512{lines: 16})
 	tally("tallyAVX2", &avx2{})
 	pairs("pairsAVX512", &avx512{})

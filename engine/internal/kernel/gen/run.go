@@ -57,24 +57,27 @@ type interpreter struct {
 	first, end reg.Register // the first Step, and just past the last
 }
 
-func run(name string, v vectors, denseAhead int) {
+// These strides between codes say which operands an interpreter takes.
+const everyForm, onlyDense = 1, 2
+
+func run(name string, v vectors, denseAhead, stride int) {
 	function(name, "func(steps *uint64, n, size int) int")
 	in := newInterpreter(v, denseAhead)
-	in.loop(opStore*2+1, 1, func() { v.tally(in.acc) })
+	in.loop(opStore, stride, func() { v.tally(in.acc) })
 	build.Store(sumLanes(v.total(), in.width), build.ReturnIndex(0))
 	build.VZEROUPPER()
 	build.RET()
 }
 
-// runPart is run without the count.
-func runPart(name string, v vectors) { uncounted(name, v, opStore*2+1, 1) }
+// runPart is run for dense operands, without the count.
+func runPart(name string, v vectors) { uncounted(name, v, opStore) }
 
 // tally is run for dense operands that are in the cache, with steps that count.
-func tally(name string, v vectors) { uncounted(name, v, opTally+1, 2) }
+func tally(name string, v vectors) { uncounted(name, v, opTally) }
 
-func uncounted(name string, v vectors, codes, stride int) {
+func uncounted(name string, v vectors, lastOp int) {
 	function(name, "func(steps *uint64, n, size int)")
-	newInterpreter(v, 0).loop(codes, stride, func() {})
+	newInterpreter(v, 0).loop(lastOp, onlyDense, func() {})
 	build.VZEROUPPER()
 	build.RET()
 }
@@ -90,8 +93,8 @@ func newInterpreter(v vectors, denseAhead int) interpreter {
 	return in
 }
 
-// loop handles that many codes, from zero in strides.
-func (in interpreter) loop(codes, stride int, afterTile func()) {
+// loop handles the codes in strides, up to that of lastOp with a dense operand.
+func (in interpreter) loop(lastOp, stride int, afterTile func()) {
 	size := param("size")
 	build.Label("tile")
 	build.MOVQ(in.first, in.step)
@@ -99,7 +102,7 @@ func (in interpreter) loop(codes, stride int, afterTile func()) {
 	code, src := build.GP64(), build.GP64()
 	build.MOVQ(at(in.step, 0), code)
 	build.MOVQ(at(in.step, stepOperand), src)
-	in.dispatch(code, src, 0, codes*stride, stride)
+	in.dispatch(code, src, 0, 2*lastOp+stride, stride)
 
 	build.Label("ran")
 	afterTile()

@@ -79,14 +79,9 @@ func overlap() {
 func fill() {
 	function("fillAVX2", "func(dense *byte, runs *uint16, n int)")
 	dense, runs, n, ones := param("dense"), param("runs"), param("n"), build.YMM()
-	loaded := func(from operand.Mem) reg.VecVirtual {
-		v := build.YMM()
-		build.VMOVDQU(from, v)
-		return v
-	}
-	laneFirsts := loaded(lanesOf("laneFirsts", func(lane int) int { return 32 * lane }))
-	laneLasts := loaded(lanesOf("laneLasts", func(lane int) int { return 32*lane + 31 }))
-	lowByte, swap := loaded(lanesOf("lowBytes", func(int) int { return 0xff })), loaded(table("swapped", func(i int) int { return i ^ 3 }))
+	laneFirsts := loadedYMM(lanesOf("laneFirsts", func(lane int) int { return 32 * lane }))
+	laneLasts := loadedYMM(lanesOf("laneLasts", func(lane int) int { return 32*lane + 31 }))
+	lowByte, swap := loadedYMM(lanesOf("lowBytes", func(int) int { return 0xff })), loadedYMM(table("swapped", func(i int) int { return i ^ 3 }))
 	build.VPCMPEQB(ones, ones, ones)
 
 	// edge returns an offset's place among its 256 in each lane, and where those start.
