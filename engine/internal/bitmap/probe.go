@@ -24,11 +24,11 @@ func (b *Block) prefetchOne(offset uint16) {
 	}
 }
 
-// Past this many probes, a block is first expanded into a dense one.
-const expandAbove = 32
+// ExpandAbove is how many probes a packed block takes before it is first expanded.
+const ExpandAbove = 32
 
 func (b *Block) expandsFor(offsets []uint16) bool {
-	return len(offsets) > expandAbove && (b.form == Packed || b.form < Packed && b.count > 0 && !kernel.MatchesQuickly())
+	return len(offsets) > ExpandAbove && (b.form == Packed || b.form < Packed && b.count > 0 && !kernel.MatchesQuickly())
 }
 
 // Probe sets hits[i] to 1 if the block holds the i-th of the sorted offsets,

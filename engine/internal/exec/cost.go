@@ -3,6 +3,7 @@ package exec
 import (
 	"math/bits"
 
+	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/plan"
 )
@@ -15,23 +16,32 @@ const copyLookups = 256
 
 // Costs are in nanoseconds for one block, fitted with the planner suite in bench/.
 const (
-	sortedUsers = 24  // up to which sorting a block's users beats scanning for them
-	arrayUsers  = 512 // up to which a block is an array
+	sortedUsers = 24   // up to which sorting a block's users beats scanning for them
+	arrayUsers  = 512  // up to which a block is an array
+	packedUsers = 5400 // up to which it is packed
 
 	scanCost    = 300 // of a dense or packed block
 	scratchCost = 100 // to clear and read the block that an array is scattered into
 	scatterCost = 0.5 // for each of the array's users
 	fillCost    = 3   // for each run
-	listCost    = 150 // to find who is in a scanned block
 	unrollCost  = 1   // for each user that is listed from a run
 	listedCost  = 3   // for each of them
 
 	visitCost  = 30  // to probe a block at all
 	linesCost  = 400 // to fetch all of a dense block's lines out of order
 	probeCost  = 0.8 // for each candidate
-	numberCost = 3   // for each user of a leaf in a thin chunk
+	sortCost   = 10  // for each user of a tiny union
+	numberCost = 4.5 // for each user of a leaf in a thin chunk
 	matchCost  = 0.3 // for each user of an array that is probed
 )
+
+// listCost is that of finding who is in a scanned block.
+func listCost() float64 {
+	if kernel.InstructionSet() == "avx512" {
+		return 150
+	}
+	return 400
+}
 
 // head returns how many of an AND's first terms should give the candidates, or
 // zero to scan them all, and how many candidates would prove that wrong.
@@ -47,8 +57,10 @@ func (w *worker) head(s *state) (terms, limit int) {
 	// Best is the most that probing the terms so far saves, from any one on.
 	var best float64
 	for i := 1; i < len(s.live); i++ {
-		fromHere := -listCost - listedCost*candidates
+		fromHere := -listCost() - listedCost*candidates
 		switch runs := w.runsPerBlock(s.live[0].Node); {
+		case i == 1 && w.isTinyUnion(s.live[0].Node):
+			fromHere = scratchCost - sortCost*candidates
 		case i > 1 || s.live[0].Op != plan.Leaf:
 		case runs > 0:
 			fromHere = scratchCost - unrollCost*candidates
@@ -94,7 +106,7 @@ func (w *worker) saving(n *plan.Node, candidates float64) float64 {
 		saved += scratchCost + (fillCost-2*matchCost)*runs
 	} else if users := w.perBlock(n) / inputs; users <= arrayUsers {
 		saved += scratchCost + (scatterCost-matchCost)*users
-	} else {
+	} else if users > packedUsers || candidates <= bitmap.ExpandAbove { // or it is expanded all the same
 		saved += scanCost - linesCost*candidates/(candidates+100)
 	}
 	return inputs * saved

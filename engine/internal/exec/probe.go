@@ -12,7 +12,8 @@ import (
 func (w *worker) gather(s *state, terms, limit int) bool {
 	head, uniform := s.live[:terms], w.settleAll(s.live[:terms])
 	w.program.reset()
-	start, merges := len(w.lists), terms == 1 && w.isTinyUnion(head[0].Node)
+	start, merges := len(w.lists), terms == 1 && w.isTinyUnion(head[0].Node) &&
+		!slices.ContainsFunc(w.states[head[0].Index].live, func(t input) bool { return !w.ready(t.Node) })
 	var b bitmap.Block
 	for i := range bitmap.ChunkBlocks {
 		s.list[i] = int32(len(w.lists))
@@ -44,10 +45,10 @@ func (w *worker) gather(s *state, terms, limit int) bool {
 	return true
 }
 
-// isTinyUnion reports whether a settled node's users are quicker to sort than to scan for.
+// isTinyUnion reports whether a surveyed Or's or Xor's users are quicker to sort
+// than to scan for. Its terms have so few that they will probably be ready.
 func (w *worker) isTinyUnion(n *plan.Node) bool {
-	return n.Op == plan.Or && w.perBlock(n) <= sortedUsers &&
-		!slices.ContainsFunc(w.states[n.Index].live, func(t input) bool { return !w.ready(t.Node) })
+	return (n.Op == plan.Or || n.Op == plan.Xor) && w.perBlock(n) <= sortedUsers
 }
 
 // merge returns block i of a tiny union. It is valid until a filter runs.
@@ -61,8 +62,18 @@ func (w *worker) merge(n *plan.Node, i int) []uint16 {
 			w.tested = b.AppendOffsets(w.tested, &w.result)
 		}
 	}
-	slices.Sort(w.tested)
-	return slices.Compact(w.tested)
+	if slices.Sort(w.tested); n.Op == plan.Or {
+		return slices.Compact(w.tested)
+	}
+	odd := w.tested[:0]
+	for _, offset := range w.tested {
+		if last := len(odd) - 1; last >= 0 && odd[last] == offset {
+			odd = odd[:last]
+		} else {
+			odd = append(odd, offset)
+		}
+	}
+	return odd
 }
 
 // narrow keeps the candidates that pass every term.

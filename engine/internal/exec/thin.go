@@ -53,8 +53,10 @@ func (w *worker) probeFew(n *plan.Node) {
 	if s.weighed = true; n.Op == plan.And {
 		blocks := float64(bits.OnesCount16(s.mask))
 		probing := 2*visitCost*blocks + probeCost*w.states[s.live[0].Index].users
-		if s.live[0].Op != plan.Leaf {
-			probing += (scanCost + listCost) * blocks
+		if first := s.live[0].Node; w.isTinyUnion(first) {
+			probing += sortCost * w.states[first.Index].users
+		} else if first.Op != plan.Leaf {
+			probing += (scanCost + listCost()) * blocks
 		}
 		if s.read > maxCandidates || probing < (numberCost-matchCost)*s.read {
 			w.settle(n)
