@@ -1679,6 +1679,9 @@ TEXT ·runAVX2(SB), NOSPLIT, $0-32
 	VPXOR  Y0, Y0, Y6
 	VPXOR  Y0, Y0, Y7
 	VPXOR  Y0, Y0, Y8
+	VPXOR  Y9, Y9, Y9
+	VPXOR  Y10, Y10, Y10
+	VPXOR  Y11, Y11, Y11
 	MOVQ   size+16(FP), SI
 
 tile:
@@ -1758,22 +1761,22 @@ from6:
 
 from8:
 	ADDQ    DX, R8
-	VMOVDQU (R8), Y9
-	VPANDN  Y1, Y9, Y1
-	VMOVDQU 32(R8), Y9
-	VPANDN  Y2, Y9, Y2
-	VMOVDQU 64(R8), Y9
-	VPANDN  Y3, Y9, Y3
-	VMOVDQU 96(R8), Y9
-	VPANDN  Y4, Y9, Y4
-	VMOVDQU 128(R8), Y9
-	VPANDN  Y5, Y9, Y5
-	VMOVDQU 160(R8), Y9
-	VPANDN  Y6, Y9, Y6
-	VMOVDQU 192(R8), Y9
-	VPANDN  Y7, Y9, Y7
-	VMOVDQU 224(R8), Y9
-	VPANDN  Y8, Y9, Y8
+	VMOVDQU (R8), Y12
+	VPANDN  Y1, Y12, Y1
+	VMOVDQU 32(R8), Y12
+	VPANDN  Y2, Y12, Y2
+	VMOVDQU 64(R8), Y12
+	VPANDN  Y3, Y12, Y3
+	VMOVDQU 96(R8), Y12
+	VPANDN  Y4, Y12, Y4
+	VMOVDQU 128(R8), Y12
+	VPANDN  Y5, Y12, Y5
+	VMOVDQU 160(R8), Y12
+	VPANDN  Y6, Y12, Y6
+	VMOVDQU 192(R8), Y12
+	VPANDN  Y7, Y12, Y7
+	VMOVDQU 224(R8), Y12
+	VPANDN  Y8, Y12, Y8
 	ADDQ    $0x20, CX
 	CMPQ    CX, BX
 	JB      step
@@ -1811,71 +1814,85 @@ from12:
 	JB      step
 
 ran:
-	VMOVDQU      lowNibble<>+0(SB), Y9
-	VMOVDQU      nibbleCount<>+0(SB), Y10
-	VPXOR        Y11, Y11, Y11
-	VPSRLW       $0x04, Y1, Y13
-	VPAND        Y9, Y1, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y2, Y13
-	VPAND        Y9, Y2, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y3, Y13
-	VPAND        Y9, Y3, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y4, Y13
-	VPAND        Y9, Y4, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y5, Y13
-	VPAND        Y9, Y5, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y6, Y13
-	VPAND        Y9, Y6, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y7, Y13
-	VPAND        Y9, Y7, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y8, Y13
-	VPAND        Y9, Y8, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPXOR        Y9, Y9, Y9
-	VPSADBW      Y9, Y11, Y11
-	VPADDQ       Y11, Y0, Y0
+	VPXOR        Y1, Y2, Y12
+	VPAND        Y1, Y2, Y1
+	VPAND        Y12, Y9, Y2
+	VPXOR        Y12, Y9, Y9
+	VPOR         Y2, Y1, Y1
+	VPXOR        Y3, Y4, Y12
+	VPAND        Y3, Y4, Y3
+	VPAND        Y12, Y9, Y4
+	VPXOR        Y12, Y9, Y9
+	VPOR         Y4, Y3, Y3
+	VPXOR        Y5, Y6, Y12
+	VPAND        Y5, Y6, Y5
+	VPAND        Y12, Y9, Y6
+	VPXOR        Y12, Y9, Y9
+	VPOR         Y6, Y5, Y5
+	VPXOR        Y7, Y8, Y12
+	VPAND        Y7, Y8, Y7
+	VPAND        Y12, Y9, Y8
+	VPXOR        Y12, Y9, Y9
+	VPOR         Y8, Y7, Y7
+	VPXOR        Y1, Y3, Y12
+	VPAND        Y1, Y3, Y1
+	VPAND        Y12, Y10, Y3
+	VPXOR        Y12, Y10, Y10
+	VPOR         Y3, Y1, Y1
+	VPXOR        Y5, Y7, Y12
+	VPAND        Y5, Y7, Y5
+	VPAND        Y12, Y10, Y7
+	VPXOR        Y12, Y10, Y10
+	VPOR         Y7, Y5, Y5
+	VPXOR        Y1, Y5, Y12
+	VPAND        Y1, Y5, Y1
+	VPAND        Y12, Y11, Y5
+	VPXOR        Y12, Y11, Y11
+	VPOR         Y5, Y1, Y1
+	VMOVDQU      nibbleCount<>+0(SB), Y12
+	VPXOR        Y13, Y13, Y13
+	VPSRLW       $0x04, Y1, Y15
+	VPAND        lowNibble<>+0(SB), Y1, Y14
+	VPAND        lowNibble<>+0(SB), Y15, Y15
+	VPSHUFB      Y14, Y12, Y14
+	VPSHUFB      Y15, Y12, Y15
+	VPADDB       Y14, Y15, Y15
+	VPADDB       Y15, Y13, Y13
+	VPXOR        Y12, Y12, Y12
+	VPSADBW      Y12, Y13, Y13
+	VPADDQ       Y13, Y0, Y0
 	ADDQ         $0x00000100, DX
 	CMPQ         DX, SI
 	JB           tile
+	VPSLLQ       $0x03, Y0, Y0
+	VMOVDQU      nibbleCount<>+0(SB), Y1
+	VPXOR        Y2, Y2, Y2
+	VPSRLW       $0x04, Y11, Y3
+	VPAND        lowNibble<>+0(SB), Y11, Y4
+	VPAND        lowNibble<>+0(SB), Y3, Y3
+	VPSHUFB      Y4, Y1, Y4
+	VPSHUFB      Y3, Y1, Y3
+	VPADDB       Y4, Y3, Y3
+	VPADDB       Y3, Y2, Y2
+	VPADDB       Y2, Y2, Y2
+	VPSRLW       $0x04, Y10, Y3
+	VPAND        lowNibble<>+0(SB), Y10, Y4
+	VPAND        lowNibble<>+0(SB), Y3, Y3
+	VPSHUFB      Y4, Y1, Y4
+	VPSHUFB      Y3, Y1, Y3
+	VPADDB       Y4, Y3, Y3
+	VPADDB       Y3, Y2, Y2
+	VPADDB       Y2, Y2, Y2
+	VPSRLW       $0x04, Y9, Y3
+	VPAND        lowNibble<>+0(SB), Y9, Y4
+	VPAND        lowNibble<>+0(SB), Y3, Y3
+	VPSHUFB      Y4, Y1, Y4
+	VPSHUFB      Y3, Y1, Y3
+	VPADDB       Y4, Y3, Y3
+	VPADDB       Y3, Y2, Y2
+	VPXOR        Y1, Y1, Y1
+	VPSADBW      Y1, Y2, Y2
+	VPADDQ       Y2, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDQ       X1, X0, X0
 	VPSRLDQ      $0x08, X0, X1
@@ -2984,68 +3001,67 @@ from12:
 
 from14:
 	VPXOR        Y0, Y0, Y0
-	VMOVDQU      lowNibble<>+0(SB), Y9
-	VMOVDQU      nibbleCount<>+0(SB), Y10
-	VPXOR        Y11, Y11, Y11
-	VPSRLW       $0x04, Y1, Y13
-	VPAND        Y9, Y1, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y2, Y13
-	VPAND        Y9, Y2, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y3, Y13
-	VPAND        Y9, Y3, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y4, Y13
-	VPAND        Y9, Y4, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y5, Y13
-	VPAND        Y9, Y5, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y6, Y13
-	VPAND        Y9, Y6, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y7, Y13
-	VPAND        Y9, Y7, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
-	VPSRLW       $0x04, Y8, Y13
-	VPAND        Y9, Y8, Y12
-	VPAND        Y9, Y13, Y13
-	VPSHUFB      Y12, Y10, Y12
-	VPSHUFB      Y13, Y10, Y13
-	VPADDB       Y12, Y13, Y13
-	VPADDB       Y13, Y11, Y11
+	VMOVDQU      nibbleCount<>+0(SB), Y9
+	VPXOR        Y10, Y10, Y10
+	VPSRLW       $0x04, Y1, Y12
+	VPAND        lowNibble<>+0(SB), Y1, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
+	VPSRLW       $0x04, Y2, Y12
+	VPAND        lowNibble<>+0(SB), Y2, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
+	VPSRLW       $0x04, Y3, Y12
+	VPAND        lowNibble<>+0(SB), Y3, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
+	VPSRLW       $0x04, Y4, Y12
+	VPAND        lowNibble<>+0(SB), Y4, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
+	VPSRLW       $0x04, Y5, Y12
+	VPAND        lowNibble<>+0(SB), Y5, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
+	VPSRLW       $0x04, Y6, Y12
+	VPAND        lowNibble<>+0(SB), Y6, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
+	VPSRLW       $0x04, Y7, Y12
+	VPAND        lowNibble<>+0(SB), Y7, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
+	VPSRLW       $0x04, Y8, Y12
+	VPAND        lowNibble<>+0(SB), Y8, Y11
+	VPAND        lowNibble<>+0(SB), Y12, Y12
+	VPSHUFB      Y11, Y9, Y11
+	VPSHUFB      Y12, Y9, Y12
+	VPADDB       Y11, Y12, Y12
+	VPADDB       Y12, Y10, Y10
 	VPXOR        Y9, Y9, Y9
-	VPSADBW      Y9, Y11, Y11
-	VPADDQ       Y11, Y0, Y0
+	VPSADBW      Y9, Y10, Y10
+	VPADDQ       Y10, Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X9
 	VPADDQ       X9, X0, X0
 	VPSRLDQ      $0x08, X0, X9
@@ -3710,43 +3726,42 @@ pair:
 	VPXOR   Y12, Y9, Y9
 	VPOR    Y11, Y10, Y10
 	VPAND   224(R10), Y8, Y11
-	VMOVDQU lowNibble<>+0(SB), Y12
-	VMOVDQU nibbleCount<>+0(SB), Y13
-	VPXOR   Y14, Y14, Y14
-	VPSRLW  $0x04, Y10, Y15
-	VPAND   Y12, Y10, Y10
-	VPAND   Y12, Y15, Y15
-	VPSHUFB Y10, Y13, Y10
-	VPSHUFB Y15, Y13, Y15
-	VPADDB  Y10, Y15, Y15
-	VPADDB  Y15, Y14, Y14
-	VPADDB  Y14, Y14, Y14
-	VPSRLW  $0x04, Y9, Y10
-	VPAND   Y12, Y9, Y9
-	VPAND   Y12, Y10, Y10
-	VPSHUFB Y9, Y13, Y9
-	VPSHUFB Y10, Y13, Y10
-	VPADDB  Y9, Y10, Y10
+	VMOVDQU nibbleCount<>+0(SB), Y12
+	VPXOR   Y13, Y13, Y13
+	VPSRLW  $0x04, Y10, Y14
+	VPAND   lowNibble<>+0(SB), Y10, Y10
+	VPAND   lowNibble<>+0(SB), Y14, Y14
+	VPSHUFB Y10, Y12, Y10
+	VPSHUFB Y14, Y12, Y14
 	VPADDB  Y10, Y14, Y14
-	VPADDB  Y14, Y14, Y14
+	VPADDB  Y14, Y13, Y13
+	VPADDB  Y13, Y13, Y13
+	VPSRLW  $0x04, Y9, Y10
+	VPAND   lowNibble<>+0(SB), Y9, Y9
+	VPAND   lowNibble<>+0(SB), Y10, Y10
+	VPSHUFB Y9, Y12, Y9
+	VPSHUFB Y10, Y12, Y10
+	VPADDB  Y9, Y10, Y10
+	VPADDB  Y10, Y13, Y13
+	VPADDB  Y13, Y13, Y13
 	VPSRLW  $0x04, Y0, Y9
-	VPAND   Y12, Y0, Y0
-	VPAND   Y12, Y9, Y9
-	VPSHUFB Y0, Y13, Y0
-	VPSHUFB Y9, Y13, Y9
+	VPAND   lowNibble<>+0(SB), Y0, Y0
+	VPAND   lowNibble<>+0(SB), Y9, Y9
+	VPSHUFB Y0, Y12, Y0
+	VPSHUFB Y9, Y12, Y9
 	VPADDB  Y0, Y9, Y9
-	VPADDB  Y9, Y14, Y14
+	VPADDB  Y9, Y13, Y13
 	VPSRLW  $0x04, Y11, Y0
-	VPAND   Y12, Y11, Y9
-	VPAND   Y12, Y0, Y0
-	VPSHUFB Y9, Y13, Y9
-	VPSHUFB Y0, Y13, Y0
+	VPAND   lowNibble<>+0(SB), Y11, Y9
+	VPAND   lowNibble<>+0(SB), Y0, Y0
+	VPSHUFB Y9, Y12, Y9
+	VPSHUFB Y0, Y12, Y0
 	VPADDB  Y9, Y0, Y0
-	VPADDB  Y0, Y14, Y14
+	VPADDB  Y0, Y13, Y13
 	VPXOR   Y0, Y0, Y0
-	VPSADBW Y0, Y14, Y14
-	VPADDQ  (R11)(R9*1), Y14, Y14
-	VMOVDQU Y14, (R11)(R9*1)
+	VPSADBW Y0, Y13, Y13
+	VPADDQ  (R11)(R9*1), Y13, Y13
+	VMOVDQU Y13, (R11)(R9*1)
 	ADDQ    $0x00000100, R10
 	ADDQ    $0x38, DI
 	CMPQ    DI, R8
@@ -6438,40 +6453,39 @@ block:
 	VMOVDQU      Y6, 32(DX)(BX*1)
 	VMOVDQU      Y7, 64(DX)(BX*1)
 	VMOVDQU      Y8, 96(DX)(BX*1)
-	VMOVDQU      lowNibble<>+0(SB), Y5
-	VMOVDQU      nibbleCount<>+0(SB), Y6
-	VPXOR        Y7, Y7, Y7
-	VPSRLW       $0x04, Y1, Y8
-	VPAND        Y5, Y1, Y1
-	VPAND        Y5, Y8, Y8
-	VPSHUFB      Y1, Y6, Y1
-	VPSHUFB      Y8, Y6, Y8
-	VPADDB       Y1, Y8, Y8
-	VPADDB       Y8, Y7, Y7
+	VMOVDQU      nibbleCount<>+0(SB), Y5
+	VPXOR        Y6, Y6, Y6
+	VPSRLW       $0x04, Y1, Y7
+	VPAND        lowNibble<>+0(SB), Y1, Y1
+	VPAND        lowNibble<>+0(SB), Y7, Y7
+	VPSHUFB      Y1, Y5, Y1
+	VPSHUFB      Y7, Y5, Y7
+	VPADDB       Y1, Y7, Y7
+	VPADDB       Y7, Y6, Y6
 	VPSRLW       $0x04, Y2, Y1
-	VPAND        Y5, Y2, Y2
-	VPAND        Y5, Y1, Y1
-	VPSHUFB      Y2, Y6, Y2
-	VPSHUFB      Y1, Y6, Y1
+	VPAND        lowNibble<>+0(SB), Y2, Y2
+	VPAND        lowNibble<>+0(SB), Y1, Y1
+	VPSHUFB      Y2, Y5, Y2
+	VPSHUFB      Y1, Y5, Y1
 	VPADDB       Y2, Y1, Y1
-	VPADDB       Y1, Y7, Y7
+	VPADDB       Y1, Y6, Y6
 	VPSRLW       $0x04, Y3, Y1
-	VPAND        Y5, Y3, Y2
-	VPAND        Y5, Y1, Y1
-	VPSHUFB      Y2, Y6, Y2
-	VPSHUFB      Y1, Y6, Y1
+	VPAND        lowNibble<>+0(SB), Y3, Y2
+	VPAND        lowNibble<>+0(SB), Y1, Y1
+	VPSHUFB      Y2, Y5, Y2
+	VPSHUFB      Y1, Y5, Y1
 	VPADDB       Y2, Y1, Y1
-	VPADDB       Y1, Y7, Y7
+	VPADDB       Y1, Y6, Y6
 	VPSRLW       $0x04, Y4, Y1
-	VPAND        Y5, Y4, Y2
-	VPAND        Y5, Y1, Y1
-	VPSHUFB      Y2, Y6, Y2
-	VPSHUFB      Y1, Y6, Y1
+	VPAND        lowNibble<>+0(SB), Y4, Y2
+	VPAND        lowNibble<>+0(SB), Y1, Y1
+	VPSHUFB      Y2, Y5, Y2
+	VPSHUFB      Y1, Y5, Y1
 	VPADDB       Y2, Y1, Y1
-	VPADDB       Y1, Y7, Y7
+	VPADDB       Y1, Y6, Y6
 	VPXOR        Y1, Y1, Y1
-	VPSADBW      Y1, Y7, Y7
-	VPADDQ       Y7, Y0, Y0
+	VPSADBW      Y1, Y6, Y6
+	VPADDQ       Y6, Y0, Y0
 	ADDQ         $0x00000080, BX
 	CMPQ         BX, $0x00002000
 	JB           tile

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -34,13 +36,31 @@ func (*avx2) combine(op int, x operand.Op, y, dst reg.VecVirtual) {
 
 func (v *avx2) tally(acc []reg.VecVirtual) { build.VPADDQ(v.count(acc), v.sum, v.sum) }
 
+// tallying adds the tiles into three digits, and counts only what carries out of
+// those, as Harley and Seal did. A full adder costs less than counting a register.
+func (v *avx2) tallying() (each func([]reg.VecVirtual), end func()) {
+	digits := registers(3, zeroedYMM)
+	each = func(inputs []reg.VecVirtual) {
+		for _, digit := range digits {
+			var carries []reg.VecVirtual
+			for pair := range slices.Chunk(inputs, 2) {
+				addInPlace(digit, pair[0], pair[1])
+				carries = append(carries, pair[0])
+			}
+			inputs = carries
+		}
+		v.tally(inputs)
+	}
+	return each, func() {
+		build.VPSLLQ(operand.U8(len(digits)), v.sum, v.sum)
+		build.VPADDQ(v.count(digits[2:], digits[1:2], digits[:1]), v.sum, v.sum)
+	}
+}
+
 // count returns in 64-bit lanes the ones of some groups of registers. Each group
 // weighs twice as much as the next, and a byte's total must fit a byte.
 func (v *avx2) count(groups ...[]reg.VecVirtual) reg.VecVirtual {
-	lowNibble, nibbleCount, perByte := build.YMM(), build.YMM(), build.YMM()
-	build.VMOVDQU(lowNibbles(), lowNibble)
-	build.VMOVDQU(nibbleCounts(), nibbleCount)
-	build.VPXOR(perByte, perByte, perByte)
+	lowNibble, nibbleCount, perByte := lowNibbles(), loadedYMM(nibbleCounts()), zeroedYMM()
 	for i, group := range groups {
 		if i > 0 {
 			build.VPADDB(perByte, perByte, perByte)

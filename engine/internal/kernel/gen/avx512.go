@@ -48,6 +48,8 @@ func (v *avx512) tally(acc []reg.VecVirtual) {
 	}
 }
 
+func (v *avx512) tallying() (func([]reg.VecVirtual), func()) { return v.tally, func() {} }
+
 // pack writes a packed block's masks and bytes.
 func pack() {
 	function("packAVX512", "func(packed, dense *byte) int")

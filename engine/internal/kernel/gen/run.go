@@ -44,6 +44,9 @@ type vectors interface {
 	temporary() reg.VecVirtual
 	// tally adds the accumulator's bits to the total, which total returns.
 	tally(acc []reg.VecVirtual)
+	// tallying is tally for many tiles. Each may spoil the accumulator, and the
+	// total is right only after the end.
+	tallying() (each func(acc []reg.VecVirtual), end func())
 	total() reg.VecVirtual
 }
 
@@ -63,7 +66,9 @@ const everyForm, onlyDense = 1, 2
 func run(name string, v vectors, denseAhead, stride int) {
 	function(name, "func(steps *uint64, n, size int) int")
 	in := newInterpreter(v, denseAhead)
-	in.loop(opStore, stride, func() { v.tally(in.acc) })
+	each, end := v.tallying()
+	in.loop(opStore, stride, func() { each(in.acc) })
+	end()
 	build.Store(sumLanes(v.total(), in.width), build.ReturnIndex(0))
 	build.VZEROUPPER()
 	build.RET()
