@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -215,4 +216,41 @@ func TestKeysKeepErasedUsersOut(t *testing.T) {
 	})
 	wantIDs(t, db, "all()", "2")
 	wantSound(t, db)
+}
+
+// Scans and checkpoints merge the changes that wait, while the writer adds to them.
+func TestKeysAreReadAndStoredWhileOthersAreWritten(t *testing.T) {
+	const rounds, perRound = 60, 500
+	dir := t.TempDir()
+	db := openIn(t, dir, 0)
+	count := func(tx *keys.Tx) (n int) {
+		tx.Scan(0, 1<<30, func([]byte, keys.Kind) { n++ })
+		return n
+	}
+	var readers sync.WaitGroup
+	for round := range rounds {
+		update(t, db, func(tx *keys.Tx) {
+			for i := range perRound {
+				tx.Key(fmt.Append(nil, round*perRound+i)).Set([]byte("value"), 0, keys.Bitwise)
+			}
+		})
+		if v := db.Current(); round%10 == 5 {
+			readers.Go(func() { must(t, db.checkpoints.save(v)) })
+		} else if round%10 == 7 {
+			readers.Go(func() {
+				keys.View(v.catalog, db.executor, 0, func(tx *keys.Tx) {
+					if got, want := count(tx), (round+1)*perRound; got != want || tx.Len() != want {
+						t.Errorf("a scan finds %d of %d keys, want %d", got, tx.Len(), want)
+					}
+				})
+			})
+		}
+	}
+	readers.Wait()
+	halt(t, db)
+	must(t, openIn(t, dir, 0).ViewKeys(func(tx *keys.Tx) {
+		if got := count(tx); got != rounds*perRound {
+			t.Errorf("%d keys are left", got)
+		}
+	}))
 }

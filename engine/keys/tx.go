@@ -117,7 +117,7 @@ func (tx *Tx) settle() {
 			c.Lifetimes.Delete(k.name)
 		}
 		if !isTag {
-			items = append(items, keyspace.Item{Key: []byte(k.name), Value: k.value, New: k.stored.Kind == None})
+			items = append(items, keyspace.Item{Key: []byte(k.name), Value: k.value, New: k.stored.Kind == None || k.tag != nil})
 		} else if k.tag == nil && k.stored.Kind != None {
 			items = append(items, keyspace.Item{Key: []byte(k.name)})
 		}

@@ -2,6 +2,7 @@ package keyspace
 
 import (
 	"bytes"
+	"math"
 	"sort"
 	"sync"
 
@@ -17,10 +18,15 @@ type page struct {
 	due          int64 // the soonest expiry
 }
 
-const (
-	pageBytes = 12 << 10 // a page is cut at twice this
-	foldRatio = 8        // recent changes are folded in at this part of the base
-)
+// pageBytes is half the size at which a page is cut.
+const pageBytes = 12 << 10
+
+// recentLimit is how large a recent run may grow while it gains so many bytes at
+// a time. Each time copies it whole, so this is about where the copies have cost
+// as much as folding it in.
+func recentLimit(base, gained int) int {
+	return min(max(base/8, int(math.Sqrt(2*float64(gained)*float64(base)))), base/3)
+}
 
 // sooner returns the earlier of two expiries, of which 0 means never.
 func sooner(a, b int64) int64 {
@@ -34,9 +40,9 @@ func sooner(a, b int64) int64 {
 func IsDue(expiry, now int64) bool { return expiry != 0 && expiry < now }
 
 func (p *page) find(rank uint64, key []byte) (Cell, bool) {
-	// Fetching all ranks at once is quicker than a search's misses one after another.
-	ranks := p.base.Peek()
-	kernel.PrefetchAll(ranks[:min(len(ranks), 8*p.count, 2<<10)])
+	if base := p.base.Peek(); base != nil { // so that the waits for the two runs pass together
+		kernel.PrefetchAll(base[:8])
+	}
 	recent := loadRun(p.recent)
 	if c, ok := recent.find(rank, key); ok {
 		return c, !c.Gone
@@ -80,7 +86,7 @@ func (e *editor) overlay(p *page, changes []Cell) {
 
 // appendChanged appends the pages, possibly none, that hold p with the changes.
 func (e *editor) appendChanged(pages []*page, p *page, changes []Cell) []*page {
-	if e.overlay(p, changes); p.base == nil || e.recent.size()*foldRatio > p.base.Size() {
+	if e.overlay(p, changes); p.base == nil || e.recent.size() > recentLimit(p.base.Size(), e.part.size()) {
 		return e.appendFolded(pages, p)
 	}
 	next := *p
@@ -108,6 +114,7 @@ func (e *editor) appendChanged(pages []*page, p *page, changes []Cell) []*page {
 func (e *editor) appendFolded(pages []*page, p *page) []*page {
 	base, all := loadRun(p.base), &e.all
 	all.merge(&base, &e.recent, applyDeletions)
+	expires := p.due != 0 || e.recent.due() != 0
 	for first, end, start := 0, 0, p.start; first < len(all.ranks); first = end {
 		left := all.size() - all.sizeBefore(first)
 		cut := all.sizeBefore(first) + left/max(1, left/pageBytes)
@@ -115,9 +122,16 @@ func (e *editor) appendFolded(pages []*page, p *page) []*page {
 		if first > 0 {
 			start = all.placeOf(first)
 		}
-		e.part.reset()
-		e.part.addFrom(all, first, end)
-		pages = append(pages, &page{start: start, base: e.part.stored(), count: end - first, due: e.part.due()})
+		part := all
+		if end-first < len(all.ranks) {
+			part = &e.part
+			part.reset()
+			part.addFrom(all, first, end)
+		}
+		folded := &page{start: start, base: part.stored(), count: end - first}
+		if pages = append(pages, folded); expires {
+			folded.due = part.due()
+		}
 	}
 	p.base.Unload()
 	p.recent.Unload()

@@ -69,7 +69,7 @@ func (s *Space) Load(name string, r *wire.Reader) *Space {
 		at, _ := findLarge(sh.large, rank, []byte(key))
 		sh.large = slices.Insert(sh.large, at, &large{rank, key, decodeValue(r)})
 	} else if i, err := strconv.ParseUint(strings.TrimPrefix(name, tableRecord), 10, 8); err == nil {
-		own(i).inline = DecodeTable(r)
+		own(i).inline = journalOf(DecodeTable(r))
 	} else {
 		r.Fail()
 	}

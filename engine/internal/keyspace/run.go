@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
-	"slices"
 
+	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/object"
 )
 
@@ -124,7 +124,10 @@ func loadRun(o *object.Object) run {
 	if o == nil {
 		return run{}
 	}
-	all := o.Bytes()
+	return viewRun(o.Bytes())
+}
+
+func viewRun(all []byte) run {
 	n := binary.LittleEndian.Uint64(all)
 	all = all[8:]
 	return run{object.View[uint64](all[:8*n]), object.View[uint32](all[8*n : 12*n]), all[12*n:]}
@@ -138,10 +141,40 @@ func (r *run) cell(i int) Cell {
 	return Cell{r.ranks[i], data[:head>>flagBits], data[head>>flagBits:], int64(expiry), head&derivedFlag != 0, head&goneFlag != 0, false}
 }
 
+// guess returns where a rank would be if they were spread evenly, as hashes are.
+func (r *run) guess(rank uint64) int {
+	last := len(r.ranks) - 1
+	if last < 1 {
+		return 0
+	}
+	low, high := r.ranks[0], r.ranks[last]
+	return int(float64((min(max(rank, low), high)-low)>>1) / float64((high-low)>>1+1) * float64(last))
+}
+
+// seek returns how many ranks are below one. It searches outward from a guess,
+// which reads a cache line or two where a binary search would read five.
+func (r *run) seek(rank uint64) int {
+	low := r.guess(rank)
+	for step := 8; low > 0 && r.ranks[low-1] >= rank; step *= 2 {
+		low = max(low-step, 0)
+	}
+	for step := 8; low < len(r.ranks); step *= 2 {
+		high := min(low+step, len(r.ranks))
+		if r.ranks[high-1] >= rank {
+			for _, other := range r.ranks[low:high] {
+				low += kernel.OneIf[int](other < rank)
+			}
+			break
+		}
+		low = high
+	}
+	return low
+}
+
 // search returns the index, from first on, at which a place is or would be.
 func (r *run) search(first int, rank uint64, key []byte) (int, bool) {
-	i, _ := slices.BinarySearch(r.ranks[first:], rank)
-	for i += first; i < len(r.ranks) && r.ranks[i] == rank; i++ {
+	i := max(first, r.seek(rank))
+	for ; i < len(r.ranks) && r.ranks[i] == rank; i++ {
 		if order := bytes.Compare(r.cell(i).Key, key); order >= 0 {
 			return i, order == 0
 		}

@@ -29,11 +29,11 @@ type Space struct {
 
 // A key is in a shard's table or among its large ones, never in both.
 type shard struct {
-	inline *Table
+	inline *journal
 	large  []*large // by rank and key
 }
 
-var emptyShard = &shard{inline: new(Table)}
+var emptyShard = &shard{inline: journalOf(new(Table))}
 
 // Empty has no keys.
 var Empty = &Space{[shardCount]*shard(slices.Repeat([]*shard{emptyShard}, shardCount))}
@@ -41,7 +41,7 @@ var Empty = &Space{[shardCount]*shard(slices.Repeat([]*shard{emptyShard}, shardC
 // Len returns how many keys there are, expired ones included.
 func (s *Space) Len() (n int) {
 	for _, sh := range &s.shards {
-		n += sh.inline.Len() + len(sh.large)
+		n += sh.inline.count + len(sh.large)
 	}
 	return n
 }
@@ -53,7 +53,7 @@ func (s *Space) Find(key []byte) Value {
 	if i, ok := findLarge(sh.large, rank, key); ok {
 		return sh.large[i].Value
 	}
-	if c, ok := sh.inline.Find(rank, key); ok {
+	if c, ok := sh.inline.find(rank, key); ok {
 		return c.value()
 	}
 	return Value{}
@@ -76,7 +76,7 @@ type Item struct {
 	Rank uint64
 	Key  []byte
 	Value
-	// New promises With that the key is absent.
+	// New tells With whether the key is absent, and must be right.
 	New bool
 }
 
@@ -122,15 +122,13 @@ func (sh *shard) with(items []Item, places []uint64) *shard {
 		case item.isLarge():
 			all = slices.Insert(all, i, &large{item.Rank, string(item.Key), item.Value})
 		}
-		if item.Kind != None && !item.isLarge() {
-			cells = append(cells, Cell{Rank: item.Rank, Key: item.Key, Data: item.Inline, Expiry: item.Expiry, Derived: item.Derived, New: item.New})
-		} else if wasLarge {
-			continue
-		} else if _, ok := sh.inline.Find(item.Rank, item.Key); ok {
+		if wasInline := !item.New && !wasLarge; item.Kind != None && !item.isLarge() {
+			cells = append(cells, Cell{Rank: item.Rank, Key: item.Key, Data: item.Inline, Expiry: item.Expiry, Derived: item.Derived, New: !wasInline})
+		} else if wasInline {
 			cells = append(cells, Cell{Rank: item.Rank, Key: item.Key, Gone: true})
 		}
 	}
-	return &shard{sh.inline.With(cells), all}
+	return &shard{sh.inline.with(cells), all}
 }
 
 // From yields the keys from a rank on, in the order of their ranks.
@@ -146,7 +144,7 @@ func (s *Space) From(rank uint64) iter.Seq[Item] {
 				}
 				return true
 			}
-			for c := range sh.inline.From(rank) {
+			for c := range sh.inline.table().From(rank) {
 				if !largeUpTo(c.Rank) || !yield(Item{Rank: c.Rank, Key: c.Key, Value: c.value()}) {
 					return
 				}
@@ -159,7 +157,7 @@ func (s *Space) From(rank uint64) iter.Seq[Item] {
 }
 
 // Expired returns the keys whose time has passed. It loads only the pages that
-// have one.
+// have one, and those in their shards for which changes wait.
 func (s *Space) Expired(now int64) (keys [][]byte) {
 	for _, sh := range &s.shards {
 		for _, l := range sh.large {
@@ -167,7 +165,10 @@ func (s *Space) Expired(now int64) (keys [][]byte) {
 				keys = append(keys, []byte(l.key))
 			}
 		}
-		for _, p := range sh.inline.pages {
+		if !sh.inline.mayHaveExpired(now) {
+			continue
+		}
+		for _, p := range sh.inline.table().pages {
 			if !IsDue(p.due, now) {
 				continue
 			}
