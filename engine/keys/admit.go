@@ -66,11 +66,7 @@ func (k *Key) admit() {
 }
 
 // meet makes the user at a position known.
-func (tx *Tx) meet(position uint64) {
-	if !tx.catalog.Known.Has(position) {
-		tx.met.Add(position, true)
-	}
-}
+func (tx *Tx) meet(position uint64) { tx.met = append(tx.met, position) }
 
 func (tx *Tx) meetAll(users *bitmap.Bitmap) {
 	tx.settleKnown()
@@ -79,6 +75,6 @@ func (tx *Tx) meetAll(users *bitmap.Bitmap) {
 
 func (tx *Tx) settleKnown() {
 	if len(tx.met) > 0 {
-		tx.catalog.Known, tx.met = tx.catalog.Known.Flipped(tx.met), tx.met[:0]
+		tx.catalog.Known, tx.met = tx.catalog.Known.Including(tx.met), tx.met[:0]
 	}
 }

@@ -80,7 +80,7 @@ func (d *Draft) Finish() uint64 {
 	default:
 		v.Bits, d.bits = keyspace.Stored(d.bits.Bitmap()), nil
 	}
-	return (&Key{value: d.value}).Digest()
+	return (&Key{tx: new(Tx), value: d.value}).Digest()
 }
 
 // Install gives the key the value of a finished draft. That is too large for the

@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/keyspace"
 )
@@ -26,7 +25,7 @@ type Key struct {
 
 	value      keyspace.Value
 	ownsInline bool               // value.Inline may be changed in place
-	flips      map[uint64]bool    // bits that differ from value.Bits
+	flips      pending            // bits that may differ from value.Bits
 	scores     map[string]float64 // scores that may differ from value.Members
 	gained     int                // how many members those add
 	unmeasured bool               // a tag, whose users may lie past value.Length
@@ -107,29 +106,20 @@ func (k *Key) touch() {
 
 func (k *Key) replace(v keyspace.Value) {
 	k.value, k.replaced = v, true
-	k.flips, k.scores, k.gained, k.ownsInline, k.unmeasured = nil, nil, 0, false, false
+	k.flips, k.scores, k.gained, k.ownsInline, k.unmeasured = pending{}, nil, 0, false, false
 }
 
 // gather folds the pending changes into the value.
 func (k *Key) gather() {
-	if k.flips != nil {
-		flips := make(bitmap.Flips, 0, len(k.flips))
-		for position, set := range k.flips {
-			flips.Add(position, set)
+	if k.flips.used > 0 {
+		used := k.flips.used
+		k.value.Bits = keyspace.Stored(k.flips.applyTo(k.value.Bits.Bitmap()))
+		if n := len(k.flips.slots); used > 64 && n <= maxSpareSlots {
+			k.tx.writer.flips = k.flips
 		}
-		k.value.Bits = keyspace.Stored(k.value.Bits.Bitmap().Flipped(flips))
-		k.tx.writer.recycle(k.flips)
-		k.flips = nil
+		k.flips = pending{}
 	}
 	if k.scores != nil {
 		k.value.Members, k.scores, k.gained = k.value.Members.With(k.scores), nil, 0
-	}
-}
-
-// recycle keeps a map that is worth keeping, and not so large that it is slow to clear.
-func (w *Writer) recycle(flips map[uint64]bool) {
-	if len(flips) > 64 && len(flips) < 1<<14 {
-		clear(flips)
-		w.flips = flips
 	}
 }

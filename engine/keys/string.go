@@ -81,23 +81,13 @@ func (k *Key) Bit(offset uint64) bool {
 	if k.value.Bits == nil {
 		return offset/8 < uint64(len(k.value.Inline)) && k.value.Inline[offset/8]&(0x80>>(offset%8)) != 0
 	}
-	if set, ok := k.flips[offset]; ok {
+	if set, ok := k.flips.bit(offset); ok {
+		return set
+	}
+	if set, ok := k.tx.foresight.take(k.value.Bits, offset); ok {
 		return set
 	}
 	return k.value.Bits.Has(offset)
-}
-
-// MaxExpected is how many offsets Expect takes.
-const MaxExpected = bitmap.MaxExpected
-
-// Expect says which bits will be read or written next. It changes nothing but their speed.
-func (k *Key) Expect(offsets []uint64) {
-	if bits := k.value.Bits; bits != nil && bits.Formula() == nil {
-		bits.Bitmap().Expect(offsets)
-	}
-	if k.tx.writer != nil && k.holdsUsers() {
-		k.tx.catalog.Known.Expect(offsets)
-	}
 }
 
 // Count returns how many bits are set.
@@ -208,15 +198,10 @@ func (k *Key) flip(offset uint64, set bool) {
 		k.value.Inline[offset/8] ^= 0x80 >> (offset % 8)
 		return
 	}
-	if w := k.tx.writer; k.flips == nil {
-		if k.flips, w.flips = w.flips, nil; k.flips == nil {
-			k.flips = map[uint64]bool{}
-		}
+	if w := k.tx.writer; k.flips.slots == nil {
+		k.flips, w.flips = w.flips, pending{}
 	}
-	before := len(k.flips)
-	if k.flips[offset] = set; len(k.flips) == before {
-		delete(k.flips, offset) // it is back to what the bitmap has
-	}
+	k.flips.flip(offset, set)
 }
 
 // Write puts data at a byte offset, lengthening the string as needed.

@@ -7,7 +7,6 @@ package keys
 import (
 	"sync"
 
-	"github.com/throngdb/throng/engine/internal/bitmap"
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/exec"
 	"github.com/throngdb/throng/engine/internal/keyspace"
@@ -24,16 +23,15 @@ const MaxKeyBytes = 64 << 10
 // overlays once. No change can fail: callers check first. Each one logs its
 // effect, and those together with the clock reading are all that Replay needs.
 type Tx struct {
-	catalog  *catalog.Catalog
-	executor *exec.Executor
-	now      int64
-	last     *Key // the one asked for last, which is often asked for again
-	blank    *Key // if not nil, memory for the next
+	catalog   *catalog.Catalog
+	executor  *exec.Executor
+	now       int64
+	last      *Key // the one asked for last, which is often asked for again
+	foresight foresight
+	scratch
 
 	// The rest is only for writing.
 	writer *Writer
-	scratch
-	met    bitmap.Flips // users to make known
 	log    wire.Writer
 	logged *Key // the key of the last effect
 	debt   uint64
@@ -44,21 +42,17 @@ func Read(c *catalog.Catalog, x *exec.Executor, now int64) *Tx {
 	return &Tx{catalog: c, executor: x, now: now}
 }
 
-// view is a Tx with room for the one key that most reads need.
-type view struct {
-	tx  Tx
-	key Key
-}
-
-var views = sync.Pool{New: func() any { return new(view) }}
+var views = sync.Pool{New: func() any { return new(Tx) }}
 
 // View calls read with a Tx that only reads, and that ends with the call.
 func View(c *catalog.Catalog, x *exec.Executor, now int64, read func(*Tx)) {
-	v := views.Get().(*view)
-	v.tx.catalog, v.tx.executor, v.tx.now, v.tx.blank = c, x, now, &v.key
-	read(&v.tx)
-	*v = view{}
-	views.Put(v)
+	tx := views.Get().(*Tx)
+	tx.catalog, tx.executor, tx.now = c, x, now
+	read(tx)
+	if len(tx.keys) <= maxSpareKeys {
+		*tx = Tx{keys: blanked(tx.keys)}
+		views.Put(tx)
+	}
 }
 
 // Now returns the Tx's clock reading, in Unix milliseconds.

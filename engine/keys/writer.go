@@ -9,23 +9,24 @@ import (
 // Writer holds what lasts from one writing Tx to the next.
 type Writer struct {
 	watches map[string]map[*Watch]bool
-	// flips is kept so that a busy key does not grow a map for every Tx.
-	flips map[uint64]bool
+	// flips is kept so that a busy key does not grow a table for every Tx.
+	flips pending
 	spare scratch
 }
 
-// scratch is the memory that a writing Tx passes on, which would otherwise be
-// many times what it stores.
+// scratch is the memory that a Tx passes on, which would otherwise be many times
+// what it stores. One that only reads has nothing but keys.
 type scratch struct {
 	open    map[string]*Key
 	changed []*Key
 	keys    []*Key // in use, and beyond the length blank or nil
 	items   []keyspace.Item
 	effects []byte
+	met     []uint64 // users to make known
 }
 
 // A Tx that was larger than this passes nothing on.
-const maxSpareKeys, maxSpareBytes = 4096, 1 << 20
+const maxSpareKeys, maxSpareSlots, maxSpareBytes = 4096, 1 << 14, 1 << 20
 
 // Begin returns a Tx that changes c. It ends the use of the last one's effects.
 func (w *Writer) Begin(c *catalog.Catalog, x *exec.Executor, now int64) *Tx {
@@ -40,26 +41,27 @@ func (w *Writer) Begin(c *catalog.Catalog, x *exec.Executor, now int64) *Tx {
 // that these make without holding them. The Tx and its keys must not be used again.
 func (tx *Tx) End() (effects []byte, debt uint64) {
 	tx.settle()
-	if len(tx.keys) <= maxSpareKeys && cap(tx.log.Bytes) <= maxSpareBytes {
-		for _, k := range tx.keys {
-			*k = Key{}
-		}
-		tx.keys, tx.effects = tx.keys[:0], tx.log.Bytes[:0]
+	if len(tx.keys) <= maxSpareKeys && cap(tx.log.Bytes)+8*cap(tx.met) <= maxSpareBytes {
+		tx.keys, tx.effects = blanked(tx.keys), tx.log.Bytes[:0]
 		tx.writer.spare = tx.scratch
 	}
 	tx.scratch = scratch{}
 	return tx.log.Bytes, tx.debt
 }
 
+// blanked returns keys that are no longer in use, for blankKey to find.
+func blanked(keys []*Key) []*Key {
+	for _, k := range keys {
+		*k = Key{}
+	}
+	return keys[:0]
+}
+
 // blankKey returns memory for a key.
 func (tx *Tx) blankKey() *Key {
 	n := len(tx.keys)
 	switch {
-	case tx.blank != nil:
-		k := tx.blank
-		tx.blank = nil
-		return k
-	case tx.writer == nil || n > maxSpareKeys:
+	case n > maxSpareKeys:
 		return new(Key)
 	case n < cap(tx.keys) && tx.keys[:n+1][n] != nil:
 		tx.keys = tx.keys[:n+1]

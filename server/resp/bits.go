@@ -1,7 +1,6 @@
 package resp
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/throngdb/throng/engine/keys"
@@ -27,26 +26,6 @@ func getBit(c *conn, args [][]byte) {
 func setBit(c *conn, args [][]byte) {
 	offset, set := bitOffset(args[1], 1), bitValue(args[2])
 	c.out.Flag(c.bitsKey(args[0]).SetBit(offset, set))
-}
-
-// bitsKey returns the key of a GETBIT or SETBIT, and tells it the offsets of those that follow at once.
-func (c *conn) bitsKey(name []byte) *keys.Key {
-	k := c.key(name, keys.String)
-	if c.ran < c.foreseen || len(c.stretch)-c.ran < 4 {
-		return k
-	}
-	offsets, running := make([]uint64, 0, keys.MaxExpected), c.stretch[c.ran]
-	for _, r := range c.stretch[c.ran:min(c.ran+keys.MaxExpected, len(c.stretch))] {
-		if r.command != running.command || len(r.args) < 3 || !bytes.Equal(r.args[1], name) {
-			break
-		}
-		offset, _ := frame.Int(r.args[2])
-		offsets = append(offsets, uint64(uint32(offset)))
-	}
-	if c.foreseen = c.ran + len(offsets); len(offsets) > 1 {
-		k.Expect(offsets)
-	}
-	return k
 }
 
 func bitValue(arg []byte) bool {

@@ -41,12 +41,11 @@ type conn struct {
 	wariness  int // how many more it takes to join the convoy
 
 	// The stretch being run.
-	tx      *keys.Tx
-	stretch []request
-	ran     int // how many of its requests have their reply
-	mark    int // where in out the next one's starts
-	// foreseen is how many of its requests have had their bits fetched ahead.
-	foreseen int
+	tx       *keys.Tx
+	stretch  []request
+	ran      int // how many of its requests have their reply
+	mark     int // where in out the next one's starts
+	foreseen foreseen
 	// spelling is the running command's name as the client wrote it.
 	spelling []byte
 	// runStretch is the method runAll, bound once to spare an allocation.

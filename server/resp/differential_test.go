@@ -93,3 +93,36 @@ func TestSketchesAreRedisBytes(t *testing.T) {
 		ours.script("PFADD k p q r s -> " + redis.do("PFADD k p q r s") + "\nPFCOUNT k -> " + redis.do("PFCOUNT k"))
 	}
 }
+
+// Long pipelines have their keys and bits looked up ahead, before the commands in
+// between have changed them.
+func TestLookingAheadChangesNoReply(t *testing.T) {
+	t.Parallel()
+	redis, ours, r := startRedis(t), startThrong(t).dial(t), rand.New(rand.NewPCG(1, 0))
+	for round := range 150 {
+		key, reads := []string{"bits", "tag:bits"}[r.IntN(2)], r.IntN(3) == 0
+		pipeline := make([][]string, 200)
+		for i := range pipeline {
+			offset, other := strconv.Itoa(20_000+r.IntN(150)), fmt.Sprint("key:", r.IntN(2000))
+			switch n := r.IntN(100); {
+			case round%2 == 1 && (reads || n < 30):
+				pipeline[i] = []string{"GET", other}
+			case round%2 == 1:
+				pipeline[i] = [][]string{{"SET", other, offset}, {"APPEND", other, offset}, {"DEL", other}, {"DBSIZE"}}[n/33]
+			case n == 0:
+				pipeline[i] = [][]string{{"BITCOUNT", key}, {"DEL", key}, {"SETBIT", key, "-1", "1"}, {"SETBIT", key, offset, "2"}}[r.IntN(4)]
+			case reads:
+				pipeline[i] = []string{"GETBIT", key, offset}
+			default:
+				pipeline[i] = []string{"SETBIT", key, offset, strconv.Itoa(n % 2)}
+			}
+		}
+		redis.send(pipeline...)
+		ours.send(pipeline...)
+		for _, args := range pipeline {
+			if want, got := redis.read().String(), ours.read().String(); got != want {
+				t.Fatalf("round %d, %q: got %s, want %s", round, args, got, want)
+			}
+		}
+	}
+}

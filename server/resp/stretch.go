@@ -104,9 +104,10 @@ func (c *conn) enter(m mode) error {
 }
 
 func (c *conn) runAll(tx *keys.Tx) {
-	c.tx, c.foreseen = tx, 0
+	c.tx, c.foreseen = tx, foreseen{}
 	for c.ran = 0; c.ran < len(c.stretch) && !c.closing && (c.ran == 0 || len(c.out.Bytes) < stretchBytes); c.ran++ {
 		c.mark = len(c.out.Bytes)
+		c.foreseeKeys()
 		c.handle(c.stretch[c.ran])
 	}
 }

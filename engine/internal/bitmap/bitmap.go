@@ -40,6 +40,7 @@ type Bitmap struct {
 	count  uint64
 	size   uint64
 	work   uint64
+	edits  int // in the overlays of merged
 	layout Layout
 }
 
@@ -52,6 +53,7 @@ func newBitmap(layout Layout, extents []*extent) *Bitmap {
 		b.count += e.count
 		b.size += uint64(e.base.Size() + 8*len(e.edits))
 		b.work += e.work()
+		b.edits += len(e.edits)
 	}
 	return b
 }

@@ -2,15 +2,13 @@ package bitmap
 
 import (
 	"iter"
-	"slices"
-	"sort"
 
 	"github.com/throngdb/throng/engine/internal/kernel"
 )
 
 // With returns b plus the ascending positions.
 func (b *Bitmap) With(positions []uint64) *Bitmap {
-	if b.fitsOverlays(uint64(len(positions))) {
+	if b.takesOneByOne(positions) {
 		return b.edit(positions, true)
 	}
 	return b.Union(FromSorted(b.layout, positions))
@@ -18,7 +16,7 @@ func (b *Bitmap) With(positions []uint64) *Bitmap {
 
 // Without returns b less the ascending positions.
 func (b *Bitmap) Without(positions []uint64) *Bitmap {
-	if b.fitsOverlays(uint64(len(positions))) {
+	if b.takesOneByOne(positions) {
 		return b.edit(positions, false)
 	}
 	return b.Difference(FromSorted(RoaringLayout, positions))
@@ -38,6 +36,13 @@ func (b *Bitmap) Difference(other *Bitmap) *Bitmap { return b.merge(kernel.AndNo
 // fitsOverlays reports whether that many changes are better kept as edits.
 func (b *Bitmap) fitsOverlays(changes uint64) bool {
 	return len(b.extents()) > 0 && changes <= b.size/1024+1
+}
+
+// takesOneByOne reports whether positions are few enough to look up. That spares
+// rebuilding a small bitmap which has most of them as they should be.
+func (b *Bitmap) takesOneByOne(positions []uint64) bool {
+	n := uint64(len(positions))
+	return n == 0 || n <= 1024 && len(b.extents()) > 0 || b.fitsOverlays(n)
 }
 
 // Offsets yields the offsets in each block that has any. They are valid until
@@ -77,45 +82,46 @@ func (b *Bitmap) territoryEnd(i int) uint32 {
 }
 
 // editLimit keeps the cost of folding an overlay near 256 bytes for each edit.
-func (e *extent) editLimit() int { return min(512, e.base.Size()/256) }
-
-func (b *Bitmap) edit(positions []uint64, adds bool) *Bitmap {
-	var extents []*extent
-	copied := 0
-	for len(positions) > 0 {
-		i := sort.Search(len(b.extents()), func(i int) bool { return b.territoryEnd(i) > Key(positions[0]) })
-		n := sort.Search(len(positions), func(n int) bool { return Key(positions[n]) >= b.territoryEnd(i) })
-		if e := b.extents()[i].edited(positions[:n], adds); e != b.extents()[i] {
-			extents = append(slices.Grow(extents, len(b.extents())-copied), b.extents()[copied:i]...)
-			if copied = i + 1; len(e.edits) <= e.editLimit() {
-				extents = append(extents, e)
-			} else {
-				extents = append(extents, e.rebuilt(b.layout, kernel.Or, &walker{key: noKey}, noKey)...)
-			}
-		}
-		positions = positions[n:]
+//
+// Scattered writes fill all overlays at one pace, so they would be at their longest
+// together, and then all be folded at once. Each large extent's first fold therefore
+// comes early by a share of its own, which puts them out of step for good.
+func (e *extent) editLimit() int {
+	const longest, shortest, goldenRatio = 512, 64, 0x9e3779b9
+	if limit := e.base.Size() / 256; limit < longest || e.wasFolded {
+		return min(limit, longest)
 	}
-	if copied == 0 {
-		return b
-	}
-	return newBitmap(b.layout, append(extents, b.extents()[copied:]...))
+	return shortest + int(uint64(e.first*goldenRatio)*(longest-shortest)>>32)
 }
 
-// edited returns e with a new overlay, or e itself if nothing changes.
-func (e *extent) edited(positions []uint64, adds bool) *extent {
-	var y body
-	e.load(&y)
-	var flips []edit
-	for i, position := range positions {
-		repeated := i > 0 && position == positions[i-1]
-		if !repeated && (y.has(position) != e.flips(position)) != adds {
-			flips = append(flips, newEdit(position, adds))
+func (b *Bitmap) edit(positions []uint64, adds bool) *Bitmap {
+	if len(positions) == 0 {
+		return b
+	}
+	var edits []edit
+	for i, has := range b.HasEach(positions) {
+		if repeated := i > 0 && positions[i] == positions[i-1]; !repeated && has != adds {
+			edits = append(edits, newEdit(positions[i], adds))
 		}
 	}
-	if len(flips) == 0 {
-		return e
+	if len(edits) == 0 {
+		return b
 	}
-	return e.flipped(flips)
+	return newBitmap(b.layout, b.withEdits(edits, func(all []*extent, e *extent, _ int) []*extent {
+		if len(e.edits) <= e.editLimit() {
+			return append(all, e)
+		}
+		return append(all, e.folded(b.layout)...)
+	}))
+}
+
+// folded returns what holds e's positions without an overlay.
+func (e *extent) folded(layout Layout) []*extent {
+	extents := e.rebuilt(layout, kernel.Or, &walker{key: noKey}, noKey)
+	for _, e := range extents {
+		e.wasFolded = true
+	}
+	return extents
 }
 
 // merge rebuilds the extents in whose territory other has a block.

@@ -127,19 +127,19 @@ func prefetchExtents(next []*extent) {
 }
 
 func (c *Cursor) overlay(edits []edit) {
-	n := editsBefore(edits, c.firstKey+ChunkBlocks)
+	clear(c.editStarts[:])
+	n, added := 0, 0
+	for end := newEdit(Position(c.firstKey+ChunkBlocks, 0), false); n < len(edits) && edits[n] < end; n++ {
+		c.editStarts[edits[n].key()%ChunkBlocks+1] = int32(n + 1)
+		added += int(edits[n] & 1)
+	}
 	if n < len(edits) {
 		c.Next = min(c.Next, edits[n].key()/ChunkBlocks)
 	}
-	c.edits = edits[:n]
-	c.Count += net(c.edits)
-	clear(c.editStarts[:])
-	for _, e := range c.edits {
-		c.Mask |= 1 << (e.key() % ChunkBlocks)
-		c.editStarts[e.key()%ChunkBlocks+1]++
-	}
+	c.edits, c.Count = edits[:n], c.Count+2*added-n
 	for i := range ChunkBlocks {
-		c.editStarts[i+1] += c.editStarts[i]
+		c.Mask |= uint16(kernel.OneIf[int](c.editStarts[i+1] > 0)) << i
+		c.editStarts[i+1] = max(c.editStarts[i+1], c.editStarts[i])
 	}
 }
 

@@ -13,6 +13,7 @@ type extent struct {
 	rows        uint32 // in base's table
 	high        uint16 // the upper half of every key in base
 	thin        bool   // base has a row for each position, and not for each block
+	wasFolded   bool   // base was made from an overlay, in this process
 	forms       uint8  // bit f says that base has a block of Form f
 	count       uint64 // edits included
 	residues    uint64 // has bit key%64 for every block with a position
@@ -60,8 +61,11 @@ func editsBefore(edits []edit, key uint32) int {
 
 // flips reports whether the overlay has an edit of a position.
 func (e *extent) flips(position uint64) bool {
-	at := e.editsBelow(position)
-	return at < len(e.edits) && e.edits[at].position() == position
+	return isEditOf(e.edits, e.editsBelow(position), position)
+}
+
+func isEditOf(edits []edit, at int, position uint64) bool {
+	return at < len(edits) && edits[at].position() == position
 }
 
 func (e *extent) editsBelow(position uint64) int {
@@ -71,8 +75,14 @@ func (e *extent) editsBelow(position uint64) int {
 // editsBelow returns how many edits come before a position. It searches outward
 // from a guess, since a long overlay is seldom in the cache.
 func editsBelow(edits []edit, position uint64, first, last uint32) int {
-	wanted, low := newEdit(position, false), guessEdit(len(edits), position, first, last)
-	high := low
+	wanted, low, high := newEdit(position, false), 0, len(edits)
+	if len(edits) > 16 {
+		// How far the edit at the first guess is off makes for a better one.
+		density := editDensity(len(edits), first, last)
+		at := min(max(editsBetween(Position(first, 0), position, density), 0), len(edits)-1)
+		low = min(max(at+editsBetween(edits[at].position(), position, density)-8, 0), len(edits)-16)
+		high = low + 16
+	}
 	for step := 16; low > 0 && edits[low-1] >= wanted; step *= 2 {
 		low, high = max(low-step, 0), low
 	}
@@ -93,16 +103,19 @@ func editsBelow(edits []edit, position uint64, first, last uint32) int {
 	return low
 }
 
-// guessEdit returns where a position would be among n edits that are spread
-// evenly over the blocks from first to last.
-func guessEdit(n int, position uint64, first, last uint32) int {
-	share := float64(int64(position-Position(first, 0))) / float64(int64(Position(last-first+1, 0)))
-	return min(max(int(share*float64(n)), 0), n)
+// editDensity returns the edits for each position, if n are spread evenly over the
+// blocks from first to last.
+func editDensity(n int, first, last uint32) float64 {
+	return float64(n) / float64(int64(Position(last-first+1, 0)))
+}
+
+func editsBetween(from, to uint64, density float64) int {
+	return int(float64(int64(to-from)) * density)
 }
 
 // prefetchEdits lets the wait for the overlay pass together with that for the block.
 func (e *extent) prefetchEdits(position uint64) {
-	at := guessEdit(len(e.edits), position, e.first, e.last)
+	at := editsBetween(Position(e.first, 0), position, editDensity(len(e.edits), e.first, e.last))
 	if at >= 16 && at+16 <= len(e.edits) {
 		kernel.PrefetchValue((*[32]edit)(e.edits[at-16:]))
 	}

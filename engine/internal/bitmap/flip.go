@@ -3,51 +3,10 @@ package bitmap
 import (
 	"math"
 	"slices"
+	"sort"
 
-	"github.com/throngdb/throng/engine/internal/kernel"
 	"github.com/throngdb/throng/engine/internal/radix"
 )
-
-// Has reports whether the bitmap holds a position.
-func (b *Bitmap) Has(position uint64) bool {
-	b, late := b.parts()
-	if len(late) > 0 {
-		if at := b.editsBelow(late, position); at < len(late) && late[at].position() == position {
-			return late[at].adds()
-		}
-	}
-	e := b.extentAt(Key(position))
-	if e == nil {
-		return false
-	}
-	e.prefetchEdits(position)
-	var block Block
-	e.storedBlock(Key(position), &block)
-	return block.Has(uint16(position)) != e.flips(position)
-}
-
-// MaxExpected is how many positions Expect takes.
-const MaxExpected = 32
-
-// Expect starts fetching what Has will read for some positions, so that they wait
-// for memory together and not in turn. It loads no extent.
-func (b *Bitmap) Expect(positions []uint64) {
-	b, _ = b.parts()
-	var homes [MaxExpected]*extent
-	for i, position := range positions {
-		if e := b.extentAt(Key(position)); e != nil && e.base.Peek() != nil {
-			homes[i] = e
-			e.prefetchEdits(position)
-		}
-	}
-	var block Block
-	for i, position := range positions {
-		if e := homes[i]; e != nil {
-			e.storedBlock(Key(position), &block)
-			block.prefetchOne(uint16(position))
-		}
-	}
-}
 
 // editsBelow returns how many of some edits to b come before a position.
 func (b *Bitmap) editsBelow(edits []edit, position uint64) int {
@@ -88,25 +47,33 @@ func (b *Bitmap) Flipped(flips Flips) *Bitmap {
 		if e.count > 0 && len(e.edits) <= e.flipLimit(gained) {
 			return append(all, e)
 		}
-		return append(all, e.rebuilt(b.layout, kernel.Or, &walker{key: noKey}, noKey)...)
+		return append(all, e.folded(b.layout)...)
 	}))
+}
+
+// Including returns b plus some positions, which it reorders and overwrites.
+func (b *Bitmap) Including(positions []uint64) *Bitmap {
+	radix.Sort(positions, 0)
+	flips := Flips(positions[:0])
+	for i, has := range b.HasEach(positions) {
+		if !has {
+			flips.Add(positions[i], true)
+		}
+	}
+	return b.Flipped(flips)
 }
 
 // withEdits returns b's extents with sorted edits. Place appends each that has gained some.
 func (b *Bitmap) withEdits(edits []edit, place func(all []*extent, e *extent, gained int) []*extent) []*extent {
-	all := make([]*extent, 0, len(b.merged))
-	for i, e := range b.merged {
-		n := 0
-		for end := b.territoryEnd(i); n < len(edits) && edits[n].key() < end; {
-			n++
-		}
-		if n == 0 {
-			all = append(all, e)
-		} else {
-			all, edits = place(all, e.flipped(edits[:n]), n), edits[n:]
-		}
+	old, copied := b.extents(), 0
+	all := make([]*extent, 0, len(old))
+	for len(edits) > 0 {
+		i := copied + sort.Search(len(old)-copied, func(i int) bool { return b.territoryEnd(copied+i) > edits[0].key() })
+		n := editsBefore(edits, b.territoryEnd(i))
+		all = place(append(all, old[copied:i]...), old[i].flipped(edits[:n]), n)
+		edits, copied = edits[n:], i+1
 	}
-	return all
+	return append(all, old[copied:]...)
 }
 
 // flipLimit is how long an overlay may grow while it gains n edits at a time.

@@ -75,3 +75,28 @@ func TestLateFlipsShowInEveryVersion(t *testing.T) {
 		t.Errorf("only %d versions had late flips", waited)
 	}
 }
+
+func TestLargeBatchesWaitBesideLongOverlays(t *testing.T) {
+	const span = 1 << 26
+	r, b, model, waited := rand.New(rand.NewPCG(3, 0)), Empty, make([]byte, span/8), 0
+	for round := range 500 {
+		positions := make([]uint64, 1+r.IntN(3000))
+		for i := range positions {
+			positions[i] = r.Uint64N(span)
+		}
+		for i, has := range b.HasEach(positions) {
+			if at := positions[i]; has != (model[at/8]&(0x80>>(at%8)) != 0) {
+				t.Fatalf("round %d: position %d is wrong", round, at)
+			}
+		}
+		for _, at := range positions {
+			model[at/8] |= 0x80 >> (at % 8)
+		}
+		if b = b.Including(positions); b.late != nil && len(b.late.edits) > 2048 {
+			waited++
+		}
+	}
+	if err := b.Check(); err != nil || waited == 0 || b.Count() != FromBytes(0, model).Count() || !bytes.Equal(b.AppendBytes(nil, 0, span/8), model) {
+		t.Errorf("the bitmap differs from its bytes (%v), or none of its versions (%d) waited long", err, waited)
+	}
+}

@@ -1,9 +1,6 @@
 package bitmap
 
-import (
-	"slices"
-	"sync/atomic"
-)
+import "sync/atomic"
 
 // origins numbers the bases of this process, so that one can be recognized
 // without being kept alive.
@@ -61,34 +58,4 @@ func appendFlipped(positions []uint64, x, y []edit) []uint64 {
 		x = x[1:]
 	}
 	return positions
-}
-
-// HasEach reports which of the ascending positions the bitmap holds. It looks
-// for many of them at a time, so that they wait for memory together.
-func (b *Bitmap) HasEach(positions []uint64) []bool {
-	const together = 64
-	has, extents := make([]bool, 0, len(positions)), b.extents()
-	for part := range slices.Chunk(positions, together) {
-		var homes [together]*extent
-		var blocks [together]Block
-		for i, position := range part {
-			for len(extents) > 0 && extents[0].last < Key(position) {
-				extents = extents[1:]
-			}
-			if len(extents) > 0 && extents[0].first <= Key(position) {
-				homes[i] = extents[0]
-				homes[i].prefetchTable()
-			}
-		}
-		for i, position := range part {
-			if homes[i] != nil {
-				homes[i].storedBlock(Key(position), &blocks[i])
-				blocks[i].Prefetch([]uint16{uint16(position)})
-			}
-		}
-		for i, position := range part {
-			has = append(has, homes[i] != nil && blocks[i].Has(uint16(position)) != homes[i].flips(position))
-		}
-	}
-	return has
 }

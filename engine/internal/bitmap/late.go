@@ -1,6 +1,7 @@
 package bitmap
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 )
@@ -16,11 +17,16 @@ type late struct {
 	extents atomic.Pointer[[]*extent]
 }
 
-const (
-	maxLate = 2048
-	// Flips wait while they are under fewLate for each extent, until they are enoughLate.
-	fewLate, enoughLate = 4, 32
-)
+// Flips wait only in a bitmap with this many extents, and only if this many batches
+// like theirs would fit.
+const fewLate = 4
+
+// lateLimit is how many flips may wait while they come n at a time. Each time
+// copies their list, so this is about where the copies have cost as much as one
+// of all the overlays. Visiting an extent has its cost even if it has none.
+func (b *Bitmap) lateLimit(n int) int {
+	return max(min(32*len(b.merged), 2048), int(math.Sqrt(2*float64(n)*float64(b.edits))))
+}
 
 func (b *Bitmap) extents() []*extent {
 	if b.late == nil {
@@ -51,7 +57,7 @@ func (b *Bitmap) wasRead() bool { return b.late != nil && b.late.extents.Load() 
 
 // mayWait reports whether fresh flips, which make that many in all, can be late.
 func (b *Bitmap) mayWait(fresh []edit, all int) bool {
-	if n := len(b.merged); n < fewLate || len(fresh) >= fewLate*n || all >= min(enoughLate*n, maxLate) {
+	if limit := b.lateLimit(len(fresh)); len(b.merged) < fewLate || fewLate*len(fresh) >= limit || all >= limit {
 		return false
 	}
 	// Readers' merges alone would let an overlay grow without end.
@@ -63,7 +69,7 @@ func (b *Bitmap) mayWait(fresh []edit, all int) bool {
 			return false
 		}
 		home := b.extentAt(e.key()) // which must not end up empty
-		return home == nil || home.count <= maxLate
+		return home == nil || home.count <= uint64(all)
 	})
 }
 
@@ -71,8 +77,15 @@ func (b *Bitmap) mayWait(fresh []edit, all int) bool {
 // of them or is new. It is told how many of the old come before a position.
 func overlaid(old, later []edit, below func(position uint64) int) []edit {
 	all, done := make([]edit, 0, len(old)+len(later)), 0
+	near := len(old) < 32*len(later) // so that a search would not pay
 	for _, e := range later {
-		at := below(e.position())
+		at := done
+		if !near {
+			at = below(e.position())
+		}
+		for at < len(old) && old[at] < e&^1 {
+			at++
+		}
 		all = append(all, old[done:at]...)
 		if done = at; at < len(old) && old[at] == e^1 {
 			done++

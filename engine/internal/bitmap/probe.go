@@ -64,10 +64,3 @@ func (b *Block) Probe(offsets []uint16, hits []byte) {
 		}
 	}
 }
-
-// Has reports whether the block holds an offset.
-func (b *Block) Has(offset uint16) bool {
-	offsets, hits := [1]uint16{offset}, [1]byte{}
-	b.Probe(offsets[:], hits[:])
-	return hits[0] == 1
-}

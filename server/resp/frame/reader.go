@@ -144,6 +144,16 @@ func (r *Reader) array(data []byte) (_ [][]byte, whole bool, _ error) {
 
 // header reads a line of one symbol and a number. Its width is 0 until it is whole.
 func header(data []byte) (n int64, width int, ok bool) {
+	if len(data) > 4 { // Most have a digit or two.
+		first, second := int64(data[1]-'0'), int64(data[2]-'0')
+		switch {
+		case data[0] == '\n' || first > 9:
+		case string(data[2:4]) == "\r\n":
+			return first, 4, true
+		case first > 0 && second <= 9 && string(data[3:5]) == "\r\n":
+			return 10*first + second, 5, true
+		}
+	}
 	for i := range min(len(data), maxLine+1) {
 		if data[i] == '\n' {
 			if i >= 2 && data[i-1] == '\r' {
