@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/throngdb/throng/engine/internal/catalog"
 	"github.com/throngdb/throng/engine/internal/wire"
@@ -26,17 +25,18 @@ func (a Add) encode(w *wire.Writer) {
 	w.Bool(a.Create)
 }
 
-func (a Add) apply(c *catalog.Catalog) error {
-	e, err := findOfKind(c, a.Tag, Tag, a.Create)
+func (a Add) apply(c *catalog.Catalog) error { return applyAll(c, []Change{a}) }
+
+func (a Add) gather(c *catalog.Catalog, edits *tagEdits) error {
+	tag, err := edits.find(c, a.Tag, a.Create)
 	if err != nil {
 		return err
 	}
-	positions, err := meet(c, a.IDs...)
-	if err != nil {
-		return err
+	positions, err := ownPositions(c, a.IDs)
+	if err == nil {
+		edits.note(c, tag, positions, true)
 	}
-	c.Names.Put(e.WithTag(e.Tag.With(positions)))
-	return nil
+	return err
 }
 
 // Remove takes users out of a tag. That neither adds nor drops a known user.
@@ -55,15 +55,14 @@ func (r Remove) encode(w *wire.Writer) {
 	w.Texts(r.IDs)
 }
 
-func (r Remove) apply(c *catalog.Catalog) error {
-	e, err := findOfKind(c, r.Tag, Tag, false)
-	if err != nil {
-		return err
+func (r Remove) apply(c *catalog.Catalog) error { return applyAll(c, []Change{r}) }
+
+func (r Remove) gather(c *catalog.Catalog, edits *tagEdits) error {
+	tag, err := edits.find(c, r.Tag, false)
+	if err == nil {
+		edits.note(c, tag, c.Positions(r.IDs), false)
 	}
-	positions := c.Positions(r.IDs)
-	slices.Sort(positions)
-	c.Names.Put(e.WithTag(e.Tag.Without(positions)))
-	return nil
+	return err
 }
 
 // Pin chooses how a tag is held from now on.

@@ -110,12 +110,20 @@ func (j *job) logReceipt(skipped uint64) {
 	}
 }
 
-func applyAll(c *catalog.Catalog, changes []Change) error {
+func applyAll(c *catalog.Catalog, changes []Change) (err error) {
+	var edits tagEdits
 	for _, change := range changes {
-		if err := change.apply(c); err != nil {
+		if toTag, ok := change.(tagChange); ok {
+			err = toTag.gather(c, &edits)
+		} else {
+			edits.settle(c)
+			err = change.apply(c)
+		}
+		if err != nil {
 			return err
 		}
 	}
+	edits.settle(c)
 	return nil
 }
 
@@ -231,12 +239,22 @@ func ofKind(e *catalog.Entry, name string, kind Kind) (*catalog.Entry, error) {
 
 // meet makes users known, and returns the sorted positions of those who are this shard's.
 func meet(c *catalog.Catalog, ids ...string) ([]uint64, error) {
+	positions, err := ownPositions(c, ids)
+	makeKnown(c, positions)
+	return positions, err
+}
+
+// ownPositions gives users positions, and returns those that are this shard's.
+func ownPositions(c *catalog.Catalog, ids []string) ([]uint64, error) {
 	positions, err := c.Intern(ids)
 	if err != nil {
 		return nil, errorf(ErrInvalid, "%v", err)
 	}
-	positions = c.Shard.Own(positions)
+	return c.Shard.Own(positions), nil
+}
+
+// makeKnown sorts the positions.
+func makeKnown(c *catalog.Catalog, positions []uint64) {
 	radix.Sort(positions, 0)
 	c.Known = c.Known.With(positions)
-	return positions, nil
 }
