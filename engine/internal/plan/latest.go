@@ -23,7 +23,9 @@ type latest struct {
 type dayReader struct {
 	*catalog.Day
 	ours   bool
-	sought uint32 // the cursor's chunk, plus one
+	passed bool       // nobody is looked for in it
+	other  *dayReader // the other event's on this day, if it may have had anyone who is met here
+	sought uint32     // the cursor's chunk, plus one
 	block  bitmap.Block
 	cursor bitmap.Cursor
 }
@@ -31,7 +33,7 @@ type dayReader struct {
 // readAhead is how many days wait for memory together.
 const readAhead = 16
 
-func newLatest(ours, theirs []*catalog.Day) Test {
+func newLatest(ours, theirs []*catalog.Day) *latest {
 	l := &latest{days: make([]dayReader, len(theirs)+len(ours))}
 	for i := range l.days {
 		d := &l.days[i]
@@ -41,9 +43,24 @@ func newLatest(ours, theirs []*catalog.Day) Test {
 		} else {
 			d.Day, theirs = theirs[len(theirs)-1], theirs[:len(theirs)-1]
 		}
-		d.cursor.Reset(d.Users)
+		if d.cursor.Reset(d.Users); i > 0 && l.days[i-1].Number == d.Number {
+			l.days[i-1].other = d
+		}
 	}
-	return l.test
+	return l
+}
+
+// newTied is newLatest for users who last had both events on the same day. The
+// rarer event alone then tells which day that was.
+func newTied(ours, theirs []*catalog.Day) *latest {
+	l, oursAreRarer := newLatest(ours, theirs), usersOf(ours) < usersOf(theirs)
+	for i := range l.days {
+		d := &l.days[i]
+		if d.passed = d.ours != oursAreRarer; d.passed && d.other != nil {
+			d.other.other = d
+		}
+	}
+	return l
 }
 
 func (l *latest) test(u sliced.Users, passes []byte) {
@@ -56,17 +73,22 @@ func (l *latest) test(u sliced.Users, passes []byte) {
 			}
 		}
 		d := &l.days[i]
-		if l.meet(&d.block); len(l.met) == 0 {
+		if d.passed {
+			continue
+		} else if l.meet(&d.block); len(l.met) == 0 {
 			continue
 		}
 		left -= len(l.met)
 		for _, offset := range l.met {
 			l.left.Flip(offset)
 		}
-		if d.ours {
+		switch {
+		case d.other != nil && d.ours:
+			l.compareTimes(d, d.other, u.Key)
+		case d.other != nil:
+			l.compareTimes(d.other, d, u.Key)
+		case d.ours:
 			l.won.Scatter(l.met)
-		} else if i+1 < len(l.days) && l.days[i+1].Number == d.Number {
-			l.compareTimes(&l.days[i+1], d, u.Key)
 		}
 	}
 	for i, offset := range u.Offsets {
@@ -89,7 +111,7 @@ func (l *latest) meet(b *bitmap.Block) {
 	l.met = all[:n]
 }
 
-// compareTimes settles those who were just met on their day, and also had ours.
+// compareTimes settles those who were just met on a day, had theirs on it, and also ours.
 // It reads their times from the highest digit down, until they differ.
 func (l *latest) compareTimes(ours, theirs *dayReader, key uint32) {
 	tied := l.met

@@ -40,32 +40,35 @@ func (l *lowering) ordered(op grammar.Op, greater, less func() Term) Term {
 // both on one day.
 func (e event) laterThan(other event) Term {
 	ours, theirs := e.days(firstDay, lastDay), other.days(firstDay, lastDay)
-	newTest := func() Test { return newLatest(ours, theirs) }
 	e.size += len(ours) + len(theirs)
 	if e.literal || e.areThin(slices.Concat(ours, theirs)) {
-		return e.filter(e.anyDay(ours), "latest time", newTest)
+		return e.filter(e.anyDay(ours), "latest time", func() Test { return newLatest(ours, theirs).test })
 	}
-	later := e.onLaterDay(other)
-	sameDay := e.and(e.anyDay(ours), other.anyDay(theirs), e.not(later), e.not(other.onLaterDay(e)))
-	return e.or(later, e.filter(sameDay, "time of day", newTest))
+	later := e.daysAfter(other, 1)
+	sameDay := e.and(e.daysAfter(other, 0), e.not(later))
+	return e.or(later, e.filter(sameDay, "time of day", func() Test { return newTied(ours, theirs).test }))
 }
 
 // areThin reports whether days have so few users that testing each beats a scan.
 func (l *lowering) areThin(days []*catalog.Day) bool {
 	const oneIn = 128
-	var users uint64
+	return oneIn*usersOf(days) <= uint64(len(days))*l.known.Count()
+}
+
+func usersOf(days []*catalog.Day) (users uint64) {
 	for _, d := range days {
 		users += d.Users.Count()
 	}
-	return oneIn*users <= uint64(len(days))*l.known.Count()
+	return users
 }
 
-// onLaterDay is the users who had e after the last day on which they had other.
-func (e event) onLaterDay(other event) Term {
+// daysAfter is the users who had e, and at least so many days after the last one on
+// which they had other, if any.
+func (e event) daysAfter(other event, days int) Term {
 	later, from := e.nobody, firstDay
 	for _, theirs := range other.days(firstDay, lastDay) {
-		later = e.and(e.or(append(e.each(e.Between(from, theirs.Number)), later)...), e.not(other.on(theirs)))
-		from = theirs.Number + 1
+		later = e.and(e.or(append(e.each(e.Between(from, theirs.Number+days-1)), later)...), e.not(other.on(theirs)))
+		from = theirs.Number + days
 	}
 	return e.or(append(e.each(e.Between(from, e.today())), later)...)
 }
