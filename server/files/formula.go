@@ -6,12 +6,13 @@ import "strings"
 // a spreadsheet would run it as a formula. Text that already looks guarded gets
 // another, so that Unguard always gives back what was written.
 func NeedsGuard(text string) bool {
-	return startsFormula(text) && !isSignedNumber(text)
+	return startsFormula(text) && !isSignedNumber(text) || isMarkedNumber(text)
 }
 
-// Unguard removes the apostrophe that was put before a formula.
+// Unguard removes the apostrophe that was put before a formula, or before a
+// number to keep it as text, as Shopify and Mailchimp do.
 func Unguard(cell []byte) []byte {
-	if len(cell) > 1 && cell[0] == '\'' && startsFormula(cell) {
+	if len(cell) > 1 && cell[0] == '\'' && (startsFormula(cell) || isMarkedNumber(string(cell))) {
 		return cell[1:]
 	}
 	return cell
@@ -27,10 +28,15 @@ func startsFormula[T string | []byte](text T) bool {
 }
 
 func isSignedNumber(text string) bool {
-	if text[0] != '+' && text[0] != '-' {
-		return false
-	}
-	whole, fraction, _ := strings.Cut(text[1:], ".")
+	return (text[0] == '+' || text[0] == '-') && isNumber(text[1:])
+}
+
+func isMarkedNumber(text string) bool {
+	return strings.HasPrefix(text, "'") && isNumber(strings.TrimLeft(text, "'"))
+}
+
+func isNumber(text string) bool {
+	whole, fraction, _ := strings.Cut(text, ".")
 	return Digits(whole) && (fraction == "" || Digits(fraction))
 }
 

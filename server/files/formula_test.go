@@ -7,7 +7,7 @@ import (
 
 func TestNeedsGuard(t *testing.T) {
 	for text, want := range map[string]bool{
-		"=1+1": true, "@home": true, "-x": true, "+49 151": true, "-1+2": true, " =x": true, "'=x": true, "'+49": true, "-": true,
+		"=1+1": true, "@home": true, "-x": true, "+49 151": true, "-1+2": true, " =x": true, "'=x": true, "'+49": true, "-": true, "'007": true,
 		"+4915112345": false, "-2.5": false, "a=b": false, "'quoted'": false, "'": false, "": false,
 	} {
 		if got := NeedsGuard(text); got != want {

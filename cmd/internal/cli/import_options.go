@@ -30,6 +30,7 @@ func (o *importOptions) declare(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	flags.StringVar(&job.IDColumn, "id", "", "the `column` of IDs")
 	flags.BoolVar(&job.RowIDs, "row-ids", false, "number the rows from 1, in place of --id")
+	flags.BoolVar(&job.LowercaseIDs, "lowercase-ids", false, "put IDs in lower case, so that Ann@x.com and ann@x.com are one user")
 
 	flags.StringArrayVar(&job.Tags, "tag", nil, "give every user the tag with this `name` (may be repeated)")
 	flags.StringVar(&job.TagColumn, "tag-column", "", "the `column` of tags")

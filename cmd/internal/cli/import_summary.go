@@ -27,6 +27,12 @@ func (a *app) noteImport(s *load.Summary, mode load.Mode) {
 	if s.SimilarNames != nil {
 		a.notef("These are separate %ss, though their names are alike: %s", noun, table.QuoteAll(s.SimilarNames))
 	}
+	if s.NullNames != nil {
+		a.notef("These became tags, though they may mean that there is none (--null takes them as empty): %s", table.QuoteAll(s.NullNames))
+	}
+	if s.ListNames != nil {
+		a.notef("Some tags look like lists (--split takes them apart), such as %s", table.QuoteAll(s.ListNames))
+	}
 	if s.DryRun {
 		a.notef("Dry run: %s for %s. Nothing was changed.", quantity(s.Rows, "row"), quantity(names, noun))
 		return
@@ -85,12 +91,18 @@ func (a *app) noteRows(file *load.FileSummary) {
 	if file.FirstTextID != "" && file.TextIDs < file.Rows {
 		note("read", file.TextIDs, "with a text ID among the integers, such as "+table.Quote(file.FirstTextID))
 	}
+	if 2*file.Addresses >= file.TextIDs && file.TextIDs == file.Rows {
+		note("read", file.TextIDs-file.Addresses, "with another kind of ID among the e-mail addresses, such as "+table.Quote(file.FirstNonAddress))
+	}
+	note("read", file.Capitalized, "with capitals in an address, such as "+table.Quote(file.FirstCapitalized)+
+		", which is not the same user as in lower case; --lowercase-ids makes them one")
 	note("read", file.WithoutTag, "without a tag, whose users only become known")
 	note("skipped", file.TitleRows, "above the header")
 	note("skipped", file.RepeatedHeaders, "repeating the header")
 	note("skipped", file.EmptyRows, "with only empty cells")
 	note("skipped", file.HiddenRows, "that a filter hides")
 	note("skipped", file.TotalRows, "with a table's totals")
+	note("skipped", file.FooterRows, "of a report's footer")
 	note("skipped", file.WithoutID, "without an ID")
 	note("skipped", file.Filtered, "that --where leaves out")
 	note("skipped", file.BadRows, "with a fault, such as:")

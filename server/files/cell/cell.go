@@ -70,7 +70,7 @@ var nullWords = []string{"NULL", "NaN", "NA", "N/A", "#N/A", "<NA>", "NaT", "Non
 // IsNullWord reports whether text means "missing" when it stands among numbers
 // or dates.
 func IsNullWord(text []byte) bool {
-	return len(text) > 1 && len(text) <= 4 && !isDigit(text[1]) &&
+	return len(text) > 1 && len(text) <= 4 && !isDigit(text[1]) && strings.IndexByte(`Nn#<\`, text[0]) >= 0 &&
 		slices.ContainsFunc(nullWords, func(word string) bool { return bytes.EqualFold(text, []byte(word)) })
 }
 

@@ -83,7 +83,7 @@ func TestNumbers(t *testing.T) {
 		"1|2|007": "text for 007", "1|2|+49": "text for +49", "1|2|12E4": "text for 12E4", "1|2|?": "text for ?",
 		"1|2|1234567890123456789": "text for 1234567890123456789", "1.5|2.5|1,5": "text for 1,5", "$1|$2|€3": "text for €3",
 		"192.168.100.200": "text", "1,2,3": "text", "1-2": "text", "--5": "text", "5.": "text", "$": "text", "12 34": "text",
-		"NULL|": "empty", "NA": "text",
+		"NULL|": "empty", "NA": "text for NA",
 	})
 	checkColumns(t, Survey{Mark: Comma}, map[string]string{"1.234|1,234": "1234|1.234", "1.5|2": "text for 1.5"})
 	checkColumns(t, Survey{Want: Number}, map[string]string{"007|+5|x|1234567890123456789": "7|5|!|!", "$1|€2": "1|!"})

@@ -17,6 +17,8 @@ type Reading struct {
 	Order Order
 	// Strict refuses what is more likely a code than a number or a date, such as 007.
 	Strict bool
+	// UTC is set if that is the zone of a time which names none.
+	UTC bool
 	// currency is the only one that the column may have.
 	currency string
 	// ranksBy is what a Rank column holds: Number, Date or, if Unknown, times of day.
@@ -111,6 +113,8 @@ func (r *Reading) time(text []byte) (_ value.Time, micros int, _ error) {
 		return m.Time, 0, errNotTime[r.Order]
 	case m.code && r.Strict:
 		return m.Time, 0, errCode
+	case r.UTC && m.Form == value.LocalTime:
+		m.Form = value.Instant
 	}
 	return m.Time, m.micros, nil
 }

@@ -62,7 +62,7 @@ type Survey struct {
 	// strings hold a number, in a format that could have stored it as one.
 	strings                          count
 	percents, currencies, shortYears count
-	sheetErrors                      count
+	sheetErrors, nullWords           count
 	currency                         string
 	ambiguousComma, yearMayComeFirst bool
 }
@@ -73,11 +73,12 @@ func (s *Survey) See(text []byte, origin Origin, at *Place) {
 		s.sheetErrors.add(text, at)
 		return
 	}
-	if len(text) == 0 || s.Want == Text || s.Want == Location {
+	if IsNullWord(text) {
+		s.nullWords.add(text, at)
+		s.mayBeWords = s.mayBeWords || bytes.EqualFold(text, []byte("NA")) || bytes.EqualFold(text, []byte("None"))
 		return
 	}
-	if IsNullWord(text) {
-		s.mayBeWords = s.mayBeWords || bytes.EqualFold(text, []byte("NA")) || bytes.EqualFold(text, []byte("None"))
+	if len(text) == 0 || s.Want == Text || s.Want == Location {
 		return
 	}
 	s.values++

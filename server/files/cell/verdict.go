@@ -32,8 +32,9 @@ const (
 	Percent
 	Currency
 	ShortYear
-	// SheetError is kept as it is spelled, in a column of text.
+	// SheetError and NullWord are kept as they are spelled, in a column of text.
 	SheetError
+	NullWord
 	// AmbiguousNumber and AmbiguousDate have no reading until the user gives one.
 	AmbiguousNumber
 	AmbiguousDate
@@ -57,6 +58,7 @@ func (s *Survey) Conclude(presumePoint bool) Verdict {
 	switch holds {
 	case Text:
 		v.remark(SheetError, s.sheetErrors)
+		v.remark(NullWord, s.nullWords)
 	case Number:
 		t := &s.numbers
 		if v.Mark = s.mark(); v.Mark == 0 && (s.ambiguousComma || !presumePoint) {

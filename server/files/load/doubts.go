@@ -5,12 +5,13 @@ import (
 	"github.com/throngdb/throng/server/files/table"
 )
 
-// doubts holds back the rows that mean one thing among numbers and another
+// doubts holds back the rows that mean one thing among numbers or keys and another
 // among words: the word that opens a list (a header, or a user) and IDs such as
 // NULL (missing, or a user). Only the whole file can tell. If it is surveyed
 // first, words is set from the start and no row that is held comes back.
 type doubts struct {
-	// words is set once the file has had an ID that is plainly no number.
+	// words is set once the file has had an ID that is plainly a word. Below a
+	// lead, anything but a number counts as one.
 	words  bool
 	lead   string
 	rows   []doubtfulRow
@@ -44,6 +45,8 @@ func (t *tableLoader) weighDoubts(id, tags []byte) (held bool, err error) {
 	case string(id) == d.lead, cell.IsNullWord(id) && !t.Table.Raw:
 		d.hold(doubtfulRow{string(id), string(tags)})
 		return true, nil
+	case d.lead == "" && !isWord(id):
+		return false, nil
 	}
 	d.words = true
 	leadLine := t.reader.HeaderLine

@@ -9,6 +9,7 @@ import (
 
 	"github.com/throngdb/throng/server/files"
 	"github.com/throngdb/throng/server/files/cell"
+	"github.com/throngdb/throng/server/files/table"
 )
 
 const rawHint = " (if it really is the ID, use --raw)"
@@ -27,9 +28,8 @@ var (
 	// grouped leaves out dots that repeat, as in 192.168.100.200.
 	grouped = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3}|([,'’\x{a0}\x{202f}]\d{3})+(\.0+)?)$`)
 	whole   = regexp.MustCompile(`^-?(0|[1-9]\d*)[.,]0+$`)
-	// markup is a code fence, JSON or the start of an array, or the rule
-	// and the footer that SQL shells print.
-	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[(.*\]|[^\]]*)|-{3,}|\(\d+ rows?( affected)?\))$`)
+	// markup is a code fence, JSON or the start of an array, or a row of a table in a box.
+	markup = regexp.MustCompile(`^(\x60{3}.*|\{\s*".*|\[(.*\]|[^\]]*)|\| .* \|)$`)
 )
 
 // shortInteger reads most integer IDs of up to nine digits without a loop,
@@ -58,9 +58,9 @@ func shortInteger(id []byte) (uint32, bool) {
 // where that cannot be done. Cheap tests keep most IDs from the patterns.
 func cleanID(id []byte) ([]byte, error) {
 	switch c := id[0]; {
-	case cell.IsSheetError(id):
+	case cell.IsSheetError(id), table.IsFrame(id):
 		return nil, errNotAnID
-	case c == '`' || c == '{' || c == '[' || c == '(' || bytes.HasPrefix(id, []byte("--")):
+	case c == '`' || c == '{' || c == '[' || c == '|':
 		if markup.Match(id) {
 			return nil, errNotAnID
 		}
@@ -123,3 +123,9 @@ var totalWords = []string{
 }
 
 func isInteger(id []byte) bool { return files.Digits(bytes.TrimPrefix(id, []byte("-"))) }
+
+// isWord reports whether an ID could be a name or a country's code, beside which
+// NA or None may be a user too. Beside addresses and keys they are not.
+func isWord(id []byte) bool {
+	return !slices.ContainsFunc(id, func(c byte) bool { return c-'0' <= 9 || c == '@' })
+}

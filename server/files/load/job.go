@@ -23,6 +23,8 @@ type Job struct {
 	IDColumn string
 	// RowIDs numbers the rows from 1, across all files, in place of IDColumn.
 	RowIDs bool
+	// LowercaseIDs makes one user of Ann@example.com and ann@example.com.
+	LowercaseIDs bool
 
 	// Tags go to every user. Without them, TagColumn holds each row's tags,
 	// with Split between them.

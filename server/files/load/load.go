@@ -59,7 +59,7 @@ func (job Job) Run(ctx context.Context, connect Connect) (*Summary, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	l.summary.finish(job.Mode(), l.tagNames, reply)
+	l.summary.finish(&l.Job, l.tagNames, reply)
 	return &l.summary, nil
 }
 

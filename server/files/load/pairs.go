@@ -26,7 +26,7 @@ func (t *tableLoader) takePairs(text []byte, rows []table.Pair) (taken int) {
 	for ; taken < len(rows); taken++ {
 		id, tag := rows[taken][idColumn], rows[taken][idColumn^1]
 		n, ok := shortInteger(text[id.Start:id.End])
-		if !ok || tag.Start == tag.End || text[tag.Start] == '[' {
+		if !ok || tag.Start == tag.End || mayOpenList[text[tag.Start]] {
 			break
 		}
 		index, err := l.tagIndex(text[tag.Start:tag.End])

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/throngdb/throng/server/files/cell"
@@ -20,6 +21,7 @@ var notes = map[cell.Trait]string{
 	cell.Percent:    "has percentages such as %s, which are read as fractions: 50%% is 0.5",
 	cell.Currency:   "has amounts such as %s, which are read without their currency",
 	cell.SheetError: "has a spreadsheet's errors such as %s, which are kept as text. To take them as empty, use --null",
+	cell.NullWord:   "has cells such as %s, which are kept as text. To take them as empty, use --null",
 	cell.ShortYear:  "has years of two digits, as in %s, which are read as at most ten years from now. Dates that start with the year need --date-order ymd",
 }
 
@@ -42,3 +44,8 @@ func explain(column string, remarks []cell.Remark) (said []string, err error) {
 	}
 	return said, nil
 }
+
+const utcNote = "is read in UTC, as the header says, wherever a time names no zone"
+
+// namesUTC knows headings such as "Created (UTC)", date_gmt and CreatedAtUtc, but not "Time (UTC+2)".
+var namesUTC = regexp.MustCompile(`(?i:(^|[^a-z])(utc|gmt)([)\]]?$|[ _][a-z]))|[a-z](Utc|UTC)$`).MatchString

@@ -1,11 +1,13 @@
 package load
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server/files"
@@ -28,7 +30,7 @@ type tableLoader struct {
 	cells   [][]byte
 	// These are reused from row to row.
 	digits []byte
-	tags   [][]byte
+	tags   tagList
 }
 
 func (l *loader) readTable(in *files.Input, file *FileSummary, surveyed surveyedFile) error {
@@ -151,9 +153,15 @@ func (t *tableLoader) addTextRow(id, tags []byte) (err error) {
 
 func (t *tableLoader) cleanID(id []byte) (_ []byte, err error) {
 	if !t.Table.Raw {
+		if err := t.reader.RefuseOtherHeader(t.id); err != nil {
+			return nil, err
+		}
 		if id, err = cleanID(id); err != nil {
 			return nil, t.reader.Fault(t.id, err)
 		}
+	}
+	if t.LowercaseIDs && utf8.Valid(id) {
+		id = bytes.ToLower(id)
 	}
 	return id, nil
 }
@@ -170,7 +178,7 @@ func (t *tableLoader) addUser(u user, tags []byte) (err error) {
 		err = t.addAttributes(u)
 	case t.events != nil:
 		err = t.addEvent(u)
-	case len(tags) > 0 && tags[0] != '[' && t.Split == "":
+	case len(tags) > 0 && !mayOpenList[tags[0]] && t.Split == "":
 		err = t.addPair(u, tags)
 	default:
 		err = t.addToMany(u, tags)
@@ -200,7 +208,10 @@ func (t *tableLoader) addToMany(u user, cell []byte) error {
 	if t.tag == noColumn {
 		return t.addPlain(u)
 	}
-	if t.tags = t.splitTags(t.tags[:0], cell); len(t.tags) == 0 {
+	if err := t.tags.read(cell, t.Split, t.Table.Raw); err != nil {
+		return t.reader.Fault(t.tag, err)
+	}
+	if len(t.tags) == 0 {
 		t.file.WithoutTag++
 		return t.addPlain(u)
 	}

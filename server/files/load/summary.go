@@ -12,8 +12,8 @@ import (
 	"github.com/throngdb/throng/server/files/table"
 )
 
-// badRowsShown is how many skipped rows of a file are described one by one.
-const badRowsShown = 5
+// examplesShown is how many bad rows of a file, or odd names, are listed one by one.
+const examplesShown = 5
 
 // Summary says what an import read, what it skipped, and what it changed.
 type Summary struct {
@@ -27,6 +27,10 @@ type Summary struct {
 	Columns []ColumnSummary `json:"columns,omitempty"`
 	// SimilarNames lists the tags or events whose names may be spellings of one another.
 	SimilarNames []string `json:"similar_names,omitempty"`
+	// NullNames lists the tags that are named like a missing value, and ListNames
+	// the first few that look like several tags.
+	NullNames []string `json:"null_names,omitempty"`
+	ListNames []string `json:"list_names,omitempty"`
 	// The rest is zero after a dry run.
 	NewUsers uint64 `json:"new_users"`
 	Added    uint64 `json:"added"`
@@ -65,6 +69,12 @@ type FileSummary struct {
 	WithoutTag  uint64 `json:"without_tag"`
 	Skipped     `json:"skipped"`
 	FirstTextID string `json:"first_text_id,omitempty"`
+	// Addresses counts the TextIDs that are e-mail addresses, and Capitalized
+	// those of them that are not in lower case.
+	Addresses        uint64 `json:"addresses,omitempty"`
+	Capitalized      uint64 `json:"capitalized,omitempty"`
+	FirstCapitalized string `json:"first_capitalized,omitempty"`
+	FirstNonAddress  string `json:"first_non_address,omitempty"`
 	// FirstBadRows describes the first few bad rows.
 	FirstBadRows []string `json:"first_bad_rows,omitempty"`
 }
@@ -76,6 +86,7 @@ type Skipped struct {
 	EmptyRows       uint64 `json:"empty_rows"`
 	HiddenRows      uint64 `json:"hidden_rows"`
 	TotalRows       uint64 `json:"total_rows"`
+	FooterRows      uint64 `json:"footer_rows,omitempty"`
 	WithoutID       uint64 `json:"without_id"`
 	Filtered        uint64 `json:"filtered"`
 	BadRows         uint64 `json:"bad_rows"`
@@ -88,12 +99,15 @@ func (s *Summary) rows() (n uint64) {
 	return n
 }
 
-func (s *Summary) finish(mode Mode, names map[string]struct{}, reply *throngv1.ImportResponse) {
+func (s *Summary) finish(job *Job, names map[string]struct{}, reply *throngv1.ImportResponse) {
 	s.Rows, s.SimilarNames = s.rows(), similarNames(names)
-	if mode == Events {
+	if job.Mode() == Events {
 		s.Events = uint64(len(names))
 	} else {
 		s.Tags = uint64(len(names))
+	}
+	if job.TagColumn != "" {
+		s.NullNames, s.ListNames = oddNames(names, job.Prefix)
 	}
 	s.NewUsers, s.Added, s.Removed, s.Version = reply.GetNewUsers(), reply.GetAdded(), reply.GetRemoved(), reply.GetVersion()
 	s.SkippedErased = reply.GetSkippedErased()
@@ -124,17 +138,49 @@ func (f *FileSummary) describe(r *table.Reader) {
 		f.Columns = r.Columns
 	}
 	f.TitleRows, f.RepeatedHeaders, f.EmptyRows = uint64(r.TitleRows), r.RepeatedHeaders, r.EmptyRows
-	f.HiddenRows, f.TotalRows = r.HiddenRows, r.TotalRows
+	f.HiddenRows, f.TotalRows, f.FooterRows = r.HiddenRows, r.TotalRows, r.FooterRows
 }
 
 func (f *FileSummary) skipBad(row *table.RowError) {
-	if f.BadRows++; f.BadRows <= badRowsShown {
+	if f.BadRows++; f.BadRows <= examplesShown {
 		f.FirstBadRows = append(f.FirstBadRows, row.Error())
 	}
 }
 
+// What a byte of an ID says about its being an e-mail address.
+const (
+	atSign uint8 = 1 << iota
+	separator
+	capital
+)
+
+var addressTraits = func() [256]uint8 {
+	traits := [256]uint8{'@': atSign, ' ': separator, ',': separator, ';': separator, ':': separator, '<': separator}
+	for c := 'A'; c <= 'Z'; c++ {
+		traits[c] = capital
+	}
+	return traits
+}()
+
 func (f *FileSummary) noteTextID(id string) {
 	if f.TextIDs++; f.TextIDs == 1 {
 		f.FirstTextID = strings.Clone(id)
+	}
+	var traits uint8
+	if strings.IndexByte(id, '@') >= 0 {
+		for i := range len(id) {
+			traits |= addressTraits[id[i]]
+		}
+	}
+	if traits&(atSign|separator) != atSign {
+		if f.FirstNonAddress == "" {
+			f.FirstNonAddress = strings.Clone(id)
+		}
+		return
+	}
+	if f.Addresses++; traits&capital != 0 {
+		if f.Capitalized++; f.Capitalized == 1 {
+			f.FirstCapitalized = strings.Clone(id)
+		}
 	}
 }

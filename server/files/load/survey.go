@@ -18,7 +18,7 @@ type surveyedFile struct {
 	columns   []int
 	unnamed   []int
 	delimiter table.Delimiter
-	// hasWords is set if some ID is plainly no number.
+	// hasWords is set if some ID is plainly a word.
 	hasWords bool
 }
 
@@ -91,7 +91,7 @@ func (t *tableLoader) surveyID(cells [][]byte, file *surveyedFile) (hasID bool, 
 	if id, err = t.cleanID(id); err != nil {
 		return false, err
 	}
-	file.hasWords = file.hasWords || !isInteger(id) && (t.Table.Raw || !cell.IsNullWord(id))
+	file.hasWords = file.hasWords || isWord(id) && (t.Table.Raw || !cell.IsNullWord(id))
 	return true, nil
 }
 
@@ -122,6 +122,9 @@ func (l *loader) conclude(surveyed []surveyedFile) error {
 		notes, err := explain(f.name, verdict.Remarks)
 		if err != nil {
 			return err
+		}
+		if f == p.time && (namesUTC(f.name) || f.clock != nil && namesUTC(f.clock.name)) {
+			f.reading.UTC, notes = true, append(notes, utcNote)
 		}
 		shown := slices.Contains(p.attributes, f) || f.survey.Want != cell.Text && f.survey.Want != cell.Rank
 		if key := table.ColumnKey(f.name); shown && !described[key] {

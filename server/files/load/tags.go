@@ -1,16 +1,13 @@
 package load
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/throngdb/throng/engine"
 	"github.com/throngdb/throng/server/files/cell"
-	"github.com/throngdb/throng/server/files/table"
 )
 
 const recentBits = 12
@@ -99,27 +96,4 @@ func (l *loader) fullName(spelling string) (string, error) {
 	}
 	name := norm.NFC.String(l.Prefix + spelling)
 	return name, engine.CheckName(name)
-}
-
-// splitTags appends the tags in a cell: a JSON array, or a list with Split
-// between its items, or just one.
-func (l *loader) splitTags(tags [][]byte, cell []byte) [][]byte {
-	keep := func(tag []byte) {
-		if tag = table.Trim(tag); len(tag) > 0 {
-			tags = append(tags, tag)
-		}
-	}
-	switch {
-	case len(cell) > 0 && cell[0] == '[' && !l.Table.Raw && gjson.ValidBytes(cell):
-		for _, item := range gjson.ParseBytes(cell).Array() {
-			keep([]byte(item.String()))
-		}
-	case l.Split != "":
-		for tag := range bytes.SplitSeq(cell, []byte(l.Split)) {
-			keep(tag)
-		}
-	default:
-		keep(cell)
-	}
-	return tags
 }

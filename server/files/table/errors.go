@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 var (
 	errTooWide = fmt.Errorf("there are more than %d columns", MaxColumns)
+	errFrame   = errors.New("this is the frame of a printed table, not a row; save the result as CSV, as with psql --csv or mysql --batch")
 	errTooLong = fmt.Errorf("the row is longer than %d MiB; is a quote left open?", MaxRowBytes>>20)
 )
 

@@ -86,6 +86,11 @@ func (r *Reader) expectNoRows() error {
 
 func (r *Reader) takeHeader(rows []sampleRow, at int) error {
 	header := rows[at]
+	if r.Format == files.CSV {
+		if err := refuseShortHeader(header, rows[at+1:]); err != nil {
+			return err
+		}
+	}
 	r.Columns, r.HeaderLine, r.TitleRows = header.cells[:width(header.cells)], header.line, at
 	for i, name := range r.Columns {
 		r.Columns[i] = columnName(name)
@@ -114,6 +119,9 @@ func (r *Reader) findListHeader(rows []sampleRow) error {
 		if len(below) == 0 {
 			break
 		}
+		if width(row.cells) == 1 && isWord(text) && mailHeading.MatchString(text) && strings.Contains(below[0].cells[0], "@") {
+			return r.takeHeader(rows, at)
+		}
 		if width(row.cells) == 1 && isWord(text) && files.Digits(strings.TrimSuffix(below[0].cells[0], ".0")) {
 			if at > 0 && below[0].place-rows[0].place == at+1 {
 				break // With no gap below them, several words are users.
@@ -140,6 +148,9 @@ var idHeading = regexp.MustCompile(`^(` +
 	`(user|customer|member|client|account|contact|subscriber|visitor|device|person|profile|player|external|anonymous|distinct|cust)?(id|uid|uuid|guid)s?|` +
 	`(user|customer|member|client|account|contact)(name|number|no|key|email)|users?|customers?|members?|` +
 	`e?mails?|emailaddress(es)?|(phone|mobile)(number)?s?|identifier|column\d)$`)
+
+// mailHeading is enough to make a header of the words above an address.
+var mailHeading = regexp.MustCompile(`(?i)(\b|_)(e[- ]?mail|mail(\b|_|adr)|courriel|correo)`)
 
 // isIDHeading reports whether text is a usual name for a column of IDs.
 func isIDHeading(text string) bool { return idHeading.MatchString(ColumnKey(text)) }

@@ -18,7 +18,8 @@ import (
 )
 
 // jsonLines reads an object from each line. Its keys are the columns, and
-// nested values stay JSON text.
+// nested values stay JSON text. A nested field that the caller needs is also
+// the column outer.inner.
 type jsonLines struct {
 	buffer
 	layout *Layout
@@ -26,6 +27,8 @@ type jsonLines struct {
 	columns map[string]int
 	// unseen holds the needed columns that no object has had so far.
 	unseen []string
+	// need holds the ColumnKey of each needed name that may be a nested field's.
+	need   []string
 	values []byte
 	// origins has an item for each of the current record's cells.
 	origins []cell.Origin
@@ -39,6 +42,11 @@ func (r *Reader) openJSON(text buffer) error {
 		return errors.New(`this is a JSON array, not JSON Lines with an object on each line; convert it with jq -c '.[]'`)
 	}
 	j := &jsonLines{buffer: text, layout: &r.Layout, columns: map[string]int{}}
+	for _, name := range r.options.Need {
+		if strings.Contains(name, ".") {
+			j.need = append(j.need, ColumnKey(name))
+		}
+	}
 	r.Format, r.source, r.ragged = files.JSONL, j, true
 	r.origin = func(column int) cell.Origin { return j.origins[column] }
 	// The first objects show the columns. Any key may still appear later.
@@ -99,33 +107,47 @@ func (j *jsonLines) scan(r *record) error {
 	case text[0] != '{' || !gjson.ValidBytes(text):
 		return &RowError{Unit: "line", Line: r.line, Value: string(text), Cause: errors.New("the line is not one whole JSON object")}
 	}
-	return j.split(text, r)
+	j.values, j.origins = j.values[:0], j.origins[:0]
+	return j.split("", gjson.ParseBytes(text), r)
 }
 
-func (j *jsonLines) split(object []byte, r *record) (err error) {
-	j.values, j.origins = j.values[:0], j.origins[:0]
-	gjson.ParseBytes(object).ForEach(func(key, value gjson.Result) bool {
-		column := j.column(key.Str)
-		if column >= MaxColumns {
-			err = fmt.Errorf("line %d: %w", r.line, errTooWide)
-			return false
+// split makes cells of an object's fields, whose names start with path.
+func (j *jsonLines) split(path string, object gjson.Result, r *record) (err error) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		name := path + key.Str
+		if path == "" || slices.Contains(j.need, ColumnKey(name)) {
+			err = j.put(name, value, r)
 		}
-		for len(r.cells) <= column {
-			r.cells, j.origins = append(r.cells, nil), append(j.origins, cell.TypedText)
+		if err == nil && j.need != nil && value.IsObject() {
+			inner := ColumnKey(name) + "."
+			if slices.ContainsFunc(j.need, func(needed string) bool { return strings.HasPrefix(needed, inner) }) {
+				err = j.split(name+".", value, r)
+			}
 		}
-		if value.Type == gjson.Number {
-			j.origins[column] = cell.TypedNumber
-		}
-		start := len(j.values)
-		j.values = appendJSON(j.values, value)
-		cell := Trim(j.values[start:])
-		if len(r.cells[column]) > 0 && !bytes.Equal(r.cells[column], cell) {
-			err = &RowError{Unit: "line", Line: r.line, Column: Quote(key.Str), Value: string(cell), Cause: errors.New("the object has this key twice")}
-		}
-		r.cells[column] = cell
 		return err == nil
 	})
 	return err
+}
+
+func (j *jsonLines) put(name string, value gjson.Result, r *record) error {
+	column := j.column(name)
+	if column >= MaxColumns {
+		return fmt.Errorf("line %d: %w", r.line, errTooWide)
+	}
+	for len(r.cells) <= column {
+		r.cells, j.origins = append(r.cells, nil), append(j.origins, cell.TypedText)
+	}
+	if value.Type == gjson.Number {
+		j.origins[column] = cell.TypedNumber
+	}
+	start := len(j.values)
+	j.values = appendJSON(j.values, value)
+	text := Trim(j.values[start:])
+	if len(r.cells[column]) > 0 && !bytes.Equal(r.cells[column], text) {
+		return &RowError{Unit: "line", Line: r.line, Column: Quote(name), Value: string(text), Cause: errors.New("the object has this key twice")}
+	}
+	r.cells[column] = text
+	return nil
 }
 
 // column returns a key's column. Keys that differ only in case share one.

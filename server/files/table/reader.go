@@ -71,7 +71,7 @@ type source interface {
 type Reader struct {
 	Layout
 	// These count the rows that Next has passed over.
-	EmptyRows, RepeatedHeaders, HiddenRows, TotalRows uint64
+	EmptyRows, RepeatedHeaders, HiddenRows, TotalRows, FooterRows uint64
 
 	source  source
 	row     record
@@ -124,6 +124,9 @@ func (r *Reader) Next() ([][]byte, error) {
 		cells := r.row.cells
 		if (len(cells) == 0 || len(cells[0]) == 0) && width(cells) == 0 && len(r.row.flaws) == 0 {
 			r.EmptyRows++
+			if err := r.skipFooter(); err != nil {
+				return nil, err
+			}
 			continue
 		}
 		if len(cells) != len(r.Columns) {
@@ -136,14 +139,25 @@ func (r *Reader) Next() ([][]byte, error) {
 			r.RepeatedHeaders++
 			continue
 		}
-		for _, null := range r.options.Nulls {
-			for i, cell := range cells {
-				if string(cell) == null {
-					cells[i] = nil
-				}
+		r.clearNulls(cells)
+		return cells, nil
+	}
+}
+
+// clearNulls empties the cells that stand for none: those that the options name,
+// and in delimited text the \N that MySQL, PostgreSQL, Hive and ClickHouse write.
+func (r *Reader) clearNulls(cells [][]byte) {
+	for i, cell := range cells {
+		if string(cell) == `\N` && r.Format == files.CSV && !r.options.Raw {
+			cells[i] = nil
+		}
+	}
+	for _, null := range r.options.Nulls {
+		for i, cell := range cells {
+			if string(cell) == null {
+				cells[i] = nil
 			}
 		}
-		return cells, nil
 	}
 }
 
@@ -161,6 +175,8 @@ func (r *Reader) fit() error {
 			Unit: r.Unit, Line: r.row.line, Column: fmt.Sprint(filled), Value: string(cells[filled-1]),
 			Cause: fmt.Errorf("the row has %d cells, not %d; quote a cell that holds the delimiter, or name another with --delimiter", filled, want),
 		}
+	case len(cells) < want && !r.ragged && IsFrame(cells[0]):
+		return r.Fault(0, errFrame)
 	case len(cells) < want && !r.ragged:
 		return r.Fault(len(cells)-1, fmt.Errorf("the row ends after %d of %d cells", len(cells), want))
 	}

@@ -120,6 +120,9 @@ func (s *scanner) scan(r *record) error {
 	if !utf8.Valid(text) {
 		return notUTF8(r.line, text)
 	}
+	if s.breaks > 0 && s.delimiter == '\t' && joinsRows(text, len(r.cells)) {
+		return fmt.Errorf("line %d: a cell starts with a quote, which would join %d rows into one; save the file as CSV, where quotes are doubled", r.line, s.breaks+1)
+	}
 	if s.stray != nil {
 		return s.stray
 	}
