@@ -26,7 +26,7 @@ func Erase(c *catalog.Catalog, users erasure.Users) {
 			}
 		}
 	}
-	c.Keys = c.Keys.With(items)
+	c.Keys = c.Keys.With(items).Folded()
 }
 
 func scrub(v *keyspace.Value, users erasure.Users) (changed bool) {

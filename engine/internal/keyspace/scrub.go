@@ -42,3 +42,29 @@ func (t *Table) scrubbed(isGone func(key []byte) bool) *Table {
 	}
 	return newTable(slices.Clip(pages))
 }
+
+// Folded returns s without what short strings held before. An overwritten or
+// deleted value otherwise stays in its page until the next fold.
+func (s *Space) Folded() *Space {
+	next := *s
+	for i, sh := range &s.shards {
+		if t := sh.inline.table(); slices.ContainsFunc(t.pages, func(p *page) bool { return p.recent != nil }) {
+			next.shards[i] = &shard{journalOf(t.folded()), sh.large}
+		}
+	}
+	return &next
+}
+
+func (t *Table) folded() *Table {
+	var pages []*page
+	var e editor
+	for _, p := range t.pages {
+		if p.recent == nil {
+			pages = append(pages, p)
+		} else {
+			e.overlay(p, nil)
+			pages = e.appendFolded(pages, p)
+		}
+	}
+	return newTable(slices.Clip(pages))
+}
