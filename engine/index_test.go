@@ -170,7 +170,8 @@ func TestIndexesServeRangesHoweverTheyAreJoined(t *testing.T) {
 	l := newLedger(t, 200_000, Options{})
 	l.db.indexes.Least = 1
 	l.indexedOf(6, 0)
-	for _, bound := range []string{"x0 < 81235", "x0 > 81235", "x0 < 20001", "x0 BETWEEN 20001 AND 45000"} {
+	l.indexedOf(6, 2)
+	for _, bound := range []string{"x0 < 81235", "x0 > 81235", "x0 < 20001", "x0 BETWEEN 20001 AND 45000", "x2 > 70.55"} {
 		for _, other := range []string{"AND half", "AND NOT half", "OR half", "OR NOT half"} {
 			got, err := segmentOf(t, l.db.Current(), bound+" "+other).Explain(t.Context())
 			if must(t, err); chunksIndexed(got) == 0 {

@@ -25,8 +25,8 @@ type Range struct {
 const (
 	// entryBytes is how much a scan reads in the time that it takes to look up an index's entry.
 	entryBytes = 16
-	// binnedBytes is what a stretch costs at most, likewise, for each user in the index.
-	binnedBytes = 0.5
+	// binnedBytes is about what a wide stretch costs, likewise, for each user in the index.
+	binnedBytes = 0.3
 	// Where a term leaves less than this share, the executor probes the others.
 	probedShare = 1.0 / 64
 )
