@@ -46,16 +46,7 @@ func TestWhatOtherProgramsExport(t *testing.T) {
 		{"nested fields", Job{IDColumn: "user.id", TagColumn: "a.b.c"}, `{"id":9,"user":{"ID":1},"a":{"b":{"c":["x"]}}}` + "\n" + `{"user":{"ID":2}}`, "1:x 2:", ""},
 		{"no such nested field", Job{IDColumn: "user.id", Tags: list.Tags}, `{"user":{"key":1}}`, "!", `no column "user.id"`},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			pairs, says, err := staged(t, c.job, c.input)
-			got := strings.Join(pairs, " ")
-			if err != nil {
-				got, says = "!", err.Error()
-			}
-			if got != c.want || !strings.Contains(says, c.says) {
-				t.Errorf("got %q and %q; want %q and %q", got, says, c.want, c.says)
-			}
-		})
+		t.Run(c.name, func(t *testing.T) { wantStaged(t, c.job, c.input, c.want, c.says) })
 	}
 }
 

@@ -98,16 +98,20 @@ func TestRows(t *testing.T) {
 		{"no such column", pairs, "id,label\n1,2\n", "!", `no column "tag"; the columns are "id", "label"`},
 		{"replace with nothing", with(list, func(j *Job) { j.Replace = true }), "id\n", "!", "no rows"},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			pairs, says, err := staged(t, c.job, c.input)
-			got := strings.Join(pairs, " ")
-			if err != nil {
-				got, says = "!", err.Error()
-			}
-			if got != c.want || !strings.Contains(says, c.says) {
-				t.Errorf("got %q and %q; want %q and %q", got, says, c.want, c.says)
-			}
-		})
+		t.Run(c.name, func(t *testing.T) { wantStaged(t, c.job, c.input, c.want, c.says) })
+	}
+}
+
+// wantStaged checks an input's pairs, or "!" for a failure, and a part of what is said of it.
+func wantStaged(t *testing.T, job Job, input, want, wantSaid string) {
+	t.Helper()
+	pairs, says, err := staged(t, job, input)
+	got := strings.Join(pairs, " ")
+	if err != nil {
+		got, says = "!", err.Error()
+	}
+	if got != want || !strings.Contains(says, wantSaid) {
+		t.Errorf("got %q and %q; want %q and %q", got, says, want, wantSaid)
 	}
 }
 
