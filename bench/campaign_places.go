@@ -104,6 +104,6 @@ func placeCampaign(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	b.printf("\nThe first matches %d points, and computes the distance of %d.\n", first.Count, first.Checked)
+	b.printf("\nThe first matches %d points, and tests %d one by one.\n", first.Count, first.Checked)
 	return nil
 }
